@@ -1,0 +1,65 @@
+// The machine code of tokens and of the stub, as assembly text, so that both compilers emit the
+// same instructions. Every result is from malloc; like the rest of the policy, these abort the
+// compiler when memory runs out.
+#ifndef PROF_POLICY_ASSEMBLY_H
+#define PROF_POLICY_ASSEMBLY_H
+
+#include "abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum asm_machine { ASM_X86_64, ASM_AARCH64 };
+
+// How operands and escapes are written. GCC under -masm=intel prints registers without their %.
+enum asm_dialect { ASM_LLVM, ASM_GCC, ASM_GCC_INTEL };
+
+struct asm_target {
+  enum asm_machine machine;
+  enum asm_dialect dialect;
+  const char *build; // "clang 19.1.7 -O2"
+};
+
+// Kind, symbol and file are a site's identity: an inlined copy must give the same three.
+struct asm_site {
+  enum prof_site_kind kind;
+  const char *name, *symbol;
+  const char *file; // may be null
+  unsigned line;
+};
+
+// Volatile inline assembly. Every operand is a 64-bit integer in a register. Outputs come first and
+// are early-clobber ("=&r"); those past the results are scratch. Inputs ("r") follow. A node is 0
+// when the module is not profiled, and every sequence accepts that.
+enum asm_sequence {
+  ASM_ENTER,      // () -> parent: sets the token to the site's node under the current one
+  ASM_ENTER_BOTH, // () -> parent, node: the same, where the node is needed again
+  ASM_READ,       // () -> the token
+  ASM_CHILD,      // (node) -> the site's node under it; the token is unchanged
+  ASM_SET,        // (node) -> (): sets the token
+  ASM_IS_FIRST,   // (parent, node) -> not 0 if the node is a true child, not folded recursion
+  ASM_SITE,       // () -> the site's address, for a hook. Needs no volatility.
+  ASM_SEQUENCES
+};
+
+struct asm_text {
+  char *text;
+  unsigned outputs, inputs;
+  const char *const *clobbers; // static and null-terminated, in GCC's names: "cc", "x30"
+};
+
+// `site` is null for the sequences that take none.
+struct asm_text asm_sequence(const struct asm_target *target, enum asm_sequence sequence,
+                             const struct asm_site *site);
+
+// File-level assembly for every instrumented object: the module's data, the hooks, and the
+// constructor that loads the runtime by its soname or else from `runtime_path`. Any number of
+// copies may meet in one file or one link.
+char *asm_stub(const struct asm_target *target, const char *runtime_path);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

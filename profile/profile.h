@@ -1,0 +1,109 @@
+// A profile as plain data. The runtime builds one; the command reads one from JSON; both print it
+// with the writers here. A profile owns all its arrays and strings, each from malloc.
+#ifndef PROF_PROFILE_H
+#define PROF_PROFILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { PROFILE_FORMAT_VERSION = 1 };
+
+enum row_kind {
+  ROW_FUNCTION,
+  ROW_PIPELINE,
+  ROW_REGION,
+  ROW_PARALLEL,
+  ROW_WAIT,
+  ROW_POOL_BUSY,
+  ROW_OFFLOAD,
+  ROW_LIBRARY,
+  ROW_SUSPENDED,
+  ROW_PROFILER,
+  ROW_UNSAMPLED,
+  ROW_KINDS
+};
+
+struct profile_row {
+  char *name;
+  char *symbol; // never null
+  char *file;   // null when unknown
+  uint32_t line; // 0 when unknown
+  enum row_kind kind;
+  int32_t parent;     // -1 for rows[0], the only root; otherwise an earlier row
+  uint64_t samples;   // in this row itself, one for each thread
+  uint64_t self_ns;   // wall time, split among the invocation's threads
+  uint64_t total_ns;  // with its descendants
+  uint64_t thread_ns; // self time, not split
+};
+
+// The runs whose duration fell in one bucket of histogram.h.
+struct profile_bucket {
+  uint32_t index;
+  uint64_t runs;
+};
+
+// The values that one prof_param took. A text parameter has an entry for each of its texts.
+struct profile_parameter {
+  char *name;
+  char *text; // null for a number
+  uint64_t runs;
+  double minimum, maximum, mean; // of a number
+};
+
+struct profile_pipeline {
+  char *name;
+  bool process;
+  uint64_t runs, queries;
+  uint64_t samples;           // ticks that fell in its runs
+  uint64_t effective_samples; // equally weighted samples that would tell as much: for intervals
+  uint64_t wall_ns, min_ns, max_ns, p50_ns, p99_ns;
+  struct profile_bucket *buckets; // ascending, none empty
+  size_t bucket_count;
+  struct profile_parameter *parameters;
+  size_t parameter_count;
+  struct profile_row *rows; // at least the root; self times add up to wall_ns
+  size_t row_count;
+};
+
+struct profile_setting {
+  char *key, *text;
+};
+
+// Something that went wrong or hit a limit while the program ran. The text includes the remedy.
+struct profile_warning {
+  char *code; // stable, for scripts: "late_ticks"
+  char *text;
+};
+
+struct profile {
+  char *program, *host, *cpu;
+  char *compiler;     // "clang 19.1.7"; several are joined by ", "; "" when nothing is instrumented
+  char *optimization; // "-O2", likewise
+  int64_t pid;
+  int64_t rank;           // -1 outside MPI
+  int64_t start_unix_ms;  // when the process began to be profiled
+  uint32_t threads, cpus; // most threads seen at once; processors that the process may use
+  double rate_hz, reached_hz;
+  struct profile_setting *settings; // from prof_config
+  size_t setting_count;
+  struct profile_warning *warnings;
+  size_t warning_count;
+  struct profile_pipeline *pipelines; // the process is first
+  size_t pipeline_count;
+};
+
+// Frees what the profile owns and zeroes it. Safe on one that is partly built from zeros.
+void profile_free(struct profile *profile);
+
+// Derives each row's total_ns from the self times, and p50_ns and p99_ns from the buckets.
+void profile_derive(struct profile_pipeline *pipeline);
+
+// The writers return 0, or -1 when memory or the stream fails. They expect the C locale.
+int profile_write_json(const struct profile *profile, FILE *stream);
+
+// The at-exit table. It uses colour if the stream is a terminal and NO_COLOR is unset or empty.
+int profile_write_table(const struct profile *profile, FILE *stream);
+
+#endif

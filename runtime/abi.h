@@ -1,0 +1,122 @@
+// The contract between instrumented code and the runtime. The passes emit against this file alone.
+//
+// Every name that an object shares with the runtime carries PROF_ABI_VERSION, so objects of two
+// versions can share a program. Appending a hook or a site kind is compatible; any other change
+// needs a new version. The runtime refuses a module of another version, which then runs unprofiled.
+#ifndef PROF_ABI_H
+#define PROF_ABI_H
+
+#include <assert.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PROF_ABI_VERSION 1
+#define PROF_ABI_PREFIX "libprof_v1_"
+#define PROF_RUNTIME_SONAME "libprof_rt.so.1"
+
+// What a site stands for. The kind of a thread's token also says whether the thread is working.
+enum prof_site_kind {
+  PROF_SITE_FUNCTION, // also an inlined stage
+  PROF_SITE_PIPELINE, // a function that is a pipeline
+  PROF_SITE_REGION,
+  PROF_SITE_PARALLEL, // the body of a parallel team
+  PROF_SITE_LIBRARY,  // a known call that computes
+  PROF_SITE_BLOCKED,  // a known call that blocks
+  PROF_SITE_JOIN,     // a known call that waits for threads of this process
+  PROF_SITE_IDLE,     // a team member with nothing to do; the runtime names the row
+  PROF_SITE_OFFLOAD,  // a call to a device, which counts as blocked
+  PROF_SITE_KINDS
+};
+
+// A place in the source that has a row: read-only data that needs no load-time relocation.
+// Each text field is the distance from that field to a string, or 0 for none.
+struct prof_site {
+  uint32_t key;     // low half of the identity: a hash of kind, symbol and file. Never 0.
+  uint32_t key_top; // high half; modulo PROF_NODE_SLOTS it is the site's slot
+  int32_t name;     // "img::blur"
+  int32_t symbol;   // none when it equals the name
+  int32_t file;
+  int32_t build;          // "clang 19.1.7 -O2": compiler and version, a space, optimisation level
+  uint32_t line_and_kind; // line << 8 | enum prof_site_kind
+};
+static_assert(sizeof(struct prof_site) == 28, "sites are emitted as seven 32-bit words");
+
+// The part of a call-tree node that instrumented code reads. A token is a pointer to one.
+// slots[] caches children and is never null: a slot holds the right child if its key matches.
+// On recursion the child is an ancestor, so `parent` tells a first entry from a repeated one.
+enum { PROF_NODE_SLOTS = 16 };
+struct prof_node_head {
+  uint32_t key;
+  uint32_t depth;
+  struct prof_node_head *parent;
+  struct prof_node_head *slots[PROF_NODE_SLOTS];
+};
+static_assert(offsetof(struct prof_node_head, key) == 0, "token sequences compare it in place");
+static_assert(offsetof(struct prof_node_head, parent) == 8, "the tail-call test reads it");
+static_assert(offsetof(struct prof_node_head, slots) == 16, "token sequences index it");
+
+// What a pass hands to a parallel runtime that takes one function and one pointer, as libgomp does:
+// the hook `member_run` and one of these.
+struct prof_closure {
+  void *first_word; // for runtimes that read the first word of the data themselves
+  void (*body)(void *);
+  void *data;
+  int (*team_size)(void); // called by each member
+  uint64_t team;          // from team_begin
+};
+static_assert(sizeof(struct prof_closure) == 40, "closures are five words");
+
+// Calls from instrumented code. Each is a hidden function PROF_ABI_PREFIX name in the stub, which
+// returns 0 until the runtime is attached. All take 0 for a mark, team or token and then do
+// nothing. None throws, blocks or changes errno, and all may be called from a signal handler.
+#define PROF_HOOKS(X)                                                                              \
+  /* Starts an invocation; `stack` is the frame address of the marked function. Returns a mark. */ \
+  X(uint64_t, pipeline_enter, (const struct prof_site *site, void *stack))                         \
+  /* Ends what returned the mark, and whatever that left open. */                                  \
+  X(void, leave, (uint64_t mark))                                                                  \
+  /* Declares the current invocation a bounds query if `holds` is not 0. */                        \
+  X(void, query_if, (uint64_t holds))                                                              \
+  /* Before setjmp, and after each of its returns: closes the scopes that a longjmp left. */       \
+  X(uint64_t, jump_mark, (void))                                                                   \
+  X(void, jump_landed, (uint64_t mark))                                                            \
+  /* Around a known call. The first returns the token for the second to restore. */                \
+  X(void *, call_begin, (const struct prof_site *site))                                            \
+  X(void, call_end, (void *token))                                                                 \
+  /* Around the call that forks and joins a team. */                                               \
+  X(uint64_t, team_begin, (const struct prof_site *site))                                          \
+  X(void, team_end, (uint64_t team))                                                               \
+  /* On every member, the master too, before the body. Returns a mark for `leave`. */              \
+  X(uint64_t, member_enter, (uint64_t team, uint64_t team_size))                                   \
+  /* member_enter, the body, then leave. Only for a team that is not 0. */                         \
+  X(void, member_run, (struct prof_closure * closure))
+
+struct prof_hooks {
+  // Finds a child that is not in its slot. It keeps every register but the flags (and on AArch64
+  // x30). Its caller pushes the site, then the parent, and pops the parent, then the child.
+  void (*miss)(void);
+#define PROF_HOOK_FIELD(result, name, parameters) result(*name) parameters; // NOLINT
+  PROF_HOOKS(PROF_HOOK_FIELD)
+#undef PROF_HOOK_FIELD
+};
+
+// One for each executable or shared library, hidden: PROF_ABI_PREFIX "module".
+struct prof_module {
+  intptr_t token_offset; // from the thread pointer to the token. While 0, tokens are skipped.
+  const struct prof_hooks *hooks;
+  uint64_t tried; // the stub's own: its constructor has run
+};
+static_assert(offsetof(struct prof_module, hooks) == 8, "the stub reads it");
+static_assert(sizeof(struct prof_module) == 24, "the stub reserves it");
+
+// The stub's constructor calls this once. Its name and its first two parameters are the same in
+// every version. `hook_bytes` is the size of the struct prof_hooks that the module was built with.
+// Returns the table behind prof.h, which the stub keeps in the hidden `libprof_module_calls`, or
+// null when the module is to run unprofiled.
+#ifdef __cplusplus
+extern "C"
+#endif
+    const void *
+    libprof_attach(uint32_t abi_version, uint32_t hook_bytes, struct prof_module *module,
+                   const char *build);
+
+#endif
