@@ -1,0 +1,45 @@
+// Library calls that get a row of their own, and the calls that fork a team. Ask only about
+// functions that the module does not define: a program may have a `read` of its own.
+#ifndef PROF_POLICY_KNOWN_CALLS_H
+#define PROF_POLICY_KNOWN_CALLS_H
+
+#include "abi.h"
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Its site has `name` as both name and symbol, no file and line 0, so that `read` and `__read_chk`
+// from anywhere in one function are one row.
+struct known_call {
+  enum prof_site_kind kind;
+  char name[48];
+};
+
+// `symbol` is the linker's name. Returns false, and leaves `call` alone, for any other function.
+bool known_call_find(const char *symbol, struct known_call *call);
+
+enum team_fork_style {
+  TEAM_FORK_CLOSURE, // libgomp: body(data), and the data is the argument after the body
+  TEAM_FORK_VARIADIC // libomp: body(&thread, &bound, ...), with the fork's trailing arguments
+};
+
+struct team_fork {
+  const char *symbol;
+  enum team_fork_style style;
+  unsigned body_argument; // from 0
+};
+
+// Null unless `symbol` runs a body on a team of threads and returns when all have finished.
+const struct team_fork *team_fork_find(const char *symbol);
+
+// Follows the forking function's name and symbol in the team's site.
+#define TEAM_ROW_SUFFIX " (parallel loop)"
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,70 @@
+// The compile options, parsed once for both compilers and for `prof flags`. docs/options.md is the
+// user's view. Nothing here is thread-safe while options are being added, and running out of memory
+// aborts.
+#ifndef PROF_POLICY_OPTIONS_H
+#define PROF_POLICY_OPTIONS_H
+
+#include "condition.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// What the user asked for one function.
+enum function_mark { MARK_NONE, MARK_KEEP, MARK_SKIP, MARK_PIPELINE };
+
+struct option_rule {
+  char *text; // the option in its clean form, for messages: "query=solve:*arg7==-1"
+  char *glob; // without "file:"
+  bool matches_file;
+  enum function_mark mark; // MARK_PIPELINE for a query too
+  bool is_query;
+  struct condition condition;
+};
+
+// All zeros is the empty set.
+struct options {
+  struct option_rule *rules;
+  size_t rule_count;
+  bool explain;
+};
+
+// Adds one option, "NAME" or "NAME=VALUE"; `options=FILE` adds those in the file. Returns null, or
+// a one-line message from malloc that names the option and, within a file, the file and line.
+char *options_add(struct options *options, const char *option);
+void options_free(struct options *options);
+
+// For help texts: the options in order, then null.
+struct option_help {
+  const char *name;
+  const char *value; // "GLOB"; null for a switch
+  const char *summary;
+};
+const struct option_help *options_help(size_t index);
+
+// A function, as globs see it.
+struct option_subject {
+  const char *name;        // qualified, without parameters or template arguments: "img::blur"
+  const char *file;        // may be null
+  enum function_mark mark; // from PROF_PIPELINE, PROF_SKIP or PROF_KEEP
+  bool is_fortran;         // letter case is ignored, and a procedure's bare name matches too
+};
+
+// Settles the source's mark and every rule that matches.
+enum function_mark options_mark(const struct options *options,
+                                const struct option_subject *subject);
+
+// The next query= rule that matches, after `previous` (null for the first); null at the end. An
+// invocation is a bounds query if any of their conditions holds.
+const struct option_rule *options_next_query(const struct options *options,
+                                             const struct option_subject *subject,
+                                             const struct option_rule *previous);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
