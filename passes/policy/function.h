@@ -3,13 +3,12 @@
 #ifndef PROF_POLICY_FUNCTION_H
 #define PROF_POLICY_FUNCTION_H
 
+#include "options.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 enum { FN_NONE = -1 };
-
-// What the source asks for, through prof.h. The policy adds what the options ask for.
-enum fn_mark { FN_PIPELINE = 1, FN_SKIP = 2, FN_KEEP = 4 };
 
 // A source function. An inlined copy and the out-of-line one must be described alike.
 struct fn_source {
@@ -17,8 +16,8 @@ struct fn_source {
   const char *symbol; // without a clone's suffix
   const char *file;   // the site's file; may be null
   unsigned line;
-  unsigned marks; // of enum fn_mark
-  bool had_loop;  // before it was optimised. Say true if that is not known.
+  enum function_mark mark; // from options_mark, so with the options taken into account
+  bool had_loop;           // before it was optimised. Say true if that is not known.
 };
 
 // Scope 0 is the function itself. Each other one is an inlined call, listed after its parent.
@@ -87,6 +86,7 @@ struct fn_call {
   const char *callee;               // its symbol, null if indirect. Of a fork: the outlined body's.
   const struct fn_summary *summary; // null unless the callee has been planned
   unsigned line;
+  bool defined; // the module defines the callee, so it is no known call
   bool library; // the compiler knows the callee as a C library function with no callback
 };
 

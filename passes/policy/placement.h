@@ -10,9 +10,6 @@
 extern "C" {
 #endif
 
-struct options;
-struct known_call;
-
 // Steps pass call-tree nodes to one another in numbered values. Each value is defined by one step,
 // which is listed before its uses and dominates them.
 enum plan_action {
@@ -46,7 +43,6 @@ struct plan_step {
   int at;           // the block, edge or call
   int parent, node; // values, or FN_NONE
   struct asm_site site;
-  const struct known_call *known; // of PLAN_KNOWN_CALL
 };
 
 // Its sites point into the description, so use it while that lives.
@@ -60,10 +56,6 @@ struct plan {
   char **names;      // the policy's own
   int name_count;
 };
-
-// The marks of a function: the source's and the options' together, with conflicts settled.
-// The early phase makes FN_PIPELINE and FN_KEEP functions noinline.
-unsigned placement_marks(const struct options *options, const struct fn_source *source);
 
 struct plan placement_plan(const struct options *options, const struct fn_description *function);
 void plan_free(struct plan *plan);
