@@ -1,0 +1,49 @@
+"""Runs the tests against a build folder. Start it through BUILD/test/run."""
+
+import os
+import sys
+
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+tests = os.path.dirname(os.path.abspath(__file__))
+sys.path.insert(0, tests)
+
+import lit_compilers  # noqa: E402
+import lit_format  # noqa: E402
+
+if "build" not in lit_config.params:
+    lit_config.fatal("run the tests through BUILD/test/run")
+build = lit_config.params["build"]
+llvm = lit_config.params["llvm"]
+
+config.name = "libprof"
+config.suffixes = {".c", ".cpp", ".f90", ".ll", ".test"}
+config.excludes = {"Inputs", "bench", "include"}
+config.test_source_root = tests
+config.test_exec_root = os.path.join(build, "test")
+config.test_format = lit_format.PerCompilerTest(
+    lit_compilers.Toolchain(build, llvm, tests), strict=bool(os.environ.get("CI"))
+)
+
+# lit passes on only a fixed list of variables, so the caller's PROF_* and OMP_* reach no test.
+config.environment["PATH"] += os.pathsep + os.path.join(llvm, "bin")
+config.environment["HOME"] = config.test_exec_root
+config.environment["LC_ALL"] = "C.UTF-8"
+config.environment.pop("LD_LIBRARY_PATH", None)
+config.environment.pop("LD_PRELOAD", None)
+
+if lit_config.maxIndividualTestTimeIsSupported[0]:
+    lit_config.maxIndividualTestTime = 300
+
+config.substitutions += [
+    (r"%prof\b", os.path.join(build, "bin", "prof")),
+    (r"%plugin\b", os.path.join(build, "lib", "libprof.so")),
+    (r"%prefix\b", build),
+    (r"%root\b", os.path.dirname(tests)),
+    (r"%python\b", sys.executable),
+    (r"%clangxx\b", "clang++-19"),
+    (r"%clang\b", "clang-19"),
+    (r"%gcc\b", "gcc-12"),
+    (r"%gxx\b", "g++-12"),
+    (r"%gfortran\b", "gfortran-12"),
+]
