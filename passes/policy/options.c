@@ -1,0 +1,207 @@
+// Parses options. option_match.c applies them to functions.
+#include "options.h"
+
+#include "option_file.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_FILE_DEPTH = 8, MAX_FILES = 256 };
+
+// The state of one call of options_add.
+struct parser {
+  struct options *options;
+  const char *path; // of the file being read; null on the command line
+  unsigned depth, files_read;
+};
+
+struct option_type {
+  struct option_help help;
+  char *(*add)(struct parser *parser, const struct option_type *type, const char *value);
+  enum function_mark mark;
+};
+
+__attribute__((format(printf, 1, 2))) static char *format(const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  char *text = NULL;
+  if (vasprintf(&text, pattern, arguments) < 0)
+    abort();
+  va_end(arguments);
+  return text;
+}
+
+static char *copy_trimmed(const char *text, size_t length) {
+  while (length && strchr(" \t\r\n", text[length - 1]))
+    length--;
+  for (; length && strchr(" \t", *text); length--)
+    text++;
+  return format("%.*s", (int)length, text);
+}
+
+// A repeated flag gives every option twice.
+static bool has_rule(const struct options *options, const char *text) {
+  for (size_t i = 0; i < options->rule_count; i++)
+    if (strcmp(options->rules[i].text, text) == 0)
+      return true;
+  return false;
+}
+
+static void free_rule(struct option_rule *rule) {
+  free(rule->text);
+  free(rule->glob);
+}
+
+// Takes over the rule's text. Its glob is the first `length` bytes of `value`.
+static char *add_rule(struct options *options, struct option_rule rule, const char *value,
+                      size_t length) {
+  size_t prefix = strlen("file:");
+  rule.matches_file = length >= prefix && strncasecmp(value, "file:", prefix) == 0 &&
+                      value[prefix] != ':'; // file::open is a name in a namespace
+  rule.glob = rule.matches_file ? copy_trimmed(value + prefix, length - prefix)
+                                : copy_trimmed(value, length);
+  char *error = *rule.glob ? NULL : format("'%s': the glob is empty", rule.text);
+  if (error || (rule.is_query && has_rule(options, rule.text))) {
+    free_rule(&rule);
+    return error;
+  }
+  struct option_rule *rules = realloc(options->rules, (options->rule_count + 1) * sizeof rule);
+  if (!rules)
+    abort();
+  rules[options->rule_count++] = rule;
+  options->rules = rules;
+  return NULL;
+}
+
+static char *add_mark(struct parser *parser, const struct option_type *type, const char *value) {
+  struct option_rule rule = {.text = format("%s=%s", type->help.name, value), .mark = type->mark};
+  return add_rule(parser->options, rule, value, strlen(value));
+}
+
+// A condition has no colon, so the last one ends the glob, unless it is half of a `::`.
+static char *add_query(struct parser *parser, const struct option_type *type, const char *value) {
+  const char *colon = strrchr(value, ':');
+  if (!colon || (colon > value && colon[-1] == ':'))
+    return format("'query=%s': expected GLOB:CONDITION, as in query=solve:arg2==0", value);
+  struct option_rule rule = {.mark = type->mark, .is_query = true};
+  const char *problem = condition_parse(colon + 1, &rule.condition);
+  if (problem)
+    return format("'query=%s': bad condition '%s': %s", value, colon + 1, problem);
+  rule.text = format("query=%s", value);
+  return add_rule(parser->options, rule, value, (size_t)(colon - value));
+}
+
+static char *add_explain(struct parser *parser, const struct option_type *type, const char *value) {
+  (void)type;
+  (void)value;
+  parser->options->explain = true;
+  return NULL;
+}
+
+static char *add_option(struct parser *parser, const char *option);
+
+static char *add_lines(struct parser *parser, struct option_file *file, const char *path) {
+  const char *outer_path = parser->path;
+  parser->path = path;
+  parser->depth++;
+  char *error = NULL;
+  for (const char *line; !error && (line = option_file_next(file));)
+    error = add_option(parser, line);
+  parser->depth--;
+  parser->path = outer_path;
+  if (!error)
+    return NULL;
+  char *located = format("%s:%u: %s", path, file->line, error);
+  free(error);
+  return located;
+}
+
+// A file that names another means one beside itself, wherever the compiler runs.
+static char *resolve_path(const struct parser *parser, const char *path) {
+  const char *slash = parser->path && *path != '/' ? strrchr(parser->path, '/') : NULL;
+  return slash ? format("%.*s/%s", (int)(slash - parser->path), parser->path, path)
+               : format("%s", path);
+}
+
+static char *add_file(struct parser *parser, const struct option_type *type, const char *value) {
+  (void)type;
+  if (parser->depth == MAX_FILE_DEPTH)
+    return format("'options=%s': files nest more than %d deep; does one name itself?", value,
+                  MAX_FILE_DEPTH);
+  if (++parser->files_read > MAX_FILES)
+    return format("'options=%s': more than %d files of options", value, MAX_FILES);
+  char *path = resolve_path(parser, value);
+  struct option_file file;
+  const char *problem = option_file_open(&file, path);
+  char *error = problem ? format("cannot read options from '%s': %s", path, problem)
+                        : add_lines(parser, &file, path);
+  option_file_close(&file);
+  free(path);
+  return error;
+}
+
+static const struct option_type types[] = {
+    {{"pipeline", "GLOB", "measure each call of these functions"}, add_mark, MARK_PIPELINE},
+    {{"skip", "GLOB", "bill these functions to their callers"}, add_mark, MARK_SKIP},
+    {{"keep", "GLOB", "give these functions a row, however small"}, add_mark, MARK_KEEP},
+    {{"query", "GLOB:CONDITION", "as pipeline, but calls that meet the condition are not runs"},
+     add_query,
+     MARK_PIPELINE},
+    {{"explain", NULL, "print which functions get a row, and why"}, add_explain, MARK_NONE},
+    {{"options", "FILE", "read options from a file, one a line"}, add_file, MARK_NONE},
+};
+enum { TYPE_COUNT = sizeof types / sizeof *types };
+
+static char *describe_unknown(const char *name) {
+  char *message = format("unknown option '%s'; the options are", name);
+  for (size_t i = 0; i < TYPE_COUNT; i++) {
+    char *longer = format("%s%s %s", message, i ? "," : "", types[i].help.name);
+    free(message);
+    message = longer;
+  }
+  return message;
+}
+
+static char *add_named(struct parser *parser, const char *name, const char *value) {
+  for (const struct option_type *type = types; type < types + TYPE_COUNT; type++) {
+    const struct option_help *help = &type->help;
+    if (strcasecmp(name, help->name) != 0)
+      continue;
+    if (help->value && (!value || !*value))
+      return format("option '%s' needs a value: %s=%s", help->name, help->name, help->value);
+    if (!help->value && value)
+      return format("option '%s' takes no value, but was given '%s'", help->name, value);
+    return type->add(parser, type, value);
+  }
+  return describe_unknown(name);
+}
+
+static char *add_option(struct parser *parser, const char *option) {
+  size_t name_length = strcspn(option, "=");
+  const char *rest = option + name_length;
+  char *name = copy_trimmed(option, name_length);
+  char *value = *rest ? copy_trimmed(rest + 1, strlen(rest + 1)) : NULL;
+  char *error = add_named(parser, name, value);
+  free(name);
+  free(value);
+  return error;
+}
+
+char *options_add(struct options *options, const char *option) {
+  struct parser parser = {.options = options};
+  return add_option(&parser, option);
+}
+
+void options_free(struct options *options) {
+  for (size_t i = 0; i < options->rule_count; i++)
+    free_rule(&options->rules[i]);
+  free(options->rules);
+  *options = (struct options){0};
+}
+
+const struct option_help *options_help(size_t index) {
+  return index < TYPE_COUNT ? &types[index].help : NULL;
+}
