@@ -24,4 +24,14 @@ static inline uint64_t histogram_floor_ns(uint32_t bucket) {
   return (uint64_t)(bucket - (shift * HISTOGRAM_STEPS)) << shift;
 }
 
+// The longest duration in a bucket. For the last bucket the subtraction wraps, to UINT64_MAX.
+static inline uint64_t histogram_ceiling_ns(uint32_t bucket) {
+  return histogram_floor_ns(bucket + 1) - 1;
+}
+
+static inline uint64_t histogram_middle_ns(uint32_t bucket) {
+  uint64_t floor_ns = histogram_floor_ns(bucket);
+  return floor_ns + ((histogram_ceiling_ns(bucket) - floor_ns) / 2);
+}
+
 #endif

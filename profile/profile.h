@@ -25,17 +25,25 @@ enum row_kind {
   ROW_KINDS
 };
 
+// How a time varied among the profiles that were merged. All zeros in a profile of one process.
+struct profile_spread {
+  uint64_t min_ns, mean_ns, max_ns;
+  double deviation_ns; // the sample standard deviation
+  uint32_t slowest;    // indexes the profile's sources
+};
+
 struct profile_row {
   char *name;
-  char *symbol; // never null
-  char *file;   // null when unknown
+  char *symbol;  // never null
+  char *file;    // null when unknown
   uint32_t line; // 0 when unknown
   enum row_kind kind;
-  int32_t parent;     // -1 for rows[0], the only root; otherwise an earlier row
-  uint64_t samples;   // in this row itself, one for each thread
-  uint64_t self_ns;   // wall time, split among the invocation's threads
-  uint64_t total_ns;  // with its descendants
-  uint64_t thread_ns; // self time, not split
+  int32_t parent;               // -1 for rows[0], the only root; otherwise an earlier row
+  uint64_t samples;             // in this row itself, one for each thread
+  uint64_t self_ns;             // wall time, split among the invocation's threads
+  uint64_t total_ns;            // with its descendants
+  uint64_t thread_ns;           // self time, not split
+  struct profile_spread spread; // of total_ns
 };
 
 // The runs whose duration fell in one bucket of histogram.h.
@@ -65,6 +73,10 @@ struct profile_pipeline {
   size_t parameter_count;
   struct profile_row *rows; // at least the root; self times add up to wall_ns
   size_t row_count;
+  struct profile_spread spread; // of wall_ns
+  // From one merged profile to the next, the mean time of a run has this standard deviation.
+  double run_deviation_ns;
+  uint32_t source_count; // merged profiles in which it ran
 };
 
 struct profile_setting {
@@ -75,6 +87,13 @@ struct profile_setting {
 struct profile_warning {
   char *code; // stable, for scripts: "late_ticks"
   char *text;
+};
+
+// One of the processes in a merged profile.
+struct profile_source {
+  char *host;
+  int64_t pid, rank;
+  uint64_t wall_ns;
 };
 
 struct profile {
@@ -92,10 +111,21 @@ struct profile {
   size_t warning_count;
   struct profile_pipeline *pipelines; // the process is first
   size_t pipeline_count;
+  struct profile_source *sources; // none unless it was merged
+  size_t source_count;
 };
+
+// The name of each kind in JSON.
+extern const char *const profile_kind_names[ROW_KINDS];
+
+// In JSON a setting stands beside the configuration's own fields. Where its key is one of theirs,
+// after any number of these prefixes, it is written with one prefix more.
+#define PROFILE_SETTING_PREFIX "user."
+bool profile_key_is_reserved(const char *key);
 
 // Frees what the profile owns and zeroes it. Safe on one that is partly built from zeros.
 void profile_free(struct profile *profile);
+void profile_free_pipeline(struct profile_pipeline *pipeline);
 
 // Derives each row's total_ns from the self times, and p50_ns and p99_ns from the buckets.
 void profile_derive(struct profile_pipeline *pipeline);

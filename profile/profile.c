@@ -1,0 +1,98 @@
+// Ownership of a profile, and the figures that follow from the others.
+#include "profile.h"
+
+#include "histogram.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const profile_kind_names[ROW_KINDS] = {
+    [ROW_FUNCTION] = "function", [ROW_PIPELINE] = "pipeline",   [ROW_REGION] = "region",
+    [ROW_PARALLEL] = "parallel", [ROW_WAIT] = "wait",           [ROW_POOL_BUSY] = "pool_busy",
+    [ROW_OFFLOAD] = "offload",   [ROW_LIBRARY] = "library",     [ROW_SUSPENDED] = "suspended",
+    [ROW_PROFILER] = "profiler", [ROW_UNSAMPLED] = "unsampled",
+};
+
+bool profile_key_is_reserved(const char *key) {
+  static const char *const fields[] = {"rate_hz", "reached_hz", "compiler", "optimization",
+                                       "cpu",     "cpus",       "threads"};
+  const size_t prefix = strlen(PROFILE_SETTING_PREFIX);
+  while (strncmp(key, PROFILE_SETTING_PREFIX, prefix) == 0)
+    key += prefix;
+  for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+    if (strcmp(key, fields[i]) == 0)
+      return true;
+  return false;
+}
+
+void profile_free_pipeline(struct profile_pipeline *pipeline) {
+  for (size_t i = 0; pipeline->rows && i < pipeline->row_count; i++) {
+    free(pipeline->rows[i].name);
+    free(pipeline->rows[i].symbol);
+    free(pipeline->rows[i].file);
+  }
+  for (size_t i = 0; pipeline->parameters && i < pipeline->parameter_count; i++) {
+    free(pipeline->parameters[i].name);
+    free(pipeline->parameters[i].text);
+  }
+  free(pipeline->name);
+  free(pipeline->buckets);
+  free(pipeline->parameters);
+  free(pipeline->rows);
+  *pipeline = (struct profile_pipeline){0};
+}
+
+void profile_free(struct profile *profile) {
+  for (size_t i = 0; profile->pipelines && i < profile->pipeline_count; i++)
+    profile_free_pipeline(&profile->pipelines[i]);
+  for (size_t i = 0; profile->settings && i < profile->setting_count; i++) {
+    free(profile->settings[i].key);
+    free(profile->settings[i].text);
+  }
+  for (size_t i = 0; profile->warnings && i < profile->warning_count; i++) {
+    free(profile->warnings[i].code);
+    free(profile->warnings[i].text);
+  }
+  for (size_t i = 0; profile->sources && i < profile->source_count; i++)
+    free(profile->sources[i].host);
+  free(profile->program);
+  free(profile->host);
+  free(profile->cpu);
+  free(profile->compiler);
+  free(profile->optimization);
+  free(profile->settings);
+  free(profile->warnings);
+  free(profile->pipelines);
+  free(profile->sources);
+  *profile = (struct profile){0};
+}
+
+// The nearest-rank percentile: the shortest duration that `percent` of the runs do not exceed.
+static uint64_t percentile_ns(const struct profile_pipeline *pipeline, uint64_t percent) {
+  uint64_t runs = 0;
+  for (size_t i = 0; i < pipeline->bucket_count; i++)
+    runs += pipeline->buckets[i].runs;
+  uint64_t rank = (runs / 100 * percent) + (((runs % 100 * percent) + 99) / 100);
+  if (rank >= runs)
+    return pipeline->max_ns;
+  if (rank == 1)
+    return pipeline->min_ns;
+
+  const struct profile_bucket *bucket = pipeline->buckets;
+  for (uint64_t seen = bucket->runs; seen < rank; seen += bucket->runs)
+    bucket++;
+  uint64_t middle_ns = histogram_middle_ns(bucket->index);
+  if (middle_ns < pipeline->min_ns)
+    return pipeline->min_ns;
+  return middle_ns > pipeline->max_ns ? pipeline->max_ns : middle_ns;
+}
+
+void profile_derive(struct profile_pipeline *pipeline) {
+  struct profile_row *rows = pipeline->rows;
+  for (size_t i = 0; i < pipeline->row_count; i++)
+    rows[i].total_ns = rows[i].self_ns;
+  for (size_t i = pipeline->row_count; i-- > 1;)
+    rows[rows[i].parent].total_ns += rows[i].total_ns;
+  pipeline->p50_ns = percentile_ns(pipeline, 50);
+  pipeline->p99_ns = percentile_ns(pipeline, 99);
+}

@@ -1,0 +1,20 @@
+// Numbers as people read them. Results are values, so one printf may take several.
+#ifndef PROF_UNITS_H
+#define PROF_UNITS_H
+
+#include <stdint.h>
+
+struct figure {
+  char text[48];
+};
+
+// Three digits and a unit, in at most seven columns: "604 ms", "2.98 us", "12.5 h".
+struct figure figure_duration(double ns);
+
+// "1,204"
+struct figure figure_count(uint64_t count);
+
+// "1 run", "1,204 runs"
+struct figure figure_things(uint64_t count, const char *one, const char *many);
+
+#endif
