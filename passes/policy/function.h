@@ -40,7 +40,7 @@ enum fn_end {
   FN_RESUMES, // goes on unwinding into the caller
 };
 
-// Block 0 is the entry. Only reachable blocks are listed, each after its immediate dominator.
+// Block 0 is the entry. Only reachable blocks are listed, in reverse postorder.
 struct fn_block {
   int dominator;
   int loop;         // the innermost
@@ -52,6 +52,7 @@ struct fn_block {
   bool catches; // a landing from which the function may carry on
 };
 
+// Listed in the order of the blocks that they leave, once for each pair of blocks.
 struct fn_edge {
   int from, to;
   bool abnormal; // no code can go on it: unwinding, computed goto, asm goto

@@ -1,0 +1,226 @@
+// Decides which functions get a row: the function itself, and the stages that were inlined into it.
+// Then gives each block the row that its time is billed to.
+#include "placement_survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A stage's token may stay set for this many instructions after the stage, where that saves a
+// write.
+enum { LINGER_LIMIT = 30 };
+
+static bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_standard_library(const struct fn_source *source) {
+  return starts_with(source->name, "std::") || starts_with(source->name, "__gnu_cxx::");
+}
+
+static enum verdict first_verdict_of_function(const struct fn_description *fn) {
+  static const enum verdict by_role[] = {[FN_OUTLINED] = NO_ROW_OUTLINED,
+                                         [FN_GENERATED] = NO_ROW_GENERATED,
+                                         [FN_NAKED] = NO_ROW_NAKED,
+                                         [FN_RESOLVER] = NO_ROW_RESOLVER};
+  if (fn->role != FN_ORDINARY && fn->role != FN_MAIN)
+    return by_role[fn->role];
+  switch (fn->scopes[0].source.mark) {
+  case MARK_PIPELINE:
+    return ROW_PIPELINE;
+  case MARK_SKIP:
+    return NO_ROW_SKIPPED;
+  case MARK_KEEP:
+    return ROW_KEPT;
+  default:
+    return fn->role == FN_MAIN ? ROW_MAIN : NO_ROW_SMALL;
+  }
+}
+
+static enum verdict first_verdict_of_stage(const struct fn_source *source) {
+  if (source->mark == MARK_SKIP)
+    return NO_ROW_SKIPPED;
+  return is_standard_library(source) ? NO_ROW_STANDARD : NO_ROW_SMALL;
+}
+
+static bool is_undecided(enum verdict verdict) {
+  return verdict == NO_ROW_SMALL || verdict == NO_ROW_SHORT_LOOPS;
+}
+
+// Gives a row to the nearest scope that may have one, and to those on the path to it.
+static void give_row(struct survey *survey, int scope, enum verdict reason) {
+  if (scope == FN_NONE)
+    scope = 0;
+  for (; scope != FN_NONE; scope = survey->fn->scopes[scope].parent) {
+    enum verdict *verdict = &survey->scopes[scope].verdict;
+    if (is_undecided(*verdict) || *verdict == ROW_PATH)
+      *verdict = reason;
+    if (has_row(survey, scope))
+      reason = ROW_PATH;
+  }
+}
+
+static int common_scope(const struct survey *survey, int a, int b) {
+  if (a == FN_NONE || b == FN_NONE)
+    return a == FN_NONE ? b : a;
+  while (a != b) {
+    if (survey->scopes[a].depth > survey->scopes[b].depth)
+      a = survey->fn->scopes[a].parent;
+    else
+      b = survey->fn->scopes[b].parent;
+  }
+  return a;
+}
+
+// A loop was written in the innermost function that holds all of its branches and had a loop.
+// The second test catches `while (step()) {}`, where only step's branch survives.
+static void find_loop_scopes(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  for (int i = 0; i < fn->loop_count; i++)
+    survey->loops[i].scope = FN_NONE;
+  for (int i = 0; i < fn->block_count; i++) {
+    for (int loop = fn->blocks[i].loop; loop != FN_NONE; loop = fn->loops[loop].parent) {
+      int *scope = &survey->loops[loop].scope;
+      *scope = common_scope(survey, *scope, fn->blocks[i].scope);
+    }
+  }
+  for (int i = 0; i < fn->loop_count; i++) {
+    int *scope = &survey->loops[i].scope;
+    if (*scope == FN_NONE)
+      *scope = fn->loops[i].parent == FN_NONE ? 0 : survey->loops[fn->loops[i].parent].scope;
+    while (*scope > 0 && !fn->scopes[*scope].source.had_loop)
+      *scope = fn->scopes[*scope].parent;
+  }
+}
+
+static void judge_loops(struct survey *survey) {
+  for (int i = 0; i < survey->fn->loop_count; i++) {
+    const struct loop_survey *loop = &survey->loops[i];
+    if (loop->is_heavy)
+      give_row(survey, loop->scope, ROW_LOOP);
+    else if (survey->scopes[loop->scope].verdict == NO_ROW_SMALL)
+      survey->scopes[loop->scope].verdict = NO_ROW_SHORT_LOOPS;
+  }
+}
+
+// Whether a memset or memcpy may be all that is left of a loop that the user wrote.
+static bool replaces_loop(const struct survey *survey, const struct fn_call *call) {
+  if (call->kind != FN_CALL_MEMORY || call->scope == FN_NONE)
+    return false;
+  const struct fn_source *source = &survey->fn->scopes[call->scope].source;
+  return source->had_loop && !is_standard_library(source);
+}
+
+static void judge_calls(struct survey *survey) {
+  for (int i = 0; i < survey->fn->call_count; i++) {
+    const struct fn_call *call = &survey->fn->calls[i];
+    if (call->kind == FN_CALL_FORK) {
+      give_row(survey, call->scope, ROW_FORK);
+    } else if (survey->calls[i].is_known) {
+      give_row(survey, call->scope, ROW_KNOWN_CALL);
+    } else if (replaces_loop(survey, call)) {
+      survey->calls[i].needs_row = true;
+      give_row(survey, call->scope, ROW_LOOP);
+    }
+  }
+}
+
+static void judge_scopes(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  survey->scopes[0].verdict = first_verdict_of_function(fn);
+  for (int i = 1; i < fn->scope_count; i++) {
+    survey->scopes[i].verdict = first_verdict_of_stage(&fn->scopes[i].source);
+    survey->scopes[i].depth = survey->scopes[fn->scopes[i].parent].depth + 1;
+  }
+  if (fn->role == FN_NAKED || fn->role == FN_RESOLVER)
+    return;
+  find_loop_scopes(survey);
+  judge_loops(survey);
+  judge_calls(survey);
+  if (is_undecided(survey->scopes[0].verdict) && survey->work >= WORK_FOR_TOKEN)
+    survey->scopes[0].verdict = ROW_WORK;
+  for (int i = 1; i < fn->scope_count; i++)
+    survey->scopes[i].row = has_row(survey, i) ? i : survey->scopes[fn->scopes[i].parent].row;
+}
+
+static int row_of_loop(const struct survey *survey, int loop) {
+  return loop == FN_NONE ? 0 : survey->scopes[survey->loops[loop].scope].row;
+}
+
+// Carries a stage's row over an edge, into a block that lies in the stage's caller.
+static void carry_row(const struct survey *survey, int *rows, int from, int to) {
+  const struct fn_description *fn = survey->fn;
+  int own = survey->blocks[to].row;
+  int carried = rows[from] ? rows[from] : survey->blocks[from].row;
+  int loop = fn->blocks[to].loop;
+  bool enters_loop = loop != FN_NONE && !loop_holds_block(fn, loop, from);
+  if (!enters_loop && carried != own && common_scope(survey, carried, own) == own)
+    rows[to] = carried;
+}
+
+// A vectorised loop is several loops with checks between them. Blocks that lie between two loops
+// of one stage belong to it, so that its token is written once.
+static void fill_gaps(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  int *after = survey_array(fn->block_count, sizeof *after);
+  int *before = survey_array(fn->block_count, sizeof *before);
+  for (int i = 0; i < fn->edge_count; i++) {
+    const struct fn_edge *forwards = &fn->edges[i];
+    const struct fn_edge *backwards = &fn->edges[fn->edge_count - 1 - i];
+    if (forwards->from < forwards->to && !forwards->abnormal)
+      carry_row(survey, after, forwards->from, forwards->to);
+    if (backwards->from < backwards->to && !backwards->abnormal)
+      carry_row(survey, before, backwards->to, backwards->from);
+  }
+  for (int i = 0; i < fn->block_count; i++) {
+    if (after[i] && after[i] == before[i])
+      survey->blocks[i].row = after[i];
+  }
+  free(after);
+  free(before);
+}
+
+// The few instructions from one stage's loop to the next stay with the first, which saves the write
+// that the next stage would overwrite at once.
+static void let_rows_linger(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  int *entries = survey_array(fn->block_count, sizeof *entries);
+  int *exits = survey_array(fn->block_count, sizeof *exits);
+  double *lingered = survey_array(fn->block_count, sizeof *lingered);
+  for (int i = 0; i < fn->edge_count; i++) {
+    entries[fn->edges[i].to] += fn->edges[i].abnormal ? 2 : 1;
+    exits[fn->edges[i].from]++;
+  }
+  for (int i = 1; i < fn->block_count; i++) {
+    struct block_survey *block = &survey->blocks[i];
+    int from = fn->blocks[i].dominator;
+    int row = survey->blocks[from].row;
+    bool has_calls = block->first_call != block[1].first_call;
+    if (entries[i] != 1 || exits[i] != 1 || has_calls || row == block->row ||
+        common_scope(survey, row, block->row) != block->row)
+      continue;
+    lingered[i] = lingered[from] + block->work;
+    if (lingered[i] <= LINGER_LIMIT)
+      block->row = row;
+  }
+  free(entries);
+  free(exits);
+  free(lingered);
+}
+
+void survey_rows(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  judge_scopes(survey);
+  bool has_stages = false;
+  for (int i = 0; i < fn->block_count; i++) {
+    survey->blocks[i].row = row_of_loop(survey, fn->blocks[i].loop);
+    has_stages |= survey->blocks[i].row != 0;
+  }
+  if (!has_stages)
+    return;
+  fill_gaps(survey);
+  let_rows_linger(survey);
+  for (int i = 0; i < fn->call_count; i++) {
+    if (call_must_jump(survey, i))
+      survey->blocks[fn->calls[i].block].row = 0;
+  }
+}

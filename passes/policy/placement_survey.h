@@ -1,0 +1,99 @@
+// What the parts of placement share while they plan one function. They run in this order:
+// work, rows, regions, steps, explanation.
+#ifndef PROF_POLICY_PLACEMENT_SURVEY_H
+#define PROF_POLICY_PLACEMENT_SURVEY_H
+
+#include "known_calls.h"
+#include "placement.h"
+
+// Work is in instructions. A token costs about 15, so one is worth having from here up.
+enum { WORK_FOR_TOKEN = 200 };
+
+// Why a function or an inlined call has a row, or has none. Those that give one come last.
+enum verdict {
+  NO_ROW_SMALL,
+  NO_ROW_SKIPPED,
+  NO_ROW_NAKED,
+  NO_ROW_RESOLVER,
+  NO_ROW_OUTLINED,
+  NO_ROW_GENERATED,
+  NO_ROW_STANDARD,
+  NO_ROW_SHORT_LOOPS,
+  ROW_MAIN,
+  ROW_PIPELINE,
+  ROW_KEPT,
+  ROW_LOOP,
+  ROW_KNOWN_CALL,
+  ROW_FORK,
+  ROW_WORK,
+  ROW_PATH,
+};
+
+struct scope_survey {
+  enum verdict verdict;
+  int row;   // the scope that its time is billed to: itself, or the nearest one above with a row
+  int depth; // of inlining
+};
+
+struct loop_survey {
+  double scale;  // corrects its blocks' frequencies for known trip counts
+  double trips;  // expected, each time it is entered
+  double work;   // of one entry
+  int scope;     // the function that it was written in
+  int entrance;  // the one edge that enters it, or FN_NONE
+  bool is_heavy; // worth a token
+};
+
+struct block_survey {
+  double frequency;
+  double work;    // of one run, with its calls
+  int first_call; // its calls end where the next block's start
+  int row;        // the scope that the token names while it runs
+  int region;     // the first block of its region, or FN_NONE
+};
+
+struct call_survey {
+  struct known_call known;
+  bool is_known;
+  bool needs_row; // the token has to be right while it runs
+  double work;
+};
+
+struct survey {
+  const struct fn_description *fn;
+  struct scope_survey *scopes;
+  struct loop_survey *loops;
+  struct block_survey *blocks; // with one more at the end, for first_call
+  struct call_survey *calls;
+  double work;  // of one call of the function
+  bool catches; // unwinding or a longjmp may land in it
+  bool jumps;   // a longjmp may
+};
+
+static inline bool has_row(const struct survey *survey, int scope) {
+  return survey->scopes[scope].verdict >= ROW_MAIN;
+}
+
+// Zeroed. Aborts when memory runs out.
+void *survey_array(int count, size_t size);
+
+// placement_work.c: estimates the work of each call, block and loop.
+void survey_work(struct survey *survey);
+struct fn_summary survey_summary(const struct survey *survey);
+bool loop_holds_block(const struct fn_description *fn, int loop, int block);
+// A tail call that may be part of a cycle, which would overflow the stack if it were never a jump.
+bool call_must_jump(const struct survey *survey, int index);
+
+// placement_rows.c: gives each scope its verdict, and each block its row.
+void survey_rows(struct survey *survey);
+
+// placement_regions.c: picks the parts of the function that run under its token.
+void survey_regions(struct survey *survey);
+
+// placement_steps.c
+void survey_steps(const struct survey *survey, struct plan *plan);
+
+// placement_explain.c: the result is from malloc.
+char *survey_explanation(const struct survey *survey);
+
+#endif

@@ -1,0 +1,164 @@
+// Estimates how many instructions each call, block and loop takes.
+//
+// The estimate only has to tell "worth a token" from "not", so it saturates: no loop or callee
+// counts for more than WORK_LIMIT. Otherwise a collector behind three unlikely branches would make
+// every function that can allocate look large.
+#include "placement_survey.h"
+
+enum {
+  WORK_LIMIT = 3 * WORK_FOR_TOKEN,
+  WORK_OF_UNSEEN_CALL = WORK_FOR_TOKEN / 2, // to another module, or within a recursion
+  WORK_OF_INDIRECT_CALL = 30,
+  WORK_OF_LIBRARY_CALL = 20,
+  ASSUMED_TRIPS = 32,
+};
+
+static double smaller(double a, double b) {
+  return a < b ? a : b;
+}
+
+static double work_of_call(const struct fn_call *call, bool is_known) {
+  if (is_known || call->kind == FN_CALL_FORK)
+    return WORK_LIMIT;
+  if (call->summary)
+    return call->summary->work;
+  if (call->library || call->kind == FN_CALL_MEMORY)
+    return WORK_OF_LIBRARY_CALL;
+  return call->callee ? WORK_OF_UNSEEN_CALL : WORK_OF_INDIRECT_CALL;
+}
+
+static bool may_write_tokens(const struct fn_call *call) {
+  if (call->summary)
+    return call->summary->has_rows;
+  return !call->library && call->kind != FN_CALL_MEMORY;
+}
+
+static void survey_calls(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  for (int i = 0; i < fn->call_count; i++) {
+    const struct fn_call *call = &fn->calls[i];
+    struct call_survey *found = &survey->calls[i];
+    found->is_known = call->kind == FN_CALL_PLAIN && call->tail != FN_MUST_TAIL && call->callee &&
+                      !call->defined && known_call_find(call->callee, &found->known);
+    found->work = work_of_call(call, found->is_known);
+    found->needs_row =
+        found->work >= WORK_FOR_TOKEN || call->kind == FN_CALL_TWICE || may_write_tokens(call);
+    survey->blocks[call->block].work += found->work;
+    survey->blocks[call->block + 1].first_call++;
+    survey->jumps |= call->kind == FN_CALL_TWICE;
+  }
+  for (int i = 0; i < fn->block_count; i++)
+    survey->blocks[i + 1].first_call += survey->blocks[i].first_call;
+}
+
+bool loop_holds_block(const struct fn_description *fn, int loop, int block) {
+  int around = fn->blocks[block].loop;
+  while (around > loop)
+    around = fn->loops[around].parent;
+  return around == loop;
+}
+
+static void find_entrances(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  for (int i = 0; i < fn->loop_count; i++)
+    survey->loops[i].entrance = FN_NONE;
+  // A header's only edge from outside comes from its dominator, so a second one rules that out.
+  for (int pass = 0; pass < 2; pass++) {
+    for (int i = 0; i < fn->edge_count; i++) {
+      const struct fn_edge *edge = &fn->edges[i];
+      int loop = fn->blocks[edge->to].loop;
+      if (loop == FN_NONE || fn->loops[loop].header != edge->to ||
+          loop_holds_block(fn, loop, edge->from))
+        continue;
+      if (pass == 0 && !edge->abnormal)
+        survey->loops[loop].entrance = i;
+      else if (pass == 1 && survey->loops[loop].entrance != i)
+        survey->loops[loop].entrance = FN_NONE;
+    }
+  }
+}
+
+// Compilers guess a loop's frequency from its branches alone, so a known count overrides the guess.
+static void count_trips(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  for (int i = 0; i < fn->loop_count; i++) {
+    const struct fn_loop *loop = &fn->loops[i];
+    const struct fn_block *header = &fn->blocks[loop->header];
+    double entries = header->dominator == FN_NONE ? 1 : fn->blocks[header->dominator].frequency;
+    double guess = entries > 0 && header->frequency > entries ? header->frequency / entries : 1;
+    struct loop_survey *found = &survey->loops[i];
+    found->trips = loop->max_trips ? (double)loop->max_trips : ASSUMED_TRIPS;
+    found->scale = loop->max_trips ? found->trips / guess : 1;
+    if (loop->parent != FN_NONE)
+      found->scale *= survey->loops[loop->parent].scale;
+  }
+}
+
+static double share_of(const struct fn_description *fn, int block, int loop) {
+  double whole = loop == FN_NONE ? 1 : fn->blocks[fn->loops[loop].header].frequency;
+  return whole > 0 ? smaller(fn->blocks[block].frequency / whole, 1) : 1;
+}
+
+static void add_work(struct survey *survey, int loop, int block, double work) {
+  double *sum = loop == FN_NONE ? &survey->work : &survey->loops[loop].work;
+  *sum += share_of(survey->fn, block, loop) * work;
+}
+
+static void survey_loops(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  for (int i = fn->loop_count - 1; i >= 0; i--) {
+    const struct fn_loop *loop = &fn->loops[i];
+    struct loop_survey *found = &survey->loops[i];
+    found->work = smaller(found->work * found->trips, WORK_LIMIT);
+    found->is_heavy |= !loop->max_trips || found->work >= WORK_FOR_TOKEN;
+    if (found->is_heavy)
+      found->work = WORK_LIMIT;
+    int before = fn->blocks[loop->header].dominator;
+    add_work(survey, loop->parent, before == FN_NONE ? 0 : before, found->work);
+    if (loop->parent != FN_NONE)
+      survey->loops[loop->parent].is_heavy |= found->is_heavy;
+  }
+}
+
+void survey_work(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  survey_calls(survey);
+  find_entrances(survey);
+  count_trips(survey);
+  survey->catches = survey->jumps;
+  for (int i = 0; i < fn->block_count; i++) {
+    const struct fn_block *block = &fn->blocks[i];
+    struct block_survey *found = &survey->blocks[i];
+    found->work += block->size;
+    found->frequency = block->frequency;
+    if (block->loop != FN_NONE)
+      found->frequency *= survey->loops[block->loop].scale;
+    add_work(survey, block->loop, i, found->work);
+    survey->catches |= block->catches;
+  }
+  survey_loops(survey);
+}
+
+static bool is_bounded(const struct fn_call *call) {
+  if (call->summary)
+    return call->summary->bounded;
+  return call->library || call->kind == FN_CALL_MEMORY;
+}
+
+bool call_must_jump(const struct survey *survey, int index) {
+  const struct fn_call *call = &survey->fn->calls[index];
+  if (call->tail != FN_MAY_TAIL)
+    return call->tail == FN_MUST_TAIL;
+  return call->kind == FN_CALL_PLAIN && !survey->calls[index].is_known && !is_bounded(call);
+}
+
+struct fn_summary survey_summary(const struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  struct fn_summary summary = {.work = smaller(survey->work, WORK_LIMIT), .bounded = true};
+  for (int i = 0; i < fn->call_count; i++) {
+    const struct fn_call *call = &fn->calls[i];
+    summary.has_rows |= may_write_tokens(call);
+    summary.bounded &= is_bounded(call);
+  }
+  return summary;
+}
