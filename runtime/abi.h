@@ -41,6 +41,15 @@ struct prof_site {
 };
 static_assert(sizeof(struct prof_site) == 28, "sites are emitted as seven 32-bit words");
 
+// Hashes a text into an identity, whose low half is never 0.
+static inline uint64_t prof_identity(uint64_t seed, const char *text) {
+  uint64_t hash = (seed + 1) * 0x9e3779b97f4a7c15U;
+  for (; *text; text++)
+    hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
+  hash = (hash ^ (hash >> 29)) * 0xbf58476d1ce4e5b9U;
+  return (hash ^ (hash >> 32)) | 1;
+}
+
 // The part of a call-tree node that instrumented code reads. A token is a pointer to one.
 // slots[] caches children and is never null: a slot holds the right child if its key matches.
 // On recursion the child is an ancestor, so `parent` tells a first entry from a repeated one.
@@ -91,9 +100,6 @@ static_assert(sizeof(struct prof_closure) == 40, "closures are five words");
   X(void, member_run, (struct prof_closure * closure))
 
 struct prof_hooks {
-  // Finds a child that is not in its slot. It keeps every register but the flags (and on AArch64
-  // x30). Its caller pushes the site, then the parent, and pops the parent, then the child.
-  void (*miss)(void);
 #define PROF_HOOK_FIELD(result, name, parameters) result(*name) parameters; // NOLINT
   PROF_HOOKS(PROF_HOOK_FIELD)
 #undef PROF_HOOK_FIELD
@@ -103,10 +109,14 @@ struct prof_hooks {
 struct prof_module {
   intptr_t token_offset; // from the thread pointer to the token. While 0, tokens are skipped.
   const struct prof_hooks *hooks;
+  // Finds a child that is not in its slot. It keeps every register but the flags (and on AArch64
+  // x16, x17 and x30). Its caller pushes the site and the parent, and pops the parent and the child.
+  void (*miss)(void);
   uint64_t tried; // the stub's own: its constructor has run
 };
 static_assert(offsetof(struct prof_module, hooks) == 8, "the stub reads it");
-static_assert(sizeof(struct prof_module) == 24, "the stub reserves it");
+static_assert(offsetof(struct prof_module, miss) == 16, "token sequences call it");
+static_assert(sizeof(struct prof_module) == 32, "the stub reserves it");
 
 // The stub's constructor calls this once. Its name and its first two parameters are the same in
 // every version. `hook_bytes` is the size of the struct prof_hooks that the module was built with.

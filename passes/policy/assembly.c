@@ -1,0 +1,210 @@
+// Fills in a machine's templates: lays out sites and the stub, and escapes for each compiler.
+#include "assembly.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "machine.h"
+
+#define MODULE PROF_ABI_PREFIX "module"
+#define LOCAL ".L" PROF_ABI_PREFIX
+
+static const char missing_message[] =
+    "libprof: cannot load " PROF_RUNTIME_SONAME ", so this run is not profiled. Put its folder in "
+    "LD_LIBRARY_PATH, or link a static program with -lprof_rt.\n";
+
+struct output {
+  const struct asm_target *target;
+  FILE *stream;
+  char *text;
+  size_t size;
+  bool has_operands; // so % or $ must be escaped
+  const struct asm_site *site;
+  size_t hook_offset;
+};
+
+static const struct machine *machine_of(const struct asm_target *target) {
+  return target->machine == ASM_X86_64 ? &machine_x86_64 : &machine_aarch64;
+}
+
+static void open_output(struct output *out) {
+  out->stream = open_memstream(&out->text, &out->size);
+  if (!out->stream)
+    abort();
+  if (out->target->dialect == ASM_GCC_INTEL)
+    fputs(".att_syntax\n", out->stream);
+}
+
+static char *close_output(struct output *out) {
+  if (out->target->dialect == ASM_GCC_INTEL)
+    fputs("\n.intel_syntax noprefix\n", out->stream);
+  if (fclose(out->stream) != 0)
+    abort();
+  return out->text;
+}
+
+// Octal for all but a few characters: no assembler or compiler then reads anything into a name.
+static void put_string(FILE *stream, const char *text) {
+  fputs(".asciz \"", stream);
+  for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+    if ((*at < 128 && isalnum(*at)) || strchr("_:.- ", *at))
+      fputc(*at, stream);
+    else
+      fprintf(stream, "\\%03o", *at);
+  }
+  fputs("\"\n", stream);
+}
+
+static uint64_t site_identity(const struct asm_site *site) {
+  uint64_t seed = prof_identity(site->kind, site->symbol);
+  return prof_identity(seed, site->file ? site->file : "");
+}
+
+// The texts go where the linker merges equal strings. "?" keeps the site in its function's group.
+static void put_site(const struct output *out) {
+  const struct asm_site *site = out->site;
+  const char *texts[] = {site->name, strcmp(site->symbol, site->name) ? site->symbol : NULL,
+                         site->file, out->target->build};
+  uint64_t identity = site_identity(site);
+  fprintf(out->stream, ".pushsection .rodata.libprof,\"a?\",@progbits\n.balign 4\n");
+  fprintf(out->stream, "2: .long %" PRIu32 ", %" PRIu32, (uint32_t)identity,
+          (uint32_t)(identity >> 32));
+  for (int i = 0; i < 4; i++) {
+    if (texts[i])
+      fprintf(out->stream, ", %df-.", 4 + i);
+    else
+      fputs(", 0", out->stream);
+  }
+  fprintf(out->stream, ", %u\n.popsection\n", (site->line >> 24 ? 0 : site->line << 8) | site->kind);
+  fputs(".pushsection .rodata.str1.1,\"aMS\",@progbits,1\n", out->stream);
+  for (int i = 0; i < 4; i++) {
+    if (texts[i]) {
+      fprintf(out->stream, "%d: ", 4 + i);
+      put_string(out->stream, texts[i]);
+    }
+  }
+  fputs(".popsection\n", out->stream);
+}
+
+static bool is_field(const char *field, const char *name) {
+  return strncmp(field, name, strlen(name)) == 0 && field[strlen(name)] == '>';
+}
+
+static void put_field(const struct output *out, const char *field) {
+  static const char *const operand[] = {
+      [ASM_LLVM] = "$", [ASM_GCC] = "%", [ASM_GCC_INTEL] = "%%%"};
+  FILE *stream = out->stream;
+  if (isdigit((unsigned char)*field))
+    fprintf(stream, "%s%c", operand[out->target->dialect], *field);
+  else if (is_field(field, "module"))
+    fputs(MODULE, stream);
+  else if (is_field(field, "site"))
+    put_site(out);
+  else if (is_field(field, "key"))
+    fprintf(stream, "%" PRId32, (int32_t)site_identity(out->site));
+  else if (is_field(field, "slot"))
+    fprintf(stream, "%zu",
+            offsetof(struct prof_node_head, slots) +
+                (sizeof(void *) * ((site_identity(out->site) >> 32) % PROF_NODE_SLOTS)));
+  else if (is_field(field, "local")) // the prefix of the stub's strings
+    fputs(LOCAL, stream);
+  else if (is_field(field, "offset"))
+    fprintf(stream, "%zu", out->hook_offset);
+  else if (is_field(field, "version"))
+    fprintf(stream, "%d", PROF_ABI_VERSION);
+  else if (is_field(field, "hook_bytes"))
+    fprintf(stream, "%zu", sizeof(struct prof_hooks));
+  else if (is_field(field, "message_bytes"))
+    fprintf(stream, "%zu", strlen(missing_message));
+  else
+    abort();
+}
+
+static void put_template(const struct output *out, const char *text) {
+  char special = out->target->dialect == ASM_LLVM ? '$' : '%';
+  for (; *text; text++) {
+    if (*text == '<') {
+      put_field(out, text + 1);
+      text = strchr(text, '>');
+      continue;
+    }
+    if (out->has_operands && *text == special)
+      fputc(special, out->stream);
+    fputc(*text, out->stream);
+  }
+}
+
+struct asm_text asm_sequence(const struct asm_target *target, enum asm_sequence sequence,
+                             const struct asm_site *site) {
+  const struct machine *machine = machine_of(target);
+  struct output out = {.target = target, .has_operands = true, .site = site};
+  open_output(&out);
+  put_template(&out, machine->sequences[sequence].text);
+  return (struct asm_text){close_output(&out), machine->sequences[sequence].outputs,
+                           machine->sequences[sequence].inputs,
+                           machine->sequences[sequence].clobbers};
+}
+
+// Zeroed words that the linker keeps one copy of. Stubs of every version share the unversioned
+// ones, so each has a guard of its own.
+static void put_variable(FILE *stream, const char *name, size_t bytes, bool hidden) {
+  fprintf(stream,
+          ".ifndef .Lhas_%1$s\n.set .Lhas_%1$s, 1\n"
+          ".pushsection .bss.%1$s,\"awG\",@nobits,%1$s,comdat\n"
+          ".balign 8\n.weak %1$s\n.type %1$s,@object\n.size %1$s, %2$zu\n%1$s: .zero %2$zu\n",
+          name, bytes);
+  if (hidden)
+    fprintf(stream, ".hidden %s\n", name);
+  fputs(".popsection\n.endif\n", stream);
+}
+
+static void put_function(const struct output *out, const char *name, const char *body) {
+  fprintf(out->stream,
+          ".pushsection .text.%1$s,\"axG\",@progbits,%1$s,comdat\n"
+          ".balign 4\n.weak %1$s\n.hidden %1$s\n.type %1$s,@function\n%1$s:\n.Lbody_%1$s:\n",
+          name);
+  put_template(out, body);
+  fprintf(out->stream, ".size %1$s, .-.Lbody_%1$s\n.popsection\n", name);
+}
+
+// It runs before the constructors that users can write, whose priorities start at 101.
+static void put_constructor(const struct output *out, const char *runtime_path) {
+  const char *strings[][2] = {{"dlopen", "dlopen"},          {"soname", PROF_RUNTIME_SONAME},
+                              {"path", runtime_path},        {"attach", "libprof_attach"},
+                              {"build", out->target->build}, {"message", missing_message}};
+  fputs(".weak libprof_attach, dlsym, dlerror, getauxval, __errno_location\n", out->stream);
+  put_function(out, PROF_ABI_PREFIX "load", machine_of(out->target)->constructor);
+  fputs(".pushsection .init_array.00100,\"awG\",@init_array," PROF_ABI_PREFIX "load,comdat\n"
+        ".balign 8\n.quad " PROF_ABI_PREFIX "load\n.popsection\n"
+        ".pushsection .rodata.libprof_stub,\"aG\",@progbits," PROF_ABI_PREFIX "load,comdat\n",
+        out->stream);
+  for (size_t i = 0; i < sizeof strings / sizeof *strings; i++) {
+    fprintf(out->stream, LOCAL "%s: ", strings[i][0]);
+    put_string(out->stream, strings[i][1]);
+  }
+  fputs(".popsection\n", out->stream);
+}
+
+char *asm_stub(const struct asm_target *target, const char *runtime_path) {
+#define HOOK_NAME(result, name, parameters) PROF_ABI_PREFIX #name,
+  static const char *const hooks[] = {PROF_HOOKS(HOOK_NAME)};
+  struct output out = {.target = target};
+  open_output(&out);
+  if (target->machine == ASM_X86_64 && target->dialect == ASM_LLVM)
+    fputs(".att_syntax\n", out.stream); // LLVM reads file-level assembly as -masm says
+  fputs(".ifndef " LOCAL "stub\n.set " LOCAL "stub, 1\n", out.stream);
+  put_variable(out.stream, MODULE, sizeof(struct prof_module), true);
+  put_variable(out.stream, "libprof_module_calls", sizeof(void *), true);
+  put_variable(out.stream, "libprof_said_missing", sizeof(void *), false);
+  for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++) {
+    out.hook_offset = i * sizeof(void *);
+    put_function(&out, hooks[i], machine_of(target)->hook);
+  }
+  put_constructor(&out, runtime_path);
+  fputs(".endif\n", out.stream);
+  return close_output(&out);
+}

@@ -1,0 +1,40 @@
+// One processor's assembly, as templates for assembly.c to fill in.
+//
+// <0>, <1>... are operands. <module> is the module's symbol, <site> emits the site as the local
+// label 2, <key> and <slot> are its key and the offset of its slot. The stub has a few more, which
+// assembly.c lists.
+#ifndef PROF_POLICY_MACHINE_H
+#define PROF_POLICY_MACHINE_H
+
+#include "assembly.h"
+
+struct machine {
+  struct {
+    const char *text;
+    unsigned outputs, inputs;
+    const char *const *clobbers;
+  } sequences[ASM_SEQUENCES];
+
+  // The body of a hook: jumps to the entry at <offset> of the module's hooks, or returns 0.
+  const char *hook;
+
+  // The body of the constructor. In C it would be:
+  //
+  //   if (module.tried++) return;
+  //   attach = libprof_attach;                       // weak: linked in, or already global
+  //   if (!attach && dlsym) {
+  //     if (getauxval(AT_SECURE)) return;            // never load code into a privileged program
+  //     open = dlsym(RTLD_DEFAULT, "dlopen");        // naming dlopen makes static links warn
+  //     runtime = open(soname) ?: open(path);        // by soname first: one runtime per process
+  //     attach = dlsym(runtime, "libprof_attach");   // errno and dlerror() are left as they were
+  //   }
+  //   if (attach) libprof_module_calls = attach(version, hook_bytes, &module, build);
+  //   else if (!libprof_said_missing++) write(2, message);
+  //
+  // Every libc symbol is weak, so that the stub links wherever the plain object did.
+  const char *constructor;
+};
+
+extern const struct machine machine_x86_64, machine_aarch64;
+
+#endif

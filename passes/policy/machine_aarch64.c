@@ -1,0 +1,137 @@
+// Tokens and the stub for AArch64. A node is read through the pointer that was just loaded, so
+// the address dependency orders it and no barrier is needed.
+#include "machine.h"
+
+#define LOAD_OFFSET(to) "adrp " to ", <module>\nldr " to ", [" to ", :lo12:<module>]\n"
+
+// `child` = the site's child of `parent`. After a miss, the parent's replacement is in `updated`.
+#define FIND_CHILD(parent, child, updated)                                                         \
+  "ldr " child ", [" parent ", #<slot>]\n"                                                         \
+  "ldr w16, [" child "]\n"                                                                         \
+  "movz w17, #((<key>) & 0xffff)\n"                                                                \
+  "movk w17, #(((<key>) >> 16) & 0xffff), lsl #16\n"                                               \
+  "cmp w16, w17\n"                                                                                 \
+  "b.eq 1f\n"                                                                                      \
+  "adrp x17, 2f\n"                                                                                 \
+  "add x17, x17, :lo12:2f\n"                                                                       \
+  "stp " parent ", x17, [sp, #-16]!\n"                                                             \
+  "adrp x16, <module>+16\n"                                                                        \
+  "ldr x16, [x16, :lo12:<module>+16]\n"                                                            \
+  "blr x16\n"                                                                                      \
+  "ldp " updated ", " child ", [sp], #16\n"                                                        \
+  "<site>1:\n"
+
+#define FIND_TOKEN "cbz <0>, 3f\nmrs <2>, tpidr_el0\nadd <2>, <2>, <0>\nldr <0>, [<2>]\n"
+#define ENTER LOAD_OFFSET("<0>") FIND_TOKEN FIND_CHILD("<0>", "<1>", "<0>") "str <1>, [<2>]\n3:"
+
+#define ADDRESS(to, name) "adrp " to ", " name "\nadd " to ", " to ", :lo12:" name "\n"
+#define FROM_GOT(to, name) "adrp " to ", :got:" name "\nldr " to ", [" to ", :got_lo12:" name "]\n"
+#define CALL(name) FROM_GOT("x16", name) "blr x16\n"
+
+static const char *const calls[] = {"x30", "x17", "x16", "cc", NULL};
+static const char *const scratch[] = {"x16", NULL};
+static const char *const flags[] = {"cc", NULL};
+
+// clang-format off
+const struct machine machine_aarch64 = {
+    .sequences = {
+        [ASM_ENTER] = {ENTER, 3, 0, calls},
+        [ASM_ENTER_BOTH] = {"mov <1>, xzr\n" ENTER, 3, 0, calls},
+        [ASM_READ] = {LOAD_OFFSET("<0>")
+                      "cbz <0>, 1f\n"
+                      "mrs x16, tpidr_el0\n"
+                      "ldr <0>, [x16, <0>]\n"
+                      "1:", 1, 0, scratch},
+        [ASM_CHILD] = {"mov <0>, xzr\n"
+                       "cbz <1>, 1f\n"
+                       FIND_CHILD("<1>", "<0>", "x16"), 1, 1, calls},
+        [ASM_SET] = {"cbz <1>, 1f\n"
+                     LOAD_OFFSET("<0>")
+                     "mrs x16, tpidr_el0\n"
+                     "str <1>, [x16, <0>]\n"
+                     "1:", 1, 1, scratch},
+        [ASM_IS_FIRST] = {"mov <0>, xzr\n"
+                          "cbz <2>, 1f\n"
+                          "ldr <0>, [<2>, #8]\n"
+                          "cmp <0>, <1>\n"
+                          "cset <0>, eq\n"
+                          "1:", 1, 2, flags},
+        [ASM_SITE] = {ADDRESS("<0>", "2f") "<site>", 1, 0, flags + 1},
+    },
+
+    .hook = "hint 34\n" // bti c
+            "adrp x16, <module>+8\n"
+            "ldr x16, [x16, :lo12:<module>+8]\n"
+            "cbz x16, 1f\n"
+            "ldr x16, [x16, #<offset>]\n"
+            "br x16\n"
+            "1: mov x0, xzr\n"
+            "ret\n",
+
+    // x19: dlopen, then attach. x20: the address of errno. x21: its value. x22: the module.
+    .constructor = "hint 34\n"
+                   "stp x29, x30, [sp, #-48]!\n"
+                   "mov x29, sp\n"
+                   "stp x19, x20, [sp, #16]\n"
+                   "stp x21, x22, [sp, #32]\n"
+                   ADDRESS("x22", "<module>")
+                   "ldr x0, [x22, #24]\n"
+                   "cbnz x0, 9f\n"
+                   "str x22, [x22, #24]\n"
+                   FROM_GOT("x19", "libprof_attach")
+                   "cbnz x19, 7f\n"
+                   ".irp needed, dlsym, dlerror, getauxval, __errno_location\n"
+                   FROM_GOT("x16", "\\needed")
+                   "cbz x16, 8f\n"
+                   ".endr\n"
+                   "blr x16\n"
+                   "mov x20, x0\n"
+                   "ldr w21, [x0]\n"
+                   "mov x0, #23\n"
+                   CALL("getauxval")
+                   "cbnz x0, 9f\n"
+                   ADDRESS("x1", "<local>dlopen")
+                   CALL("dlsym")
+                   "mov x19, x0\n"
+                   "cbz x0, 6f\n"
+                   ".irp name, soname, path\n"
+                   ADDRESS("x0", "<local>\\name")
+                   "mov w1, #2\n"
+                   "blr x19\n"
+                   "cbnz x0, 5f\n"
+                   ".endr\n"
+                   "mov x19, xzr\n"
+                   "b 6f\n"
+                   "5:\n"
+                   ADDRESS("x1", "<local>attach")
+                   CALL("dlsym")
+                   "mov x19, x0\n"
+                   "6:\n"
+                   CALL("dlerror")
+                   "str w21, [x20]\n"
+                   "cbz x19, 8f\n"
+                   "7: mov w0, #<version>\n"
+                   "mov w1, #<hook_bytes>\n"
+                   "mov x2, x22\n"
+                   ADDRESS("x3", "<local>build")
+                   "blr x19\n"
+                   "cbz x0, 9f\n"
+                   "adrp x1, libprof_module_calls\n"
+                   "str x0, [x1, :lo12:libprof_module_calls]\n"
+                   "b 9f\n"
+                   "8:\n"
+                   FROM_GOT("x0", "libprof_said_missing")
+                   "ldr x1, [x0]\n"
+                   "cbnz x1, 9f\n"
+                   "str x0, [x0]\n"
+                   "mov x0, #2\n"
+                   ADDRESS("x1", "<local>message")
+                   "mov x2, #<message_bytes>\n"
+                   "mov x8, #64\n"
+                   "svc #0\n"
+                   "9: ldp x21, x22, [sp, #32]\n"
+                   "ldp x19, x20, [sp, #16]\n"
+                   "ldp x29, x30, [sp], #48\n"
+                   "ret\n",
+};
+// clang-format on

@@ -1,0 +1,146 @@
+// Tokens and the stub for x86-64. Entering a function costs 9 instructions and leaving it 4.
+#include "machine.h"
+
+// <1> = the site's child of <0>. The miss steps over the red zone, so leaf functions stay leaves.
+#define FIND_CHILD                                                                                 \
+  "movq <slot>(<0>), <1>\n"                                                                        \
+  "cmpl $<key>, (<1>)\n"                                                                           \
+  "je 1f\n"                                                                                        \
+  "addq $-128, %rsp\n"                                                                             \
+  "leaq 2f(%rip), <1>\n"                                                                           \
+  "pushq <1>\n"                                                                                    \
+  "pushq <0>\n"                                                                                    \
+  "call *<module>+16(%rip)\n"                                                                      \
+  "popq <0>\n"                                                                                     \
+  "popq <1>\n"                                                                                     \
+  "subq $-128, %rsp\n"                                                                             \
+  "<site>1:\n"
+
+#define ENTER                                                                                      \
+  "movq <module>(%rip), <0>\n"                                                                     \
+  "testq <0>, <0>\n"                                                                               \
+  "jz 3f\n"                                                                                        \
+  "movq <0>, <2>\n"                                                                                \
+  "movq %fs:(<0>), <0>\n" FIND_CHILD "movq <1>, %fs:(<2>)\n"                                       \
+  "3:"
+
+static const char *const flags[] = {"cc", NULL};
+
+const struct machine machine_x86_64 = {
+    .sequences =
+        {
+            [ASM_ENTER] = {ENTER, 3, 0, flags},
+            [ASM_ENTER_BOTH] = {"xorq <1>, <1>\n" ENTER, 3, 0, flags},
+            [ASM_READ] = {"movq <module>(%rip), <0>\n"
+                          "testq <0>, <0>\n"
+                          "jz 1f\n"
+                          "movq %fs:(<0>), <0>\n"
+                          "1:",
+                          1, 0, flags},
+            [ASM_CHILD] = {"movq <1>, <0>\n"
+                           "testq <0>, <0>\n"
+                           "jz 1f\n"
+                           "movq <slot>(<1>), <0>\n"
+                           "cmpl $<key>, (<0>)\n"
+                           "je 1f\n"
+                           "addq $-128, %rsp\n"
+                           "leaq 2f(%rip), <0>\n"
+                           "pushq <0>\n"
+                           "pushq <1>\n"
+                           "call *<module>+16(%rip)\n"
+                           "popq <0>\n"
+                           "popq <0>\n"
+                           "subq $-128, %rsp\n"
+                           "<site>1:",
+                           1, 1, flags},
+            [ASM_SET] = {"testq <1>, <1>\n"
+                         "jz 1f\n"
+                         "movq <module>(%rip), <0>\n"
+                         "movq <1>, %fs:(<0>)\n"
+                         "1:",
+                         1, 1, flags},
+            [ASM_IS_FIRST] = {"movq <2>, <0>\n"
+                              "testq <0>, <0>\n"
+                              "jz 1f\n"
+                              "cmpq <1>, 8(<0>)\n"
+                              "je 1f\n"
+                              "xorq <0>, <0>\n"
+                              "1:",
+                              1, 2, flags},
+            [ASM_SITE] = {"leaq 2f(%rip), <0>\n<site>", 1, 0, flags + 1},
+        },
+
+    .hook = "endbr64\n"
+            "movq <module>+8(%rip), %rax\n"
+            "testq %rax, %rax\n"
+            "jz 1f\n"
+            "jmp *<offset>(%rax)\n"
+            "1: ret\n",
+
+    // rbx: dlopen, then attach. r12: the address of errno. r13: its value.
+    .constructor = "endbr64\n"
+                   "pushq %rbx\n"
+                   "pushq %r12\n"
+                   "pushq %r13\n"
+                   "btsq $0, <module>+24(%rip)\n"
+                   "jc 9f\n"
+                   "movq libprof_attach@GOTPCREL(%rip), %rbx\n"
+                   "testq %rbx, %rbx\n"
+                   "jnz 7f\n"
+                   ".irp needed, dlsym, dlerror, getauxval, __errno_location\n"
+                   "movq \\needed@GOTPCREL(%rip), %rax\n"
+                   "testq %rax, %rax\n"
+                   "jz 8f\n"
+                   ".endr\n"
+                   "call *%rax\n"
+                   "movq %rax, %r12\n"
+                   "movl (%rax), %r13d\n"
+                   "movl $23, %edi\n"
+                   "call *getauxval@GOTPCREL(%rip)\n"
+                   "testq %rax, %rax\n"
+                   "jnz 9f\n"
+                   "xorl %edi, %edi\n"
+                   "leaq <local>dlopen(%rip), %rsi\n"
+                   "call *dlsym@GOTPCREL(%rip)\n"
+                   "movq %rax, %rbx\n"
+                   "testq %rax, %rax\n"
+                   "jz 6f\n"
+                   ".irp name, soname, path\n"
+                   "leaq <local>\\name(%rip), %rdi\n"
+                   "movl $2, %esi\n"
+                   "call *%rbx\n"
+                   "testq %rax, %rax\n"
+                   "jnz 5f\n"
+                   ".endr\n"
+                   "xorl %ebx, %ebx\n"
+                   "jmp 6f\n"
+                   "5: movq %rax, %rdi\n"
+                   "leaq <local>attach(%rip), %rsi\n"
+                   "call *dlsym@GOTPCREL(%rip)\n"
+                   "movq %rax, %rbx\n"
+                   "6: call *dlerror@GOTPCREL(%rip)\n"
+                   "movl %r13d, (%r12)\n"
+                   "testq %rbx, %rbx\n"
+                   "jz 8f\n"
+                   "7: movl $<version>, %edi\n"
+                   "movl $<hook_bytes>, %esi\n"
+                   "leaq <module>(%rip), %rdx\n"
+                   "leaq <local>build(%rip), %rcx\n"
+                   "call *%rbx\n"
+                   "testq %rax, %rax\n"
+                   "jz 9f\n"
+                   "movq %rax, libprof_module_calls(%rip)\n"
+                   "jmp 9f\n"
+                   "8: movq libprof_said_missing@GOTPCREL(%rip), %rax\n"
+                   "btsq $0, (%rax)\n"
+                   "jc 9f\n"
+                   "movl $1, %eax\n"
+                   "movl $2, %edi\n"
+                   "leaq <local>message(%rip), %rsi\n"
+                   "movl $<message_bytes>, %edx\n"
+                   "syscall\n"
+                   "9: popq %r13\n"
+                   "popq %r12\n"
+                   "popq %rbx\n"
+                   "ret\n",
+};
