@@ -1,0 +1,114 @@
+#include "runtime_calls.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <dlfcn.h>
+
+namespace prof {
+namespace {
+
+// This library is PREFIX/lib/libprof/llvm-N.so, and the runtime is in PREFIX/lib.
+std::string runtime_path() {
+  Dl_info self;
+  SmallString<256> path;
+  if (!dladdr(reinterpret_cast<void *>(&runtime_path), &self) ||
+      sys::fs::real_path(self.dli_fname, path))
+    return PROF_RUNTIME_SONAME;
+  return (sys::path::parent_path(sys::path::parent_path(path)) + "/" PROF_RUNTIME_SONAME).str();
+}
+
+std::string constraints_of(const asm_text &text) {
+  SmallVector<std::string, 8> constraints(text.outputs, "=&r");
+  constraints.append(text.inputs, "r");
+  for (const char *const *clobber = text.clobbers; *clobber; clobber++) {
+    StringRef name = *clobber;
+    constraints.push_back(("~{" + (name == "x30" ? "lr" : name) + "}").str());
+  }
+  return join(constraints, ",");
+}
+
+} // namespace
+
+bool is_host_module(const Module &module) {
+  Triple triple(module.getTargetTriple());
+  if (module.getModuleFlag("openmp-device") || triple.isNVPTX() || triple.isAMDGPU() ||
+      triple.isSPIR() || triple.isSPIRV())
+    return false;
+  bool known = triple.getArch() == Triple::aarch64 ||
+               (triple.getArch() == Triple::x86_64 && !triple.isX32());
+  if (known && triple.isOSLinux())
+    return true;
+  errs() << "libprof: warning: " << module.getSourceFileName() << " is not profiled: the target "
+         << triple.str() << " is not x86-64 or AArch64 Linux\n";
+  return false;
+}
+
+bool is_hook(const Function &function) {
+  return starts_with(function.getName(), PROF_ABI_PREFIX);
+}
+
+RuntimeCalls::RuntimeCalls(Module &module, StringRef build)
+    : module(module), build(build),
+      machine(Triple(module.getTargetTriple()).isAArch64() ? ASM_AARCH64 : ASM_X86_64) {}
+
+asm_target RuntimeCalls::target() const {
+  return {machine, ASM_LLVM, build.c_str()};
+}
+
+void RuntimeCalls::add_stub() {
+  asm_target where = target();
+  MallocText stub(asm_stub(&where, runtime_path().c_str()));
+  module.appendModuleInlineAsm(stub.get());
+}
+
+SmallVector<Value *, 3> RuntimeCalls::sequence(IRBuilder<> &builder, enum asm_sequence which,
+                                               ArrayRef<Value *> inputs, const asm_site *site) {
+  asm_target where = target();
+  asm_text text = ::asm_sequence(&where, which, site);
+  MallocText owner(text.text);
+  Type *word = builder.getInt64Ty();
+  Type *result = text.outputs == 0 ? builder.getVoidTy() : word;
+  if (text.outputs > 1)
+    result = StructType::get(builder.getContext(), SmallVector<Type *, 3>(text.outputs, word));
+  auto *type = FunctionType::get(result, SmallVector<Type *, 2>(text.inputs, word), false);
+  CallInst *call = builder.CreateCall(
+      InlineAsm::get(type, text.text, constraints_of(text), which != ASM_SITE), inputs);
+  call->setDoesNotThrow();
+  // An LTO link optimises again, and should see that the program's own memory is left alone.
+  call->setOnlyAccessesInaccessibleMemory();
+  call->addFnAttr(Attribute::WillReturn);
+
+  SmallVector<Value *, 3> outputs;
+  unsigned results = which == ASM_SET ? 0 : 1 + (which == ASM_ENTER_BOTH);
+  for (unsigned i = 0; i < results; i++)
+    outputs.push_back(text.outputs == 1 ? call : builder.CreateExtractValue(call, i));
+  return outputs;
+}
+
+Value *RuntimeCalls::site(IRBuilder<> &builder, const asm_site &site) {
+  return sequence(builder, ASM_SITE, {}, &site)[0];
+}
+
+Value *RuntimeCalls::call_hook(IRBuilder<> &builder, StringRef name, Type *result,
+                               ArrayRef<Value *> arguments) {
+  SmallVector<Type *, 2> parameters(arguments.size(), builder.getInt64Ty());
+  FunctionCallee hook = module.getOrInsertFunction((PROF_ABI_PREFIX + name).str(),
+                                                   FunctionType::get(result, parameters, false));
+  auto *declaration = cast<Function>(hook.getCallee());
+  declaration->setVisibility(GlobalValue::HiddenVisibility);
+  declaration->setDoesNotThrow();
+  return builder.CreateCall(hook, arguments);
+}
+
+Value *RuntimeCalls::ask(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> arguments) {
+  return call_hook(builder, name, builder.getInt64Ty(), arguments);
+}
+
+void RuntimeCalls::tell(IRBuilder<> &builder, StringRef name, Value *argument) {
+  call_hook(builder, name, builder.getVoidTy(), argument);
+}
+
+} // namespace prof
