@@ -1,0 +1,232 @@
+#include "description.h"
+
+#include "code.h"
+#include "sources.h"
+
+namespace {
+
+enum {
+  SMALL_COPY_BYTES = 1024,
+  GUESSED_TRIPS = 8,          // without optimisation, GCC estimates no frequencies
+  BELIEVABLE_TRIPS = 1 << 20, // a larger bound only reflects the counter's type
+};
+
+gimple *closing_statement(basic_block block) {
+  return gsi_stmt(gsi_last_nondebug_bb(block));
+}
+
+bool is_resume(const gimple *statement) {
+  return gimple_call_builtin_p(statement, BUILT_IN_UNWIND_RESUME);
+}
+
+fn_end end_of(basic_block block) {
+  gimple *last = closing_statement(block);
+  if (last && gimple_code(last) == GIMPLE_RETURN)
+    return FN_RETURNS;
+  return last && is_resume(last) ? FN_RESUMES : FN_BRANCHES;
+}
+
+// Whether unwinding that lands in this block can meet a handler before it leaves the function.
+bool may_catch(basic_block block) {
+  for (edge arrival : block->preds) {
+    if (!(arrival->flags & EDGE_EH))
+      continue;
+    int pad = lookup_stmt_eh_lp(closing_statement(arrival->src));
+    for (eh_region region = get_eh_region_from_lp_number(pad); region; region = region->outer)
+      if (region->type == ERT_TRY)
+        return true;
+  }
+  return false;
+}
+
+double frequency_of(basic_block block) {
+  profile_count entry = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
+  if (entry.nonzero_p() && block->count.initialized_p())
+    return block->count.to_sreal_scale(entry).to_double();
+  double frequency = 1;
+  for (int depth = bb_loop_depth(block); depth > 0; depth--)
+    frequency *= GUESSED_TRIPS;
+  return frequency;
+}
+
+bool is_real_call(const gcall *call) {
+  if (gimple_call_internal_p(call) || is_resume(call))
+    return false;
+  tree callee = gimple_call_fndecl(call);
+  return !callee || (!is_inexpensive_builtin(callee) && !is_hook(symbol_of(callee)));
+}
+
+bool is_large_copy(const gcall *call) {
+  if (!gimple_call_builtin_p(call, BUILT_IN_MEMSET) &&
+      !gimple_call_builtin_p(call, BUILT_IN_MEMCPY) &&
+      !gimple_call_builtin_p(call, BUILT_IN_MEMMOVE))
+    return false;
+  tree bytes = gimple_call_arg(call, 2);
+  return !tree_fits_uhwi_p(bytes) || tree_to_uhwi(bytes) > SMALL_COPY_BYTES;
+}
+
+// The outlined function, if this call forks a team in a way that the emitter can wrap.
+tree forked_body(const gcall *call, const char *callee) {
+  const team_fork *fork = team_fork_find(callee);
+  if (!fork || fork->style != TEAM_FORK_CLOSURE ||
+      gimple_call_num_args(call) < fork->body_argument + 2)
+    return NULL_TREE;
+  tree address = gimple_call_arg(call, fork->body_argument);
+  return TREE_CODE(address) == ADDR_EXPR ? TREE_OPERAND(address, 0) : NULL_TREE;
+}
+
+bool is_defined(tree callee) {
+  cgraph_node *node = cgraph_node::get(callee);
+  return !DECL_EXTERNAL(callee) || (node && node->in_other_partition);
+}
+
+bool calls_nothing_back(tree callee) {
+  return fndecl_built_in_p(callee)
+             ? (flags_from_decl_or_type(callee) & ECF_LEAF) != 0
+             : DECL_IS_REPLACEABLE_OPERATOR(callee) ||
+                   (!is_defined(callee) && (flags_from_decl_or_type(callee) & ECF_LEAF));
+}
+
+fn_tail tail_of(gcall *call) {
+  if (gimple_call_must_tail_p(call))
+    return FN_MUST_TAIL;
+  return gimple_call_tail_p(call) ? FN_MAY_TAIL : FN_NOT_TAIL;
+}
+
+bool is_abnormal(edge branch) {
+  gimple *last = closing_statement(branch->src);
+  return (branch->flags & EDGE_COMPLEX) ||
+         (last && gimple_code(last) == GIMPLE_ASM && !(branch->flags & EDGE_FALLTHRU));
+}
+
+// Wrappers such as intrinsics and fortified functions ask to be seen as part of their caller.
+tree inlined_function(tree lexical_block) {
+  tree origin =
+      inlined_function_outer_scope_p(lexical_block) ? BLOCK_ORIGIN(lexical_block) : nullptr;
+  bool is_function = origin && TREE_CODE(origin) == FUNCTION_DECL;
+  return is_function && !lookup_attribute("artificial", DECL_ATTRIBUTES(origin)) ? origin : nullptr;
+}
+
+} // namespace
+
+Description::Description(function *body, const Summaries &summaries)
+    : body(body), summaries(summaries), loop_indices(number_of_loops(body), FN_NONE) {
+  scopes.push_back({FN_NONE, source_of(body->decl)});
+  number_blocks();
+  for (basic_block block : gcc_blocks)
+    add_block(block);
+}
+
+fn_description Description::view() const {
+  fn_description view = {};
+  view.role = role_of(body->decl);
+  view.scopes = scopes.data();
+  view.scope_count = static_cast<int>(scopes.size());
+  view.loops = loops.data();
+  view.loop_count = static_cast<int>(loops.size());
+  view.blocks = blocks.data();
+  view.block_count = static_cast<int>(blocks.size());
+  view.edges = edges.data();
+  view.edge_count = static_cast<int>(edges.size());
+  view.calls = calls.data();
+  view.call_count = static_cast<int>(calls.size());
+  return view;
+}
+
+void Description::number_blocks() {
+  std::vector<int> order(n_basic_blocks_for_fn(body));
+  order.resize(pre_and_rev_post_order_compute_fn(body, nullptr, order.data(), false));
+  block_indices.assign(last_basic_block_for_fn(body), FN_NONE);
+  for (int number : order) {
+    block_indices[number] = static_cast<int>(gcc_blocks.size());
+    gcc_blocks.push_back(BASIC_BLOCK_FOR_FN(body, number));
+  }
+}
+
+int Description::loop_index(class loop *loop) {
+  if (!loop_outer(loop) || loop_indices[loop->num] != FN_NONE)
+    return loop_indices[loop->num];
+  fn_loop described = {};
+  described.parent = loop_index(loop_outer(loop));
+  described.header = block_indices[loop->header->index];
+  HOST_WIDE_INT repeats = get_max_loop_iterations_int(loop);
+  described.max_trips = repeats >= 0 && repeats < BELIEVABLE_TRIPS ? repeats + 1 : 0;
+  loops.push_back(described);
+  return loop_indices[loop->num] = static_cast<int>(loops.size()) - 1;
+}
+
+// A function's split-off part, or the function itself, inlined into it is no scope of its own.
+int Description::scope_index(tree lexical_block) {
+  if (!lexical_block)
+    return FN_NONE;
+  if (TREE_CODE(lexical_block) != BLOCK)
+    return 0;
+  auto known = scope_indices.find(lexical_block);
+  if (known != scope_indices.end())
+    return known->second;
+  int index = std::max(scope_index(BLOCK_SUPERCONTEXT(lexical_block)), 0);
+  if (tree inlined = inlined_function(lexical_block)) {
+    fn_source source = source_of(inlined);
+    if (strcmp(source.symbol, scopes[index].source.symbol) != 0) {
+      scopes.push_back({index, source});
+      index = static_cast<int>(scopes.size()) - 1;
+    }
+  }
+  return scope_indices[lexical_block] = index;
+}
+
+void Description::add_block(basic_block block) {
+  fn_block described = {};
+  described.dominator = block_indices[get_immediate_dominator(CDI_DOMINATORS, block)->index];
+  described.loop = loop_index(block->loop_father);
+  gimple *last = closing_statement(block);
+  described.scope = last && is_ctrl_stmt(last) ? scope_index(gimple_block(last)) : FN_NONE;
+  described.frequency = frequency_of(block);
+  described.end = end_of(block);
+  described.landing = bb_has_eh_pred(block);
+  described.catches = may_catch(block);
+  for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
+       gsi_next_nondebug(&at)) {
+    gimple *statement = gsi_stmt(at);
+    described.size += estimate_num_insns(statement, &eni_size_weights);
+    tree result = gimple_get_lhs(statement);
+    if (result && VECTOR_TYPE_P(TREE_TYPE(result)) && described.loop != FN_NONE)
+      loops[described.loop].vectorised = true;
+    if (gcall *call = dyn_cast<gcall *>(statement); call && is_real_call(call))
+      add_call(call);
+  }
+  blocks.push_back(described);
+  for (edge branch : block->succs) {
+    if (branch->dest == EXIT_BLOCK_PTR_FOR_FN(body))
+      continue;
+    edges.push_back(
+        {block_indices[block->index], block_indices[branch->dest->index], is_abnormal(branch)});
+    gcc_edges.push_back(branch);
+  }
+}
+
+void Description::add_call(gcall *call) {
+  fn_call described = {};
+  described.block = block_indices[gimple_bb(call)->index];
+  described.scope = scope_index(gimple_block(call));
+  described.tail = tail_of(call);
+  described.line = gimple_lineno(call);
+  if (gimple_call_flags(call) & ECF_RETURNS_TWICE)
+    described.kind = FN_CALL_TWICE;
+  else if (is_large_copy(call))
+    described.kind = FN_CALL_MEMORY;
+  if (tree callee = gimple_call_fndecl(call)) {
+    described.callee = symbol_of(callee);
+    described.defined = is_defined(callee);
+    described.library = calls_nothing_back(callee);
+    cgraph_node *node = cgraph_node::get(callee);
+    auto summary = summaries.find(DECL_UID(node ? node->ultimate_alias_target()->decl : callee));
+    described.summary = summary == summaries.end() ? nullptr : &summary->second;
+    if (tree outlined = forked_body(call, described.callee)) {
+      described.kind = FN_CALL_FORK;
+      described.callee = symbol_of(outlined);
+    }
+  }
+  calls.push_back(described);
+  gcc_calls.push_back(call);
+}

@@ -1,0 +1,125 @@
+#include "early.h"
+
+#include "attribute.h"
+#include "query.h"
+#include "sources.h"
+#include "unit.h"
+
+namespace {
+
+bool has_attribute(tree decl, const char *name) {
+  return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
+}
+
+// Such a function may have no other body: intrinsics, fortified wrappers, the calls of prof.h.
+bool must_stay_inlinable(tree decl, const option_subject &subject, function_mark mark) {
+  if (has_attribute(decl, "always_inline"))
+    return DECL_EXTERNAL(decl) || subject.mark == MARK_NONE;
+  return DECL_EXTERNAL(decl) && subject.mark == MARK_NONE && mark == MARK_KEEP;
+}
+
+// GCC does not split a function that is noinline. Clones are harmless, so they stay allowed.
+void keep_whole(tree decl) {
+  tree attributes = remove_attribute("always_inline", copy_list(DECL_ATTRIBUTES(decl)));
+  for (const char *name : {"noinline", "no_icf"})
+    attributes = tree_cons(get_identifier(name), NULL_TREE, attributes);
+  DECL_ATTRIBUTES(decl) = attributes;
+  DECL_UNINLINABLE(decl) = 1;
+  DECL_DISREGARD_INLINE_LIMITS(decl) = 0;
+}
+
+// The Fortran front end does not declare this built-in.
+tree frame_address(Code &code) {
+  tree function = builtin_decl_explicit(BUILT_IN_FRAME_ADDRESS);
+  if (!function) {
+    function =
+        build_fn_decl("__builtin_frame_address",
+                      build_function_type_list(ptr_type_node, unsigned_type_node, NULL_TREE));
+    set_decl_built_in_function(function, BUILT_IN_NORMAL, BUILT_IN_FRAME_ADDRESS);
+    DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
+    set_builtin_decl(BUILT_IN_FRAME_ADDRESS, function, false);
+  }
+  gcall *call = gimple_build_call(function, 1, build_int_cst(unsigned_type_node, 0));
+  tree address = Code::temporary(ptr_type_node);
+  gimple_call_set_lhs(call, address);
+  code.add(call);
+  return code.as_word(address);
+}
+
+gimple_seq leaving(tree mark, location_t location) {
+  Code code(location);
+  code.call(Hook::leave, {mark});
+  return code.statements;
+}
+
+// Lowering has moved every return to the outermost sequence. A `finally` would be shorter, but at
+// -O0 its dispatch makes GCC warn that control reaches the end of the function.
+void leave_at_exits(function *body, gimple_seq *statements, tree mark) {
+  for (gimple_stmt_iterator at = gsi_start(*statements); !gsi_end_p(at); gsi_next(&at))
+    if (gimple_code(gsi_stmt(at)) == GIMPLE_RETURN)
+      gsi_insert_seq_before_without_update(&at, leaving(mark, body->function_end_locus),
+                                           GSI_SAME_STMT);
+  if (!flag_exceptions)
+    return;
+  gtry *guarded =
+      gimple_build_try(*statements, leaving(mark, body->function_end_locus), GIMPLE_TRY_CATCH);
+  *statements = gimple_seq_alloc_with_stmt(guarded);
+}
+
+void make_pipeline(function *body, const option_subject &subject) {
+  fn_source source = source_of(body->decl);
+  Code code(DECL_SOURCE_LOCATION(body->decl));
+  tree site =
+      code.site_address({PROF_SITE_PIPELINE, source.name, source.symbol, source.file, source.line});
+  tree mark = code.call(Hook::pipeline_enter, {site, frame_address(code)});
+  const option_rule *rule = nullptr;
+  while ((rule = options_next_query(&unit_options(), &subject, rule)))
+    query_add_test(code, *rule, source.name);
+
+  gimple_seq statements = gimple_body(body->decl);
+  leave_at_exits(body, &statements, mark);
+  gimple_seq_add_seq_without_update(&code.statements, statements);
+  gimple_set_body(body->decl, code.statements);
+}
+
+// Hooks would travel with such a function to the device's compiler.
+bool is_also_compiled_for_device(tree decl) {
+  const char *devices = getenv("OFFLOAD_TARGET_NAMES"); // from the driver
+  return devices && *devices && has_attribute(decl, "omp declare target");
+}
+
+} // namespace
+
+unsigned early_instrument(function *body) {
+  tree decl = body->decl;
+  note_source(decl);
+  function_mark written = attribute_mark(decl);
+  if (written == MARK_NONE && unit_options().rule_count == 0)
+    return 0;
+  if (role_of(decl) != FN_ORDINARY && role_of(decl) != FN_MAIN)
+    return 0;
+
+  fn_source source = source_of(decl);
+  option_subject subject = {source.name, source.file, written, lang_GNU_Fortran()};
+  function_mark mark = options_mark(&unit_options(), &subject);
+  if (mark == MARK_NONE || (mark != MARK_SKIP && must_stay_inlinable(decl, subject, mark)))
+    return 0;
+  if (mark == MARK_PIPELINE && is_also_compiled_for_device(decl)) {
+    inform(DECL_SOURCE_LOCATION(decl),
+           "libprof: %s is also compiled for devices, so it gets a row but is no pipeline",
+           source.name);
+    mark = MARK_KEEP;
+  }
+  note_mark(decl, mark);
+  if (mark != MARK_SKIP)
+    keep_whole(decl);
+  if (mark == MARK_PIPELINE)
+    make_pipeline(body, subject);
+  return 0;
+}
+
+unsigned early_note_loops(function *body) {
+  if (number_of_loops(body) == 1) // the function itself counts as one
+    note_no_loop(body->decl);
+  return 0;
+}

@@ -1,0 +1,59 @@
+// Hooks the two phases, the attribute and the stub into GCC.
+#include "attribute.h"
+#include "early.h"
+#include "late.h"
+#include "unit.h"
+
+#include <plugin-version.h>
+
+namespace {
+
+// -fdump-tree-all shows each phase's result under its name.
+class Phase : public gimple_opt_pass {
+public:
+  using Work = unsigned (*)(function *);
+
+  Phase(const char *name, Work work)
+      : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g),
+        work(work) {}
+
+  bool gate(function * /*body*/) override {
+    return unit_is_supported();
+  }
+
+  unsigned execute(function *body) override {
+    return work(body);
+  }
+
+private:
+  Work work;
+};
+
+void add_phase(const char *plugin, const char *name, const char *after, Phase::Work work) {
+  register_pass_info info = {new Phase(name, work), after, 1, PASS_POS_INSERT_AFTER};
+  register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
+                                                                  plugin_gcc_version *version) {
+  if (!plugin_default_version_check(version, &gcc_version)) {
+    report_error(UNKNOWN_LOCATION, std::string("these passes are for another build of GCC (") +
+                                       gcc_version.basever + "); build libprof again with this " +
+                                       "compiler's plugin headers (GCC " + version->basever + ")");
+    return 1;
+  }
+  if (!unit_configure(*plugin, version->basever))
+    return 1;
+
+  const char *name = plugin->base_name;
+  register_callback(name, PLUGIN_ATTRIBUTES, [](void *, void *) { attribute_register(); }, nullptr);
+  // This is not reached for a precompiled header, which must hold no stub.
+  register_callback(
+      name, PLUGIN_ALL_IPA_PASSES_START, [](void *, void *) { unit_add_stub(); }, nullptr);
+  add_phase(name, "libprof_early", "lower", early_instrument);
+  add_phase(name, "libprof_loops", "cfg", early_note_loops);
+  add_phase(name, "libprof_late", "optimized", late_instrument);
+  return 0;
+}

@@ -1,0 +1,155 @@
+#include "sources.h"
+
+#include "plain_name.h"
+
+namespace {
+
+// An attribute reaches clones and the LTO link. The space keeps users from writing it.
+const char mark_attribute[] = "libprof mark";
+const char module_separator[] = "_MOD_"; // gfortran's __module_MOD_procedure
+
+struct Names {
+  std::string name, symbol, file;
+};
+
+// Both by the DECL_UID of the origin.
+std::unordered_map<unsigned, Names> names_by_function;
+std::unordered_set<unsigned> functions_without_loops;
+
+bool starts_with(const std::string &text, const char *start) {
+  return text.compare(0, strlen(start), start) == 0;
+}
+
+bool contains(const std::string &text, const char *part) {
+  return text.find(part) != std::string::npos;
+}
+
+size_t find_module_separator(const std::string &symbol) {
+  return starts_with(symbol, "__") ? symbol.find(module_separator) : std::string::npos;
+}
+
+// GCC starts every suffix with a dot. The only other dot is in a Fortran submodule's name.
+std::string without_suffix(const std::string &symbol) {
+  size_t separator = find_module_separator(symbol);
+  return symbol.substr(0, symbol.find('.', separator == std::string::npos ? 1 : separator));
+}
+
+std::string name_from_symbol(const std::string &symbol) {
+  if (char *demangled =
+          starts_with(symbol, "_Z") ? cplus_demangle_v3(symbol.c_str(), 0) : nullptr) {
+    make_name_plain(demangled);
+    std::string name = demangled;
+    free(demangled);
+    return name;
+  }
+  size_t separator = find_module_separator(symbol);
+  if (separator == std::string::npos)
+    return "";
+  return symbol.substr(2, std::min(separator, symbol.find('.')) - 2) +
+         "::" + symbol.substr(separator + strlen(module_separator));
+}
+
+// The demangler is used, not the tree, because -flto strips the tree of classes and namespaces.
+const Names &names_of(tree decl) {
+  tree origin = DECL_ORIGIN(decl);
+  auto known = names_by_function.find(DECL_UID(origin));
+  if (known != names_by_function.end())
+    return known->second;
+
+  Names names;
+  names.symbol = without_suffix(symbol_of(origin));
+  names.name = name_from_symbol(names.symbol);
+  if (names.name.empty()) {
+    names.name = DECL_NAME(origin) ? without_suffix(IDENTIFIER_POINTER(DECL_NAME(origin))) : "?";
+    tree host = DECL_CONTEXT(origin);
+    if (host && TREE_CODE(host) == FUNCTION_DECL) {
+      names.name = names_of(host).name + "::" + names.name;
+      names.symbol = names_of(host).symbol + "." + names.symbol;
+    }
+  }
+  if (!DECL_IS_UNDECLARED_BUILTIN(origin) && DECL_SOURCE_FILE(origin))
+    names.file = remap_debug_filename(DECL_SOURCE_FILE(origin));
+  return names_by_function[DECL_UID(origin)] = names;
+}
+
+bool has_attribute(tree decl, const char *name) {
+  return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
+}
+
+function_mark mark_of(tree decl) {
+  tree attribute = lookup_attribute(mark_attribute, DECL_ATTRIBUTES(DECL_ORIGIN(decl)));
+  return attribute ? function_mark(tree_to_uhwi(TREE_VALUE(TREE_VALUE(attribute)))) : MARK_NONE;
+}
+
+bool is_resolver(tree decl) {
+  cgraph_node *node = cgraph_node::get(decl);
+  ipa_ref *alias = nullptr;
+  for (unsigned i = 0; node && node->iterate_direct_aliases(i, alias); i++)
+    if (alias->referring->ifunc_resolver)
+      return true;
+  return false;
+}
+
+bool is_generated(const std::string &symbol) {
+  for (const char *start : {"_ZTh", "_ZTv", "_ZTc", "_ZTW", "_ZTH", "_GLOBAL__", "_sub_I_",
+                            "_sub_D_", "__tls_init", "master.", "__prof_MOD_prof_"})
+    if (starts_with(symbol, start))
+      return true;
+  for (const char *part :
+       {"__static_initialization_and_destruction_", "__device_stub__", "._omp_cpyfn.", "_MOD___"})
+    if (contains(symbol, part))
+      return true;
+  return false;
+}
+
+} // namespace
+
+const char *symbol_of(tree decl) {
+  const char *symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
+  return symbol + (*symbol == '*'); // a name given with asm("...")
+}
+
+fn_source source_of(tree decl) {
+  const Names &names = names_of(decl);
+  fn_source source = {};
+  source.name = names.name.c_str();
+  source.symbol = names.symbol.c_str();
+  source.file = names.file.empty() ? nullptr : names.file.c_str();
+  source.line = DECL_SOURCE_LINE(DECL_ORIGIN(decl));
+  source.mark = mark_of(decl);
+  source.had_loop = functions_without_loops.count(DECL_UID(DECL_ORIGIN(decl))) == 0;
+  return source;
+}
+
+fn_role role_of(tree decl) {
+  std::string symbol = symbol_of(decl);
+  // The last two may not clobber registers as a hook does.
+  if (has_attribute(decl, "naked") ||
+      lookup_attribute("interrupt", TYPE_ATTRIBUTES(TREE_TYPE(decl))) ||
+      lookup_attribute("no_caller_saved_registers", TYPE_ATTRIBUTES(TREE_TYPE(decl))))
+    return FN_NAKED;
+  if (is_resolver(decl))
+    return FN_RESOLVER;
+  if (contains(symbol, "._omp_fn.") || contains(symbol, "._loopfn."))
+    return FN_OUTLINED;
+  if (is_generated(symbol))
+    return FN_GENERATED;
+  return symbol == "main" ? FN_MAIN : FN_ORDINARY;
+}
+
+// A constructor's origin has no body, so GCC would never mangle its name while it still can.
+void note_source(tree decl) {
+  decl_assembler_name(DECL_ORIGIN(decl));
+}
+
+void note_mark(tree decl, function_mark mark) {
+  tree value = build_tree_list(NULL_TREE, build_int_cst(integer_type_node, mark));
+  for (tree marked : {decl, DECL_ORIGIN(decl)})
+    if (!has_attribute(marked, mark_attribute))
+      DECL_ATTRIBUTES(marked) =
+          tree_cons(get_identifier(mark_attribute), value, DECL_ATTRIBUTES(marked));
+}
+
+void note_no_loop(tree decl) {
+  functions_without_loops.insert(DECL_UID(DECL_ORIGIN(decl)));
+}

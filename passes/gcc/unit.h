@@ -1,0 +1,20 @@
+// What holds for the whole translation unit: its options, its target and its stub.
+#ifndef PROF_GCC_UNIT_H
+#define PROF_GCC_UNIT_H
+
+#include "compat.h"
+
+// Reads the plugin's arguments. Reports those that are wrong, and then returns false.
+bool unit_configure(const plugin_name_args &plugin, const char *gcc_version);
+const options &unit_options();
+
+// False for targets that have no token sequences, such as -m32. Those are compiled unchanged.
+bool unit_is_supported();
+
+// Follows the current function's optimisation level. Valid until the next call.
+asm_target unit_target();
+
+// Call once, before any output.
+void unit_add_stub();
+
+#endif
