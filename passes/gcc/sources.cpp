@@ -37,8 +37,9 @@ std::string without_suffix(const std::string &symbol) {
 std::string name_from_symbol(const std::string &symbol) {
   if (char *demangled =
           starts_with(symbol, "_Z") ? cplus_demangle_v3(symbol.c_str(), 0) : nullptr) {
-    make_name_plain(demangled);
-    std::string name = demangled;
+    char *plain = plain_name(demangled);
+    std::string name = plain;
+    free(plain);
     free(demangled);
     return name;
   }
