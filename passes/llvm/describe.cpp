@@ -71,6 +71,25 @@ bool is_library(const Function &callee, const TargetLibraryInfo &library) {
                 [&](StringRef start) { return starts_with(symbol, start); });
 }
 
+unsigned inline_depth(const DILocation *location) {
+  return location ? 1 + inline_depth(location->getInlinedAt()) : 0;
+}
+
+// The vectoriser leaves some branches without a location. The least inlined instruction stands in.
+const DILocation *branch_location(const BasicBlock &block) {
+  const DILocation *found = block.getTerminator()->getDebugLoc();
+  if (found || block.getTerminator()->getNumSuccessors() < 2)
+    return found;
+  for (const Instruction &instruction : block) {
+    const DILocation *location = instruction.getDebugLoc();
+    if (!location || location->getLine() == 0 || costs_nothing(instruction))
+      continue;
+    if (!found || inline_depth(location) < inline_depth(found))
+      found = location;
+  }
+  return found;
+}
+
 fn_end end_of(const BasicBlock &block) {
   if (isa<ReturnInst>(block.getTerminator()))
     return FN_RETURNS;
@@ -157,7 +176,7 @@ void Description::describe_block(BasicBlock &block) {
   }
   described.loop =
       loop_indices.lookup(analyses.getResult<LoopAnalysis>(function).getLoopFor(&block));
-  described.scope = scope_of(block.getTerminator()->getDebugLoc());
+  described.scope = scope_of(branch_location(block));
   described.end = end_of(block);
   described.landing = block.isEHPad();
   for (Instruction &instruction : block) {
