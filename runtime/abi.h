@@ -110,7 +110,8 @@ struct prof_module {
   intptr_t token_offset; // from the thread pointer to the token. While 0, tokens are skipped.
   const struct prof_hooks *hooks;
   // Finds a child that is not in its slot. It keeps every register but the flags (and on AArch64
-  // x16, x17 and x30). Its caller pushes the site and the parent, and pops the parent and the child.
+  // x16, x17 and x30). Its caller pushes the site and the parent, and pops the parent and the
+  // child.
   void (*miss)(void);
   uint64_t tried; // the stub's own: its constructor has run
 };

@@ -79,7 +79,8 @@ static void put_site(const struct output *out) {
     else
       fputs(", 0", out->stream);
   }
-  fprintf(out->stream, ", %u\n.popsection\n", (site->line >> 24 ? 0 : site->line << 8) | site->kind);
+  fprintf(out->stream, ", %u\n.popsection\n",
+          (site->line >> 24 ? 0 : site->line << 8) | site->kind);
   fputs(".pushsection .rodata.str1.1,\"aMS\",@progbits,1\n", out->stream);
   for (int i = 0; i < 4; i++) {
     if (texts[i]) {
@@ -95,8 +96,7 @@ static bool is_field(const char *field, const char *name) {
 }
 
 static void put_field(const struct output *out, const char *field) {
-  static const char *const operand[] = {
-      [ASM_LLVM] = "$", [ASM_GCC] = "%", [ASM_GCC_INTEL] = "%%%"};
+  static const char *const operand[] = {[ASM_LLVM] = "$", [ASM_GCC] = "%", [ASM_GCC_INTEL] = "%%%"};
   FILE *stream = out->stream;
   if (isdigit((unsigned char)*field))
     fprintf(stream, "%s%c", operand[out->target->dialect], *field);

@@ -1,0 +1,40 @@
+# The runtime lives in other people's processes: it links libc alone, and shows only libprof_*.
+add_library(prof_runtime_objects OBJECT
+  arena.c billing.c books.c call.c collector.c context.c control.c exports.c figures.c frame.c
+  guest.c invocation.c job.c label.c ledger.c lifecycle.c miss.c miss_entry.S output.c parameter.c
+  platform.c pool.c region.c registry.c report.c row.c sampler.c settings.c signals.c snapshot.c
+  tally.c task.c team.c thread.c timeline.c tree.c warning.c)
+target_link_libraries(prof_runtime_objects PUBLIC prof_abi prof_profile)
+# The promised costs hold whatever the build type, and no call may go through lazy binding.
+target_compile_options(prof_runtime_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt>)
+set_source_files_properties(miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
+
+add_library(prof_runtime_core STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:prof_runtime_objects>)
+target_link_libraries(prof_runtime_core PUBLIC prof_abi prof_profile)
+
+add_library(prof_rt SHARED $<TARGET_OBJECTS:prof_runtime_objects>)
+target_link_libraries(prof_rt PRIVATE prof_profile)
+target_link_options(prof_rt PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
+set_target_properties(prof_rt PROPERTIES SOVERSION 1)
+
+# For -static. One object with its inner names made local, so that none can clash with the
+# program's. Instrumented code refers to it only weakly, which takes nothing from an archive, so
+# libprof_rt.a is a linker script that asks for it.
+set(archive ${PROJECT_BINARY_DIR}/lib/libprof/libprof_rt_static.a)
+add_custom_command(OUTPUT ${archive}
+  COMMAND ${CMAKE_LINKER} -r -o runtime.o $<TARGET_OBJECTS:prof_runtime_objects>
+          $<TARGET_FILE:prof_profile>
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden runtime.o
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/lib/libprof
+  COMMAND ${CMAKE_AR} rcs ${archive} runtime.o
+  DEPENDS prof_runtime_objects $<TARGET_OBJECTS:prof_runtime_objects> prof_profile
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(prof_rt_static ALL DEPENDS ${archive})
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/libprof_rt.a
+  CONTENT "/* GNU ld script */\nEXTERN(libprof_attach)\nINPUT(libprof/libprof_rt_static.a)\n")
+configure_file(prof.h ${PROJECT_BINARY_DIR}/include/prof.h COPYONLY)
+
+install(TARGETS prof_rt LIBRARY DESTINATION lib)
+install(FILES ${PROJECT_BINARY_DIR}/lib/libprof_rt.a DESTINATION lib)
+install(FILES ${archive} DESTINATION lib/libprof)
+install(FILES prof.h DESTINATION include)

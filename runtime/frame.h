@@ -1,0 +1,38 @@
+// A thread's stack of what it has begun and not ended. Only the thread itself touches it, between
+// thread_lock and thread_unlock; the hooks at the end take that lock themselves.
+#ifndef PROF_FRAME_H
+#define PROF_FRAME_H
+
+#include "thread.h"
+
+// A frame that remembers where the thread is. Null when the stack is full.
+static inline struct frame *frame_push(struct thread *thread, enum frame_kind kind,
+                                       bool is_scoped) {
+  if (thread->depth == THREAD_MOST_FRAMES)
+    return NULL;
+  struct frame *frame = &thread->frames[thread->depth++];
+  frame->kind = kind;
+  frame->is_scoped = is_scoped;
+  frame->repeats = 0;
+  frame->mark = ++thread->last_mark;
+  frame->outer = thread_place(thread);
+  return frame;
+}
+
+static inline struct frame *frame_top(struct thread *thread) {
+  return thread->depth ? &thread->frames[thread->depth - 1] : NULL;
+}
+
+// An explicit begin that got no frame must still use up its end. The second is true if it did.
+void frame_ignore_begin(struct thread *thread, enum frame_kind kind);
+bool frame_ignore_end(struct thread *thread, enum frame_kind kind);
+
+// Ends a frame. What was begun inside it ends too, unless it is a region: those may overlap.
+void frame_end(struct thread *thread, struct frame *frame);
+
+void frame_leave(uint64_t mark);
+uint64_t frame_jump_mark(void);
+void frame_jump_landed(uint64_t mark);
+void frame_end_all(void);
+
+#endif

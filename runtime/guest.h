@@ -1,0 +1,22 @@
+// Manners for the runtime's slow paths, which run on the host's threads. In between, the locale is
+// C, floating-point traps are off, the thread cannot be cancelled, and a broken pipe or a file size
+// limit is an error and not a signal. Afterwards all that, and errno, is as it was.
+#ifndef PROF_GUEST_H
+#define PROF_GUEST_H
+
+#include <locale.h>
+#include <signal.h>
+
+#include "platform.h"
+
+struct guest {
+  int saved_errno, cancel_state;
+  locale_t locale;
+  struct platform_float_state floats;
+  sigset_t mask, pending;
+};
+
+void guest_enter(struct guest *guest);
+void guest_leave(const struct guest *guest);
+
+#endif

@@ -1,0 +1,23 @@
+// The life of an invocation, as its threads see it. This is the hot path: an empty invocation reads
+// the clock twice, does one uncontended compare-and-swap, and writes only its own thread's memory.
+// Every function is signal-safe and lock-free.
+#ifndef PROF_INVOCATION_H
+#define PROF_INVOCATION_H
+
+#include "prof.h"
+#include "thread.h"
+
+uint64_t invocation_enter(const struct prof_site *site, void *stack);
+void invocation_begin(const char *name);
+void invocation_end(void);
+prof_task invocation_open(const char *name);
+void invocation_close(prof_task task);
+
+void invocation_query(void);
+void invocation_query_if(uint64_t holds);
+
+// Ends the job, if it is still live, and counts it. The caller holds thread_lock.
+void invocation_finish(struct thread *thread, struct job *job, job_handle handle,
+                       struct tally *tally, uint64_t now_ns);
+
+#endif

@@ -1,0 +1,82 @@
+// A job is a live invocation or a running team: what a thread works for. Records are reused and
+// never freed, and are named by handles that carry a generation, so a stale handle is harmless.
+//
+// A job that no tick has touched is reused as soon as it ends, with no word to anyone. One that a
+// tick has touched is "kept": when it ends it goes to the collector, which bills it and frees it.
+// Every function is signal-safe and lock-free.
+#ifndef PROF_JOB_H
+#define PROF_JOB_H
+
+#include <stdbool.h>
+
+#include "context.h"
+
+// Generation << 32 | index. 0 stands for the process.
+typedef uint64_t job_handle;
+
+enum job_flag {
+  JOB_LIVE = 1,
+  JOB_KEPT = 2,
+  JOB_QUERY = 4,
+  JOB_DETACHED = 8, // there may be times when no thread is in it
+  JOB_OPENED = 16,  // by prof_pipeline_open, so no frame owns it
+};
+
+enum { JOB_MOST_PARAMETERS = 16 };
+
+struct parameter {
+  const struct label *name;
+  const struct label *text; // null for a number
+  union {
+    double number;
+    uint64_t number_bits;
+  };
+};
+
+// Any thread may read a record that is being reused, so shared fields are accessed atomically.
+struct job {
+  _Alignas(64) uint64_t state; // generation << 32 | flags
+  struct pipeline *pipeline;   // null for a team
+  job_handle parent;
+  struct node *anchor;           // the token at its start; for a team, its parallel node
+  const struct context *context; // of the thread that started it
+  uint64_t start_ns, end_ns;     // end_ns is 0 until a kept job ends
+  uint64_t epoch;
+  uint32_t team_size;
+  bool has_parameters;
+  uint32_t index;
+  uint32_t next_free;
+  struct job *next;        // among the finished, or in a thread's spares
+  struct account *account; // the collector's
+  struct parameter parameters[JOB_MOST_PARAMETERS];
+};
+
+// A thread's own free records, so that threads share nothing on the usual path.
+struct spare_jobs {
+  struct job *first;
+  uint32_t count;
+};
+
+// A record to fill in and then start. Null, with a warning, at the limit or without memory.
+struct job *job_allocate(struct spare_jobs *spares);
+job_handle job_start(struct job *job, uint32_t flags);
+
+// The record of a job that is live or kept; otherwise, and for the process, null.
+struct job *job_find(job_handle handle);
+
+// The innermost live invocation from a job outwards, or 0.
+job_handle job_invocation(job_handle handle);
+
+// Sets flags on a job that is live. Returns its record if it is live or kept.
+struct job *job_mark(job_handle handle, uint32_t flags);
+
+// Ends a live job, and returns its flags; 0 if it was not live. The caller then owns the record,
+// and passes it on with job_retire.
+uint32_t job_end(struct job *job, job_handle handle);
+void job_retire(struct job *job, uint32_t flags, uint64_t end_ns, struct spare_jobs *spares);
+
+// For the collector: the kept jobs that have ended, linked by `next`, each to be freed.
+struct job *job_take_finished(void);
+void job_free(struct job *job);
+
+#endif

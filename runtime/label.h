@@ -1,0 +1,45 @@
+// What a row is called. Labels are unique, never freed, and own copies of their texts, so they
+// outlive the library or the buffer that named them. Every function is signal-safe and lock-free.
+#ifndef PROF_LABEL_H
+#define PROF_LABEL_H
+
+#include "abi.h"
+#include "registry.h"
+
+// Kinds of label beyond those of sites: a parameter's name and text, and two rows.
+enum { LABEL_KEY = PROF_SITE_KINDS, LABEL_TEXT, LABEL_SUSPENDED, LABEL_UNSAMPLED, LABEL_KINDS };
+
+enum { LABEL_MOST_NAME_BYTES = 1024 };
+
+struct label {
+  struct entry entry;
+  uint64_t identity;
+  const char *name, *symbol;
+  const char *file; // may be null
+  uint32_t line;
+  uint32_t kind;
+};
+
+extern const struct label label_process, label_idle, label_suspended, label_unsampled,
+    label_other_calls;
+
+static inline uint64_t site_identity(const struct prof_site *site) {
+  return (uint64_t)site->key_top << 32 | site->key;
+}
+
+// Null without memory.
+const struct label *label_of_site(const struct prof_site *site);
+
+// A region, pipeline or text named at run time. Never null: past the limit on names of its kind,
+// or without memory, it is a label that stands for all the rest.
+const struct label *label_of_name(uint32_t kind, const char *name);
+
+// The distinct compiler and optimisation settings of the instrumented code.
+struct build {
+  struct build *next;
+  char text[];
+};
+void label_note_build(const char *text);
+const struct build *label_builds(void);
+
+#endif

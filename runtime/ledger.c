@@ -1,0 +1,163 @@
+#include "ledger.h"
+
+#include "pool.h"
+
+enum { FIRST_CAPACITY = 4, PAYMENT_TICKS = 32 };
+
+static struct cell *probe(const struct ledger *ledger, const struct row *row) {
+  uint32_t at = (uint32_t)(((uintptr_t)row * 0x9e3779b97f4a7c15U) >> 32);
+  for (;; at++) {
+    struct cell *cell = &ledger->cells[at & (ledger->capacity - 1)];
+    if (!cell->row || cell->row == row)
+      return cell;
+  }
+}
+
+static bool grow(struct ledger *ledger) {
+  struct ledger larger = *ledger;
+  larger.capacity = ledger->capacity ? 2 * ledger->capacity : FIRST_CAPACITY;
+  larger.cells = pool_allocate(larger.capacity * sizeof *larger.cells);
+  if (!larger.cells)
+    return false;
+  for (uint32_t i = 0; i < ledger->capacity; i++)
+    if (ledger->cells[i].row)
+      *probe(&larger, ledger->cells[i].row) = ledger->cells[i];
+  pool_free(ledger->cells, ledger->capacity * sizeof *ledger->cells);
+  *ledger = larger;
+  return true;
+}
+
+static struct cell *cell_of(struct ledger *ledger, struct row *row) {
+  struct cell *cell = ledger->capacity ? probe(ledger, row) : NULL;
+  if (cell && cell->row)
+    return cell;
+  if (4 * (ledger->count + 1) > 3 * ledger->capacity && !grow(ledger))
+    return NULL;
+  cell = probe(ledger, row);
+  cell->row = row;
+  ledger->count++;
+  return cell;
+}
+
+static void add(struct amount *to, struct amount amount, double scale) {
+  to->wall_ns += amount.wall_ns * scale;
+  to->thread_ns += amount.thread_ns * scale;
+}
+
+void ledger_bill(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples) {
+  struct cell *cell = cell_of(ledger, row);
+  if (cell) {
+    add(&cell->billed, amount, 1);
+    cell->samples += samples;
+  }
+}
+
+void ledger_owe(struct ledger *ledger, struct row *stratum, struct amount amount) {
+  struct cell *cell = cell_of(ledger, stratum);
+  if (cell)
+    add(&cell->owed, amount, 1);
+}
+
+void ledger_see(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples) {
+  struct cell *cell = cell_of(ledger, row);
+  if (cell) {
+    add(&cell->seen, amount, 1);
+    cell->samples += samples;
+    cell->is_work = true;
+  }
+}
+
+void ledger_count_ticks(struct ledger *ledger, double weight_ns, uint64_t ticks) {
+  ledger->wall_ns += weight_ns * (double)ticks;
+  ledger->squares += weight_ns * weight_ns * (double)ticks;
+  ledger->ticks += ticks;
+}
+
+// The stratum that owes a row something, and the row's claim on it.
+static struct cell *debtor(struct ledger *ledger, const struct cell *cell, bool by_looks,
+                           struct amount *claim) {
+  *claim = by_looks ? cell->seen : cell->billed;
+  if (!cell->is_work || claim->wall_ns <= 0 || claim->thread_ns <= 0)
+    return NULL;
+  struct cell *stratum = probe(ledger, cell->row->stratum);
+  return stratum->owed.wall_ns > 0 ? stratum : NULL;
+}
+
+static void pay(struct ledger *ledger, bool by_looks) {
+  struct amount claim;
+  for (uint32_t i = 0; i < ledger->capacity; i++) {
+    struct cell *stratum = debtor(ledger, &ledger->cells[i], by_looks, &claim);
+    if (stratum)
+      add(&stratum->claims, claim, 1);
+  }
+  for (uint32_t i = 0; i < ledger->capacity; i++) {
+    struct cell *cell = &ledger->cells[i];
+    const struct cell *stratum = debtor(ledger, cell, by_looks, &claim);
+    if (!stratum)
+      continue;
+    cell->billed.wall_ns += stratum->owed.wall_ns * claim.wall_ns / stratum->claims.wall_ns;
+    cell->billed.thread_ns += stratum->owed.thread_ns * claim.thread_ns / stratum->claims.thread_ns;
+    cell->seen = (struct amount){0};
+  }
+  for (uint32_t i = 0; i < ledger->capacity; i++)
+    if (ledger->cells[i].claims.wall_ns > 0)
+      ledger->cells[i].owed = ledger->cells[i].claims = (struct amount){0};
+  ledger->paid_ticks = ledger->ticks;
+}
+
+void ledger_pay(struct ledger *ledger) {
+  pay(ledger, true);
+}
+
+// A payment visits every cell, so a large ledger pays less often.
+void ledger_pay_sometimes(struct ledger *ledger) {
+  if (ledger->ticks - ledger->paid_ticks >= PAYMENT_TICKS + (ledger->count / 16))
+    ledger_pay(ledger);
+}
+
+void ledger_close(struct ledger *ledger, struct row *unsampled) {
+  pay(ledger, true);
+  pay(ledger, false);
+  struct amount unseen = {0};
+  for (uint32_t i = 0; i < ledger->capacity; i++) {
+    struct cell *cell = &ledger->cells[i];
+    if (cell->row)
+      add(cell->row->parent ? &cell->billed : &unseen, cell->owed, 1);
+    cell->owed = (struct amount){0};
+  }
+  if (unseen.wall_ns > 0)
+    ledger_bill(ledger, unsampled, unseen, 0);
+}
+
+void ledger_add(struct ledger *to, const struct ledger *from, double scale) {
+  for (uint32_t i = 0; i < from->capacity; i++) {
+    const struct cell *source = &from->cells[i];
+    struct cell *cell = source->row ? cell_of(to, source->row) : NULL;
+    if (!cell)
+      continue;
+    cell->samples += source->samples;
+    add(&cell->billed, source->billed, scale);
+    add(&cell->seen, source->seen, scale);
+    add(&cell->owed, source->owed, scale);
+    cell->is_work |= source->is_work;
+  }
+  to->wall_ns += from->wall_ns * scale;
+  to->squares += from->squares * scale * scale;
+  to->ticks += from->ticks;
+  to->work_ticks += from->work_ticks;
+  to->looks += from->looks;
+}
+
+void ledger_clear(struct ledger *ledger) {
+  pool_free(ledger->cells, ledger->capacity * sizeof *ledger->cells);
+  *ledger = (struct ledger){0};
+}
+
+// Ticks of work for which there was no look say nothing about rows, and do not count.
+uint64_t ledger_effective_samples(const struct ledger *ledger) {
+  if (!ledger->ticks || ledger->squares <= 0)
+    return 0;
+  uint64_t blind = ledger->work_ticks > ledger->looks ? ledger->work_ticks - ledger->looks : 0;
+  double informed = (double)(ledger->ticks - blind) / (double)ledger->ticks;
+  return (uint64_t)((informed * ledger->wall_ns * ledger->wall_ns / ledger->squares) + 0.5);
+}

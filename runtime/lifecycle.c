@@ -1,0 +1,113 @@
+#include "lifecycle.h"
+
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "billing.h"
+#include "collector.h"
+#include "frame.h"
+#include "guest.h"
+#include "output.h"
+#include "report.h"
+#include "sampler.h"
+#include "settings.h"
+#include "signals.h"
+#include "snapshot.h"
+#include "warning.h"
+
+static enum { NOT_STARTED, STARTING, PROFILING, OFF } state;
+static pid_t own_pid;
+static bool is_locked_for_fork;
+
+static void on_thread_exit(void) {
+  frame_end_all();
+  if (syscall(SYS_gettid) == own_pid)
+    sampler_note_main_exit();
+}
+
+static void before_fork(void) {
+  is_locked_for_fork = collector_lock();
+}
+
+static void after_fork_in_parent(void) {
+  if (is_locked_for_fork)
+    collector_unlock();
+}
+
+// The child has a profile of its own, with none of the parent's time. An invocation that it was
+// forked in is the parent's run, so the child's part of it shows in the child's process table.
+static void after_fork_in_child(void) {
+  struct guest guest;
+  guest_enter(&guest);
+  own_pid = getpid();
+  collector_forget_lock();
+  thread_forget_others();
+  thread_register();
+  output_note_fork();
+  snapshot_note_start();
+  warning_forget_all();
+  billing_reset();
+  sampler_start();
+  guest_leave(&guest);
+}
+
+static bool start(void) {
+  if (getauxval(AT_SECURE))
+    return false;
+  output_initialize();
+  settings_read();
+  if (settings.rate_hz == 0)
+    return false;
+  if (!thread_initialize(on_thread_exit) ||
+      pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) != 0) {
+    output_warn("cannot follow this program's threads, so this run is not profiled.");
+    return false;
+  }
+  own_pid = getpid();
+  snapshot_note_start();
+  timeline.seed = platform_clock_ns(CLOCK_MONOTONIC);
+  collector_set_rate(settings.rate_hz);
+  thread_register();
+  collector_lock();
+  sampler_start();
+  if (settings.start_ns == 0)
+    collector_start();
+  else if (settings.start_ns != NEVER_NS)
+    collector_warm_ns = platform_clock_ns(CLOCK_MONOTONIC) + settings.start_ns;
+  collector_unlock();
+  signals_install();
+  return true;
+}
+
+bool lifecycle_start(void) {
+  __typeof__(state) seen = ACQUIRE(state);
+  if (seen != NOT_STARTED || !COMPARE_SWAP(state, seen, STARTING))
+    return seen == PROFILING;
+  struct guest guest;
+  guest_enter(&guest);
+  bool is_profiling = start();
+  guest_leave(&guest);
+  RELEASE(state, is_profiling ? PROFILING : OFF);
+  return is_profiling;
+}
+
+// It runs after the program's exit handlers and destructors. The pid differs in a child of vfork
+// or of a bare clone, whose figures are its parent's.
+__attribute__((destructor(101))) static void finish(void) {
+  if (ACQUIRE(state) != PROFILING || getpid() != own_pid)
+    return;
+  frame_end_all();
+  if (!collector_lock())
+    return;
+  collector_unlock();
+  sampler_stop();
+  struct guest guest;
+  guest_enter(&guest);
+  collector_lock();
+  collector_stop();
+  collector_unlock();
+  guest_leave(&guest);
+  report_at_exit();
+}

@@ -1,0 +1,11 @@
+// The runtime's life in a process: its start, forks, and the report at exit.
+#ifndef PROF_LIFECYCLE_H
+#define PROF_LIFECYCLE_H
+
+#include <stdbool.h>
+
+// Starts the runtime if nothing has yet. True if the process is being profiled. A call made while
+// it starts, as from the host's own malloc, gets false.
+bool lifecycle_start(void);
+
+#endif

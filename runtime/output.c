@@ -1,0 +1,169 @@
+#include "output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "settings.h"
+
+static struct stat standard[3];
+static bool is_forked;
+
+void output_initialize(void) {
+  fstat(STDOUT_FILENO, &standard[STDOUT_FILENO]);
+  fstat(STDERR_FILENO, &standard[STDERR_FILENO]);
+}
+
+void output_note_fork(void) {
+  is_forked = true;
+}
+
+static bool is_open_as(int descriptor, const struct stat *file) {
+  struct stat now;
+  return fstat(descriptor, &now) == 0 && now.st_dev == file->st_dev && now.st_ino == file->st_ino;
+}
+
+bool output_is_one_stream(void) {
+  return is_open_as(STDOUT_FILENO, &standard[STDERR_FILENO]);
+}
+
+FILE *output_open_standard(int descriptor) {
+  if (!is_open_as(descriptor, &standard[descriptor]) && !isatty(descriptor))
+    return NULL;
+  int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
+  FILE *stream = copy < 0 ? NULL : fdopen(copy, "w");
+  if (!stream && copy >= 0)
+    close(copy);
+  return stream;
+}
+
+void output_warn(const char *format, ...) {
+  char line[PATH_MAX];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  for (unsigned char *at = (unsigned char *)line; *at; at++) {
+    if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) // the C1 controls, in UTF-8
+      at[0] = at[1] = '?';
+    else if (*at < ' ' || *at == 0x7f)
+      *at = '?';
+  }
+  FILE *stream = output_open_standard(STDERR_FILENO);
+  if (stream) {
+    fprintf(stream, "libprof: %s\n", line);
+    fclose(stream);
+  }
+}
+
+static void expand(FILE *path, const char *at, const char *end) {
+  char host[HOST_NAME_MAX + 1] = "";
+  for (; at < end; at++) {
+    int field = *at == '%' && at + 1 < end && strchr("phr%", at[1]) ? *++at : 0;
+    if (field == 'p')
+      fprintf(path, "%d", (int)getpid());
+    else if (field == 'h' && gethostname(host, sizeof host - 1) == 0)
+      fputs(host, path);
+    else if (field == 'r')
+      fprintf(path, "%" PRId64, settings.rank < 0 ? 0 : settings.rank);
+    else
+      fputc(*at, path);
+  }
+}
+
+static bool has_field(const char *pattern, char field) {
+  for (; (pattern = strchr(pattern, '%')) && pattern[1]; pattern += 2)
+    if (pattern[1] == field)
+      return true;
+  return false;
+}
+
+static bool is_special(const char *path) {
+  struct stat file;
+  return stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || is_open_as(STDOUT_FILENO, &file) ||
+                                    is_open_as(STDERR_FILENO, &file));
+}
+
+// Tags go before the extension: prof.json, prof.rank3.json, prof.4711.json.
+char *output_path(const char *pattern, bool is_shared) {
+  char *text = NULL;
+  size_t size;
+  FILE *path = open_memstream(&text, &size);
+  if (!path)
+    return NULL;
+  const char *end = pattern + strlen(pattern);
+  const char *extension = strrchr(pattern, '.');
+  if (!extension || extension == pattern || extension[-1] == '/' || strchr(extension, '/'))
+    extension = end;
+  if (is_shared && *pattern != '/' && settings.directory)
+    fprintf(path, "%s/", settings.directory);
+  expand(path, pattern, extension);
+  if (is_shared && !is_special(pattern)) {
+    bool is_unique = has_field(pattern, 'p') && has_field(pattern, 'h');
+    if (settings.rank > 0 && !has_field(pattern, 'r') && !is_unique)
+      fprintf(path, ".rank%" PRId64, settings.rank);
+    if (is_forked && !has_field(pattern, 'p'))
+      fprintf(path, ".%d", (int)getpid());
+  }
+  expand(path, extension, end);
+  if (fclose(path) == 0)
+    return text;
+  free(text);
+  return NULL;
+}
+
+// Takes over the descriptor, which may be -1 from a failed open.
+static int write_and_close(int descriptor, const char *bytes, size_t size) {
+  FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+  if (!stream) {
+    if (descriptor >= 0)
+      close(descriptor);
+    return -1;
+  }
+  bool is_written = fwrite(bytes, 1, size, stream) == size;
+  return fclose(stream) == 0 && is_written ? 0 : -1;
+}
+
+// A FIFO that nobody reads is an error, not a reason to hang.
+static int open_special(const char *path) {
+  struct stat file;
+  for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+    if (stat(path, &file) == 0 && is_open_as(descriptor, &file))
+      return fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
+  int descriptor = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+  if (descriptor >= 0)
+    fcntl(descriptor, F_SETFL, 0);
+  return descriptor;
+}
+
+static int replace(const char *path, const char *bytes, size_t size) {
+  char draft[PATH_MAX + 32];
+  snprintf(draft, sizeof draft, "%s.%ld.tmp", path, (long)syscall(SYS_gettid));
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  if (exists && access(path, W_OK) != 0)
+    return -1;
+  unlink(draft);
+  int descriptor =
+      open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
+  if (write_and_close(descriptor, bytes, size) == 0 && rename(draft, path) == 0)
+    return 0;
+  int cause = errno;
+  unlink(draft);
+  errno = cause;
+  return -1;
+}
+
+int output_write_file(const char *path, const char *bytes, size_t size) {
+  if (is_special(path))
+    return write_and_close(open_special(path), bytes, size);
+  char target[PATH_MAX];
+  return replace(realpath(path, target) ? target : path, bytes, size);
+}

@@ -1,0 +1,30 @@
+// Getting bytes out of a process that is not ours, without its stdio and without killing it.
+// Call between guest_enter and guest_leave.
+#ifndef PROF_OUTPUT_H
+#define PROF_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+// Notes what standard output and error are, before the program can close or replace them.
+void output_initialize(void);
+
+// A stream of our own on descriptor 1 or 2, to fclose. Null if that is no longer what it was, and
+// no terminal: a daemon may have opened its own data under that number.
+FILE *output_open_standard(int descriptor);
+
+// True if standard output and error go to the same place.
+bool output_is_one_stream(void);
+
+// One line on standard error. Control characters in it are replaced.
+void output_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Fills in %p, %h and %r. A `shared` pattern is one that other ranks and forked children have too:
+// it is tagged to keep theirs apart, and starts from the first working directory. From malloc.
+char *output_path(const char *pattern, bool is_shared);
+void output_note_fork(void);
+
+// Replaces a file whole or not at all; a FIFO or device is written in place. 0, or -1 and errno.
+int output_write_file(const char *path, const char *bytes, size_t size);
+
+#endif

@@ -1,0 +1,132 @@
+#include "platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#else
+#include <sys/auxv.h>
+#endif
+
+// By system call, because the host may have an instrumented mmap of its own.
+void *platform_map(size_t bytes) {
+  int saved = errno;
+  long address = syscall(SYS_mmap, NULL, bytes, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  errno = saved;
+  return address == -1 ? NULL : (void *)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+void platform_unmap(void *memory, size_t bytes) {
+  syscall(SYS_munmap, memory, bytes);
+}
+
+void platform_wake(uint32_t *word) {
+  syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+}
+
+void platform_sleep(uint32_t *word, uint32_t seen, uint64_t deadline_ns) {
+  struct timespec deadline = {(time_t)(deadline_ns / NS_PER_SECOND),
+                              (long)(deadline_ns % NS_PER_SECOND)};
+  syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, seen,
+          deadline_ns == NEVER_NS ? NULL : &deadline, NULL, FUTEX_BITSET_MATCH_ANY);
+}
+
+// The default timer slack of 50 us loses ticks at high rates. A short scheduler slice lets the
+// sampler preempt a worker when no core is free; kernels before 6.12 ignore it.
+void platform_become_sampler(void) {
+  struct {
+    uint32_t size, policy;
+    uint64_t flags;
+    int32_t nice;
+    uint32_t priority;
+    uint64_t slice_ns, deadline_ns, period_ns;
+  } attributes = {0};
+  prctl(PR_SET_NAME, "libprof");
+  prctl(PR_SET_TIMERSLACK, 1);
+  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
+      attributes.policy == SCHED_OTHER) {
+    attributes.slice_ns = 100000;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+  }
+}
+
+// An exited main thread stays in the count as a zombie. Without /proc the answer is yes: a
+// profile that stops early is better than a process that never ends.
+bool platform_is_last_thread(void) {
+  char text[512] = {0};
+  int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return errno == ENOENT;
+  ssize_t size = read(file, text, sizeof text - 1);
+  close(file);
+  const char *field = size > 0 ? strrchr(text, ')') : NULL;
+  if (!field || field[2] != 'Z')
+    return false;
+  for (int skipped = 0; field && skipped < 18; skipped++) // to num_threads
+    field = strchr(field + 1, ' ');
+  return field && strtol(field, NULL, 10) <= 2;
+}
+
+#if defined(__x86_64__)
+void platform_hold_floats(struct platform_float_state *saved) {
+  saved->control = __builtin_ia32_stmxcsr();
+  __builtin_ia32_ldmxcsr(0x1f80);
+}
+
+void platform_restore_floats(const struct platform_float_state *saved) {
+  __builtin_ia32_ldmxcsr((unsigned)saved->control);
+}
+#else
+void platform_hold_floats(struct platform_float_state *saved) {
+  __asm__ volatile("mrs %0, fpcr\nmrs %1, fpsr\nmsr fpcr, xzr"
+                   : "=r"(saved->control), "=r"(saved->status));
+}
+
+void platform_restore_floats(const struct platform_float_state *saved) {
+  __asm__ volatile("msr fpcr, %0\nmsr fpsr, %1" : : "r"(saved->control), "r"(saved->status));
+}
+#endif
+
+void miss_entry(void);
+bool miss_has_wide_registers; // read by miss_entry: XSAVE on x86-64, SVE on AArch64
+
+void (*platform_miss_entry(void))(void) {
+#if defined(__x86_64__)
+  unsigned eax, ebx, ecx, edx;
+  miss_has_wide_registers = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_OSXSAVE);
+#else
+  miss_has_wide_registers = getauxval(AT_HWCAP) & HWCAP_SVE;
+#endif
+  return miss_entry;
+}
+
+uint32_t platform_cpu_count(void) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    return (uint32_t)CPU_COUNT(&allowed);
+  return (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+char *platform_cpu_name(void) {
+  char line[256];
+  char model[128] = "";
+  FILE *info = fopen("/proc/cpuinfo", "re");
+  while (info && !*model && fgets(line, sizeof line, info))
+    (void)sscanf(line, "model name : %127[^\n]", model);
+  if (info)
+    fclose(info);
+  struct utsname system;
+  return strdup(*model || uname(&system) != 0 ? model : system.machine);
+}

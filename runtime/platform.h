@@ -1,0 +1,46 @@
+// What the runtime needs from Linux and the processor, beyond POSIX.
+#ifndef PROF_PLATFORM_H
+#define PROF_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <time.h>
+
+#define NS_PER_SECOND UINT64_C(1000000000)
+#define NEVER_NS UINT64_MAX
+
+// These four are signal-safe and leave errno alone. Mapped memory is zeroed; null if there is none.
+static inline uint64_t platform_clock_ns(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return ((uint64_t)now.tv_sec * NS_PER_SECOND) + (uint64_t)now.tv_nsec;
+}
+void *platform_map(size_t bytes);
+void platform_unmap(void *memory, size_t bytes);
+void platform_wake(uint32_t *word);
+
+// Sleeps until CLOCK_MONOTONIC reaches the deadline, unless *word has left `seen` or is woken.
+void platform_sleep(uint32_t *word, uint32_t seen, uint64_t deadline_ns);
+
+// Names the calling thread and asks the scheduler to wake it on time.
+void platform_become_sampler(void);
+
+// True when the main thread has exited and the caller is the only one left.
+bool platform_is_last_thread(void);
+
+// Sets the default floating-point mode, and later puts back the mode and flags that were there.
+// This is feholdexcept and fesetenv, which are not in libc.
+struct platform_float_state {
+  uint64_t control, status;
+};
+void platform_hold_floats(struct platform_float_state *saved);
+void platform_restore_floats(const struct platform_float_state *saved);
+
+// The entry for struct prof_module's `miss`.
+void (*platform_miss_entry(void))(void);
+
+uint32_t platform_cpu_count(void);
+char *platform_cpu_name(void); // from malloc; null without memory
+
+#endif

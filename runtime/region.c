@@ -1,0 +1,72 @@
+#include "region.h"
+
+#include "frame.h"
+#include "warning.h"
+
+// Recursion needs one frame however deep it goes.
+static uint64_t begin(struct thread *thread, const struct label *region, bool is_scoped) {
+  const struct context *context = context_of_region(thread->context, this_thread.token, region);
+  if (is_scoped && context == thread->context)
+    return 0;
+  struct frame *frame = frame_top(thread);
+  if (frame && frame->kind == FRAME_REGION && frame->region == region && !frame->is_scoped) {
+    frame->repeats += !is_scoped;
+    return 0;
+  }
+  frame = frame_push(thread, FRAME_REGION, is_scoped);
+  if (!frame) {
+    if (is_scoped)
+      warning_raise(WARNING_NESTING_LIMIT, NULL);
+    else
+      frame_ignore_begin(thread, FRAME_REGION);
+    return 0;
+  }
+  frame->region = region;
+  RELEASE(thread->context, context);
+  return frame->mark;
+}
+
+static uint64_t begin_named(const char *name, bool is_scoped) {
+  struct thread *thread = thread_lock();
+  if (!thread)
+    return 0;
+  uint64_t mark = begin(thread, label_of_name(PROF_SITE_REGION, name), is_scoped);
+  thread_unlock(thread);
+  return mark;
+}
+
+void region_begin(const char *name) {
+  begin_named(name, false);
+}
+
+uint64_t region_begin_scope(const char *name) {
+  return begin_named(name, true);
+}
+
+// An end that is out of order still ends its own region, and no other.
+static void end(struct thread *thread, const struct label *region) {
+  for (uint32_t i = thread->depth; i-- > 0;) {
+    struct frame *frame = &thread->frames[i];
+    if (frame->kind != FRAME_REGION || frame->is_scoped)
+      continue;
+    if (frame->region != region) {
+      warning_raise(WARNING_REGION_MISMATCH, region->name);
+      continue;
+    }
+    if (frame->repeats)
+      frame->repeats--;
+    else
+      frame_end(thread, frame);
+    return;
+  }
+  warning_raise(WARNING_REGION_MISMATCH, region->name);
+}
+
+void region_end(const char *name) {
+  struct thread *thread = thread_lock();
+  if (!thread)
+    return;
+  if (!frame_ignore_end(thread, FRAME_REGION))
+    end(thread, label_of_name(PROF_SITE_REGION, name));
+  thread_unlock(thread);
+}

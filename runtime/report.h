@@ -1,0 +1,19 @@
+// Sends the figures so far where they are wanted. Any thread may call; none is signal-safe.
+#ifndef PROF_REPORT_H
+#define PROF_REPORT_H
+
+#include <stdio.h>
+
+// prof_report, prof_save and prof_json.
+int report_to_stream(FILE *stream);
+int report_save(const char *path);
+char *report_json(void);
+
+// As the environment asks: PROF_OUTPUT alone, or that and the table.
+void report_flush(void);
+void report_everywhere(void);
+
+// The same, after the program's own buffered output where the two share a stream.
+void report_at_exit(void);
+
+#endif

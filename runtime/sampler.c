@@ -1,0 +1,115 @@
+#include "sampler.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+#include "billing.h"
+#include "collector.h"
+#include "report.h"
+#include "settings.h"
+#include "signals.h"
+#include "thread.h"
+#include "warning.h"
+
+enum { CHECK_NS = 20000000, MANY_THREADS = 32, MOST_CPU_PERCENT = 7 };
+
+static pthread_t sampler;
+static bool is_started, must_stop, has_main_exited;
+static uint32_t wake_count;
+
+static uint64_t earlier(uint64_t a_ns, uint64_t b_ns) {
+  return a_ns < b_ns ? a_ns : b_ns;
+}
+
+static uint64_t later_by(uint64_t ns, uint64_t delay_ns) {
+  return delay_ns == NEVER_NS ? NEVER_NS : ns + delay_ns;
+}
+
+// A high rate is the user's choice, but the cost of visiting many threads is not.
+static void limit_cost(uint64_t system_ns) {
+  static uint64_t since_ns, since_cpu_ns;
+  if (billing_totals().threads < MANY_THREADS) {
+    since_ns = 0;
+    return;
+  }
+  if (since_ns && system_ns - since_ns < CHECK_NS + (8 * timeline.interval_ns))
+    return;
+  uint64_t cpu_ns = platform_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+  if (since_ns && 100 * (cpu_ns - since_cpu_ns) > MOST_CPU_PERCENT * (system_ns - since_ns)) {
+    STORE(timeline.interval_ns, 2 * timeline.interval_ns);
+    warning_raise(WARNING_SLOWED, NULL);
+  }
+  since_ns = system_ns;
+  since_cpu_ns = cpu_ns;
+}
+
+// Returns when the next one is due, on CLOCK_MONOTONIC.
+static uint64_t take_sample(uint64_t system_ns) {
+  collector_lock();
+  if (system_ns >= collector_warm_ns)
+    collector_start();
+  uint64_t now_ns = billing_catch_up(true);
+  limit_cost(system_ns);
+  uint64_t interval_ns = timeline.interval_ns;
+  uint64_t tick_ns = timeline_tick_ns(interval_ns, timeline_ticks_by(interval_ns, now_ns) + 1);
+  uint64_t due_ns = earlier(timeline_system_ns(tick_ns), collector_warm_ns);
+  collector_unlock();
+  return due_ns;
+}
+
+static void *run(void *unused) {
+  this_thread.is_excluded = true;
+  platform_become_sampler();
+  uint64_t flush_ns = later_by(platform_clock_ns(CLOCK_MONOTONIC), settings.flush_ns);
+  for (uint64_t check_ns = 0;;) {
+    uint32_t seen = ACQUIRE(wake_count);
+    if (LOAD(must_stop))
+      return unused;
+    uint64_t system_ns = platform_clock_ns(CLOCK_MONOTONIC);
+    uint64_t due_ns = take_sample(system_ns);
+    signals_serve();
+    if (system_ns >= flush_ns) {
+      report_flush();
+      flush_ns = later_by(platform_clock_ns(CLOCK_MONOTONIC), settings.flush_ns);
+    }
+    if (LOAD(has_main_exited)) {
+      if (system_ns >= check_ns && platform_is_last_thread())
+        return unused; // libc now calls exit on this thread
+      check_ns = system_ns >= check_ns ? system_ns + CHECK_NS : check_ns;
+      due_ns = earlier(due_ns, check_ns);
+    }
+    platform_sleep(&wake_count, seen, earlier(due_ns, flush_ns));
+  }
+}
+
+void sampler_start(void) {
+  sigset_t all;
+  sigset_t saved;
+  sigfillset(&all);
+  must_stop = has_main_exited = false;
+  pthread_sigmask(SIG_SETMASK, &all, &saved);
+  is_started = pthread_create(&sampler, NULL, run, NULL) == 0;
+  pthread_sigmask(SIG_SETMASK, &saved, NULL);
+  if (!is_started) {
+    STORE(timeline.interval_ns, 0);
+    warning_raise(WARNING_NO_SAMPLER, NULL);
+  }
+}
+
+void sampler_wake(void) {
+  __atomic_fetch_add(&wake_count, 1, __ATOMIC_RELEASE);
+  platform_wake(&wake_count);
+}
+
+void sampler_stop(void) {
+  STORE(must_stop, true);
+  sampler_wake();
+  if (is_started && !pthread_equal(sampler, pthread_self()))
+    pthread_join(sampler, NULL);
+  is_started = false;
+}
+
+void sampler_note_main_exit(void) {
+  STORE(has_main_exited, true);
+  sampler_wake();
+}

@@ -1,0 +1,26 @@
+// The environment variables, read once at the start. A bad value warns and leaves the default.
+#ifndef PROF_SETTINGS_H
+#define PROF_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum report_target { REPORT_DEFAULT, REPORT_STDERR, REPORT_STDOUT, REPORT_FILE, REPORT_OFF };
+
+extern struct settings {
+  double rate_hz; // 0: do not profile
+  enum report_target report;
+  char *report_path;
+  char *output_path; // null for none
+  char *directory;   // where relative paths start; may be null
+  uint64_t start_ns; // NEVER_NS: wait for prof_start
+  uint64_t flush_ns; // NEVER_NS: do not
+  uint64_t signals;  // bit N: report on signal N
+  int64_t rank;      // -1 outside MPI
+} settings;
+
+void settings_read(void);
+
+bool settings_is_rate(double hz);
+
+#endif

@@ -1,0 +1,151 @@
+#include "snapshot.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "billing.h"
+#include "collector.h"
+#include "figures.h"
+#include "settings.h"
+#include "thread.h"
+#include "warning.h"
+
+enum { MOST_SETTINGS = 1024, TICKS_TO_JUDGE = 100 };
+
+static int64_t start_unix_ms;
+static struct profile_setting configuration[MOST_SETTINGS];
+static size_t configuration_count;
+
+void snapshot_note_start(void) {
+  start_unix_ms = (int64_t)(platform_clock_ns(CLOCK_REALTIME) / 1000000);
+}
+
+static void configure(const char *key, char *text) {
+  size_t at = 0;
+  while (at < configuration_count && strcmp(configuration[at].key, key) != 0)
+    at++;
+  if (at == MOST_SETTINGS) {
+    warning_raise(WARNING_NAME_LIMIT, NULL);
+  } else if (at < configuration_count || (configuration[at].key = strdup(key))) {
+    configuration_count += at == configuration_count;
+    free(configuration[at].text);
+    configuration[at].text = text;
+    return;
+  }
+  free(text);
+}
+
+void snapshot_configure(const char *key, const char *text) {
+  char *copy = strdup(text ? text : "");
+  if (!key || !copy || !collector_lock()) {
+    free(copy);
+    return;
+  }
+  configure(key, copy);
+  collector_unlock();
+}
+
+// The compiler of a build, or its optimisation level.
+static size_t build_part(const struct build *build, bool is_level, const char **start) {
+  const char *space = strrchr(build->text, ' ');
+  *start = is_level && space ? space + 1 : build->text;
+  return is_level || !space ? strlen(*start) : (size_t)(space - *start);
+}
+
+static char *join_builds(bool is_level) {
+  char *text = NULL;
+  size_t size;
+  FILE *list = open_memstream(&text, &size);
+  if (!list)
+    return NULL;
+  const struct build *first = label_builds();
+  for (const struct build *build = first; build; build = build->next) {
+    const char *part;
+    const char *other;
+    size_t length = build_part(build, is_level, &part);
+    const struct build *same = first;
+    while (build_part(same, is_level, &other) != length || strncmp(other, part, length) != 0)
+      same = same->next;
+    if (same == build)
+      fprintf(list, "%s%.*s", build == first ? "" : ", ", (int)length, part);
+  }
+  fclose(list);
+  return text;
+}
+
+static bool put_machine(struct profile *profile) {
+  char host[HOST_NAME_MAX + 1] = "";
+  gethostname(host, sizeof host - 1);
+  profile->program = strdup(program_invocation_short_name);
+  profile->host = strdup(host);
+  profile->cpu = platform_cpu_name();
+  profile->compiler = join_builds(false);
+  profile->optimization = join_builds(true);
+  profile->pid = getpid();
+  profile->rank = settings.rank;
+  profile->start_unix_ms = start_unix_ms;
+  profile->threads = thread_most_at_once();
+  profile->cpus = platform_cpu_count();
+  return profile->program && profile->host && profile->cpu && profile->compiler &&
+         profile->optimization;
+}
+
+static bool put_pipelines(struct profile *profile, uint64_t process_ns) {
+  size_t count = 1;
+  const struct pipeline *first = pipeline_list();
+  for (const struct pipeline *pipeline = first; pipeline; pipeline = pipeline->next)
+    count++;
+  struct profile_pipeline *out = profile->pipelines = calloc(count, sizeof *out);
+  if (!out || !figures_of(&pipeline_process, process_ns, &out[profile->pipeline_count++]))
+    return false;
+  for (const struct pipeline *pipeline = first; pipeline; pipeline = pipeline->next)
+    if (figures_exist(pipeline) && !figures_of(pipeline, 0, &out[profile->pipeline_count++]))
+      return false;
+  for (size_t a = 1, b = profile->pipeline_count - 1; a < b; a++, b--) { // into order of first use
+    struct profile_pipeline swapped = out[a];
+    out[a] = out[b];
+    out[b] = swapped;
+  }
+  return true;
+}
+
+static bool put_configuration(struct profile *profile) {
+  profile->settings = calloc(configuration_count + 1, sizeof *profile->settings);
+  for (size_t i = 0; profile->settings && i < configuration_count; i++) {
+    struct profile_setting *out = &profile->settings[profile->setting_count++];
+    *out = (struct profile_setting){strdup(configuration[i].key), strdup(configuration[i].text)};
+    if (!out->key || !out->text)
+      return false;
+  }
+  return profile->settings != NULL;
+}
+
+static bool put_warnings(struct profile *profile, struct billing_totals totals) {
+  bool is_late = totals.due_ticks >= TICKS_TO_JUDGE && 5 * totals.looks < 4 * totals.due_ticks;
+  profile->warnings = calloc(WARNINGS, sizeof *profile->warnings);
+  for (enum warning warning = 0; profile->warnings && warning < WARNINGS; warning++) {
+    if (warning == WARNING_LATE_TICKS ? !is_late : !warning_is_raised(warning))
+      continue;
+    struct profile_warning *out = &profile->warnings[profile->warning_count++];
+    *out = (struct profile_warning){strdup(warning_code(warning)), warning_text(warning)};
+    if (!out->code || !out->text)
+      return false;
+  }
+  return profile->warnings != NULL;
+}
+
+bool snapshot_take(struct profile *profile) {
+  *profile = (struct profile){0};
+  if (!collector_lock())
+    return false;
+  uint64_t process_ns = billing_catch_up(false) - timeline.epoch_ns;
+  struct billing_totals totals = billing_totals();
+  profile->rate_hz = collector_rate_hz;
+  profile->reached_hz = process_ns ? (double)totals.looks * 1e9 / (double)process_ns : 0;
+  bool is_whole = put_pipelines(profile, process_ns) && put_configuration(profile);
+  collector_unlock();
+  return is_whole && put_warnings(profile, totals) && put_machine(profile);
+}

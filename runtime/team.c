@@ -1,0 +1,68 @@
+#include "team.h"
+
+#include "frame.h"
+
+static job_handle begin(struct thread *thread, const struct prof_site *site) {
+  struct job *job = thread->depth < THREAD_MOST_FRAMES ? job_allocate(&thread->spares) : NULL;
+  if (!job)
+    return 0;
+  struct frame *frame = frame_push(thread, FRAME_TEAM, true);
+  struct node *parallel = tree_child_at(this_thread.token, site);
+  STORE(job->pipeline, NULL);
+  STORE(job->parent, thread->job);
+  STORE(job->anchor, parallel);
+  STORE(job->context, thread->context);
+  STORE(job->team_size, 1);
+  frame->job = job;
+  frame->handle = job_start(job, 0);
+  struct place idle = {tree_child(parallel, &label_idle), frame->handle, thread->context};
+  thread_settle(thread);
+  thread_move(thread, idle);
+  return frame->handle;
+}
+
+uint64_t team_begin(const struct prof_site *site) {
+  struct thread *thread = thread_lock();
+  if (!thread)
+    return 0;
+  job_handle team = begin(thread, site);
+  thread_unlock(thread);
+  return team;
+}
+
+void team_end(uint64_t team) {
+  struct thread *thread = team ? thread_lock() : NULL;
+  if (!thread)
+    return;
+  for (uint32_t i = thread->depth; i-- > 0;) {
+    if (thread->frames[i].kind == FRAME_TEAM && thread->frames[i].handle == team) {
+      frame_end(thread, &thread->frames[i]);
+      break;
+    }
+  }
+  thread_unlock(thread);
+}
+
+// Only the master stores the size, which keeps the record's cache line shared.
+uint64_t team_member_enter(uint64_t team, uint64_t team_size) {
+  struct job *job = job_find(team);
+  struct thread *thread = job ? thread_lock() : NULL;
+  if (!thread)
+    return 0;
+  struct frame *frame = frame_push(thread, FRAME_MEMBER, true);
+  if (frame) {
+    if (thread->job == team)
+      STORE(job->team_size, (uint32_t)team_size);
+    thread_settle(thread);
+    thread_move(thread, (struct place){LOAD(job->anchor), team, LOAD(job->context)});
+  }
+  uint64_t mark = frame ? frame->mark : 0;
+  thread_unlock(thread);
+  return mark;
+}
+
+void team_member_run(struct prof_closure *closure) {
+  uint64_t mark = team_member_enter(closure->team, (uint64_t)closure->team_size());
+  closure->body(closure->data);
+  frame_leave(mark);
+}

@@ -1,0 +1,147 @@
+// The runtime's record of a thread, and how the collector reads it from outside.
+//
+// A thread publishes its place: its token, job and context. It also settles ticks: before it
+// changes whether it works, or for whom, it reads the clock and writes down where it was for any
+// tick that is due and not yet billed. Without that, a sampler that only gets a core when a worker
+// blocks would see too much waiting.
+//
+// Records are reused by later threads and never freed. Every function is signal-safe, and none
+// waits, but for a thread's exit, which lets the collector finish reading one word.
+#ifndef PROF_THREAD_H
+#define PROF_THREAD_H
+
+#include "tally.h"
+#include "timeline.h"
+
+struct place {
+  struct node *token; // null for a thread that is not there
+  job_handle job;
+  const struct context *context;
+};
+
+// Where a thread was for the ticks up to until_ns. Of those up to lost_ns, nothing is known.
+struct settlement {
+  struct place place;
+  uint64_t lost_ns, until_ns;
+};
+
+enum frame_kind {
+  FRAME_INVOCATION,
+  FRAME_PASSIVE, // a pipeline that started no invocation: a re-entry, or profiling was stopped
+  FRAME_REGION,
+  FRAME_TASK,
+  FRAME_TEAM,
+  FRAME_MEMBER,
+  FRAME_KINDS
+};
+
+// Something that the thread has begun and not yet ended.
+struct frame {
+  enum frame_kind kind;
+  bool is_scoped;   // it ends with a function or scope, not at an explicit call
+  uint32_t repeats; // further explicit begins of the same, directly inside
+  uint64_t mark;
+  struct place outer;         // where the thread was
+  const struct label *region; // FRAME_REGION
+  struct tally *tally;        // FRAME_INVOCATION; FRAME_PASSIVE for a re-entry
+  struct job *job;            // FRAME_INVOCATION and FRAME_TEAM
+  job_handle handle;
+  void *stack; // a marked function's frame address
+};
+
+enum { THREAD_SETTLEMENTS = 64, THREAD_MOST_FRAMES = 256 };
+
+struct thread {
+  // Written by the thread and read by the collector.
+  _Alignas(64) uint32_t version; // odd while the place changes
+  uint32_t settled_count;
+  struct node **token; // in the thread's own storage; null once it has exited
+  job_handle job;
+  const struct context *context;
+  uint64_t lost_ns;
+
+  // The thread's own.
+  _Alignas(64) volatile bool is_busy; // in the runtime: a signal handler must keep out
+  uint32_t depth;
+  uint64_t next_tick_ns, interval_ns;
+  uint64_t last_mark; // unique across threads
+  struct spare_jobs spares;
+  uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
+
+  // Written by others.
+  _Alignas(64) bool is_being_read;
+  bool is_taken;
+  uint32_t billed_count;
+  struct thread *next;
+
+  struct settlement settlements[THREAD_SETTLEMENTS];
+  struct frame frames[THREAD_MOST_FRAMES];
+};
+
+// The only thread-local storage. Instrumented code reads and writes `token` directly.
+extern _Thread_local struct this_thread {
+  struct node *token;
+  struct thread *record;
+  uint32_t misses;
+  bool is_excluded; // the sampler, a thread that is exiting, or one that found no memory
+} this_thread __attribute__((visibility("hidden"), tls_model("initial-exec")));
+
+// How far the collector has billed. Threads need not settle ticks before this.
+extern uint64_t thread_billed_ns;
+
+// `on_exit` runs on each registered thread as it exits. False on failure.
+bool thread_initialize(void (*on_exit)(void));
+
+// The calling thread's record, or null if it is excluded.
+struct thread *thread_register(void);
+
+// Brackets all changes to the calling thread's record. Null: do nothing, and do not unlock.
+static inline struct thread *thread_lock(void) {
+  struct thread *thread = this_thread.record ? this_thread.record : thread_register();
+  if (!thread || thread->is_busy)
+    return NULL;
+  thread->is_busy = true;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  return thread;
+}
+
+static inline void thread_unlock(struct thread *thread) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  thread->is_busy = false;
+}
+
+static inline struct place thread_place(const struct thread *thread) {
+  return (struct place){this_thread.token, thread->job, thread->context};
+}
+
+static inline void thread_move(struct thread *thread, struct place to) {
+  STORE(thread->version, thread->version + 1);
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+  STORE(this_thread.token, to.token);
+  STORE(thread->job, to.job);
+  STORE(thread->context, to.context);
+  RELEASE(thread->version, thread->version + 1);
+}
+
+void thread_settle_due(struct thread *thread, uint64_t now_ns);
+
+// Settles the due ticks, and returns the time.
+static inline uint64_t thread_settle(struct thread *thread) {
+  uint64_t now_ns = timeline_now_ns();
+  if (now_ns >= thread->next_tick_ns || thread->interval_ns != LOAD(timeline.interval_ns))
+    thread_settle_due(thread, now_ns);
+  return now_ns;
+}
+
+// For the collector. Records are linked by `next`.
+struct thread *thread_list(void);
+uint32_t thread_most_at_once(void);
+struct place thread_read_place(struct thread *thread);
+
+// The thread's first settlement that reaches past a time. If there is none, until_ns is 0.
+struct settlement thread_read_settlement(struct thread *thread, uint64_t after_ns);
+
+// In the child of a fork, where the other threads are gone.
+void thread_forget_others(void);
+
+#endif

@@ -1,0 +1,44 @@
+// The profile's clock, which stands still while profiling is stopped, and the ticks along it.
+//
+// Each interval holds one tick, at a uniformly random point. So every instant is equally likely to
+// be sampled, whatever the program's own period, and gaps range from nothing to two intervals. The
+// point is a hash of the interval's number: any thread can tell which ticks are due, alone.
+//
+// Reading is signal-safe. Changes are made under the collector's lock.
+#ifndef PROF_TIMELINE_H
+#define PROF_TIMELINE_H
+
+#include "atomic.h"
+#include "platform.h"
+
+extern struct timeline {
+  // Running: the profile's clock subtracted from the system's. Stopped: the profile's clock.
+  // Shifted left, with the low bit set when stopped.
+  _Alignas(64) uint64_t clock;
+  uint64_t interval_ns; // 0: no ticks
+  uint64_t epoch;       // counts resets; figures of an earlier one are void
+  uint64_t epoch_ns;    // when this one began
+  uint64_t seed;
+} timeline __attribute__((visibility("hidden")));
+
+static inline bool timeline_is_stopped(void) {
+  return LOAD(timeline.clock) & 1;
+}
+
+static inline uint64_t timeline_now_ns(void) {
+  uint64_t clock = LOAD(timeline.clock);
+  return clock & 1 ? clock >> 1 : platform_clock_ns(CLOCK_MONOTONIC) - (clock >> 1);
+}
+
+void timeline_start(void);
+void timeline_stop(void);
+
+// A time on the profile's clock, as CLOCK_MONOTONIC; NEVER_NS while stopped.
+uint64_t timeline_system_ns(uint64_t ns);
+
+// The number of ticks due by a time, and the time of the tick that makes that number. With an
+// interval of 0 there are none, ever.
+uint64_t timeline_ticks_by(uint64_t interval_ns, uint64_t ns);
+uint64_t timeline_tick_ns(uint64_t interval_ns, uint64_t ticks);
+
+#endif

@@ -1,0 +1,34 @@
+// Things that the user should know about a run. Each is reported once, with the figures.
+#ifndef PROF_WARNING_H
+#define PROF_WARNING_H
+
+#include <stdbool.h>
+
+enum warning {
+  WARNING_REGION_MISMATCH,
+  WARNING_PIPELINE_MISMATCH,
+  WARNING_TASK_MISMATCH,
+  WARNING_STRAY_QUERY,
+  WARNING_BAD_RATE,
+  WARNING_LATE_TICKS,
+  WARNING_SLOWED,
+  WARNING_NO_SAMPLER,
+  WARNING_NO_MEMORY,
+  WARNING_TREE_LIMIT,
+  WARNING_NAME_LIMIT,
+  WARNING_NESTING_LIMIT,
+  WARNING_INVOCATION_LIMIT,
+  WARNING_PARAMETER_LIMIT,
+  WARNINGS
+};
+
+// Signal-safe. The first `subject`, which may be null and must never be freed, goes in the text.
+void warning_raise(enum warning warning, const char *subject);
+
+void warning_forget_all(void); // in the child of a fork
+
+bool warning_is_raised(enum warning warning);
+const char *warning_code(enum warning warning);
+char *warning_text(enum warning warning); // from malloc; null without memory
+
+#endif
