@@ -90,7 +90,9 @@ bool calls_nothing_back(tree callee) {
 fn_tail tail_of(gcall *call) {
   if (gimple_call_must_tail_p(call))
     return FN_MUST_TAIL;
-  return gimple_call_tail_p(call) ? FN_MAY_TAIL : FN_NOT_TAIL;
+  // The front end flags a coroutine's transfer, whether or not it can be a jump.
+  bool may_jump = gimple_call_tail_p(call) && flag_optimize_sibling_calls && !stmt_ends_bb_p(call);
+  return may_jump ? FN_MAY_TAIL : FN_NOT_TAIL;
 }
 
 bool is_abnormal(edge branch) {

@@ -82,10 +82,14 @@ void make_pipeline(function *body, const option_subject &subject) {
   gimple_set_body(body->decl, code.statements);
 }
 
-// Hooks would travel with such a function to the device's compiler.
-bool is_also_compiled_for_device(tree decl) {
-  const char *devices = getenv("OFFLOAD_TARGET_NAMES"); // from the driver
-  return devices && *devices && has_attribute(decl, "omp declare target");
+const char *why_no_pipeline(function *body) {
+  if (body->coroutine_component)
+    return "a coroutine; use prof_pipeline_open";
+  // Its hooks would travel with it to the device's compiler.
+  bool has_devices = getenv("OFFLOAD_TARGET_NAMES"); // from the driver
+  if (has_devices && has_attribute(body->decl, "omp declare target"))
+    return "also compiled for devices; give -foffload=disable if it is not meant to be";
+  return nullptr;
 }
 
 } // namespace
@@ -104,10 +108,9 @@ unsigned early_instrument(function *body) {
   function_mark mark = options_mark(&unit_options(), &subject);
   if (mark == MARK_NONE || (mark != MARK_SKIP && must_stay_inlinable(decl, subject, mark)))
     return 0;
-  if (mark == MARK_PIPELINE && is_also_compiled_for_device(decl)) {
-    inform(DECL_SOURCE_LOCATION(decl),
-           "libprof: %s is also compiled for devices, so it gets a row but is no pipeline",
-           source.name);
+  if (const char *cause = mark == MARK_PIPELINE ? why_no_pipeline(body) : nullptr) {
+    if (!DECL_ARTIFICIAL(decl) || !body->coroutine_component) // once for its three parts
+      fprintf(stderr, "libprof: warning: %s cannot be a pipeline: it is %s\n", source.name, cause);
     mark = MARK_KEEP;
   }
   note_mark(decl, mark);

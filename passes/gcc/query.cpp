@@ -20,6 +20,15 @@ bool value_fits(tree type, int64_t value) {
   return value >= -half && value <= (TYPE_UNSIGNED(type) ? half - 1 + half : half - 1);
 }
 
+// A reference stands for its value, as it does in the source, with or without the star.
+bool is_read_through(tree parameter, const condition &condition) {
+  return condition.dereferences || TREE_CODE(TREE_TYPE(parameter)) == REFERENCE_TYPE;
+}
+
+tree pointee_type(tree pointer) {
+  return TYPE_MAIN_VARIANT(strip_array_types(TREE_TYPE(TREE_TYPE(pointer))));
+}
+
 // Empty if a value of this type can be compared as the condition asks.
 std::string comparison_problem(tree type, const condition &condition, const std::string &operand) {
   if (POINTER_TYPE_P(type)) {
@@ -29,39 +38,41 @@ std::string comparison_problem(tree type, const condition &condition, const std:
     return operand + " is a pointer, which can only be tested for NULL" +
            (condition.dereferences ? "" : "; *" + operand + " is what it points to");
   }
-  if (!INTEGRAL_TYPE_P(type))
-    return operand + " is neither an integer nor a pointer";
+  if (!INTEGRAL_TYPE_P(type) && !SCALAR_FLOAT_TYPE_P(type))
+    return operand + " is not a number or a pointer";
   if (condition.is_null)
-    return operand + " is an integer, so it is never NULL";
-  if (!value_fits(type, condition.value))
+    return operand + " is a number, so it is never NULL";
+  if (INTEGRAL_TYPE_P(type) && !value_fits(type, condition.value))
     return std::to_string(condition.value) + " does not fit in the type of " + operand;
   return "";
 }
 
 std::string mapping_problem(const std::vector<tree> &parameters, const condition &condition) {
+  std::string number = std::to_string(condition.parameter);
   if (condition.parameter > parameters.size())
-    return "it has " + std::to_string(parameters.size()) +
-           (parameters.size() == 1 ? " parameter" : " parameters");
-  std::string operand = "arg" + std::to_string(condition.parameter);
+    return "it has no parameter " + number;
   tree parameter = parameters[condition.parameter - 1];
-  tree type = TREE_TYPE(parameter);
-  if (TREE_CODE(type) == REFERENCE_TYPE && AGGREGATE_TYPE_P(TREE_TYPE(type)) &&
-      TREE_CODE(TREE_TYPE(type)) != ARRAY_TYPE)
-    return operand + " is neither an integer nor a pointer";
-  if (!condition.dereferences && TREE_CODE(type) == REFERENCE_TYPE)
-    return operand + " is passed by reference; write *" + operand;
-  if (!condition.dereferences)
-    return comparison_problem(type, condition, operand);
-  if (!POINTER_TYPE_P(type))
-    return operand + " is not a pointer";
-  return comparison_problem(strip_array_types(TREE_TYPE(type)), condition, "*" + operand);
+  std::string operand = (condition.dereferences ? "*arg" : "arg") + number;
+  if (!is_read_through(parameter, condition))
+    return comparison_problem(TREE_TYPE(parameter), condition, operand);
+  if (!POINTER_TYPE_P(TREE_TYPE(parameter)))
+    return "arg" + number + " is not a pointer";
+  return comparison_problem(pointee_type(parameter), condition, operand);
 }
 
+// Reals are compared quietly: a NaN must not raise an exception in the program.
 void add_comparison(Code &code, tree value, const condition &condition) {
   static const tree_code operations[] = {EQ_EXPR, NE_EXPR, LT_EXPR, LE_EXPR, GT_EXPR, GE_EXPR};
-  tree holds = code.compute(boolean_type_node, operations[condition.comparison], value,
-                            build_int_cst(TREE_TYPE(value), condition.value));
-  code.call(Hook::query_if, {code.as_word(holds)});
+  static const tree_code quiet_opposites[] = {NE_EXPR,   EQ_EXPR,   UNGE_EXPR,
+                                              UNGT_EXPR, UNLE_EXPR, UNLT_EXPR};
+  tree type = TREE_TYPE(value);
+  tree constant = fold_convert(type, build_int_cst(long_integer_type_node, condition.value));
+  bool is_real = SCALAR_FLOAT_TYPE_P(type);
+  tree_code operation = (is_real ? quiet_opposites : operations)[condition.comparison];
+  tree holds = code.as_word(code.compute(boolean_type_node, operation, value, constant));
+  if (is_real)
+    holds = code.compute(word_type(), BIT_XOR_EXPR, holds, build_one_cst(word_type()));
+  code.call(Hook::query_if, {holds});
 }
 
 // if (pointer) query_if(*pointer OP value)
@@ -73,8 +84,7 @@ void add_guarded_comparison(Code &code, tree pointer, const condition &condition
   gimple_set_no_warning(guard, true); // the parameter may be declared nonnull
   code.add(guard);
   code.add(gimple_build_label(test));
-  tree type = TYPE_MAIN_VARIANT(strip_array_types(TREE_TYPE(TREE_TYPE(pointer))));
-  add_comparison(code, code.load(build2(MEM_REF, type, pointer, null)), condition);
+  add_comparison(code, code.load(build2(MEM_REF, pointee_type(pointer), pointer, null)), condition);
   code.add(gimple_build_label(done));
 }
 
@@ -89,8 +99,9 @@ void query_add_test(Code &code, const option_rule &rule, const char *function_na
                                                                   function_name + ": " + problem);
     return;
   }
-  tree value = code.load(parameters[rule.condition.parameter - 1]);
-  if (rule.condition.dereferences)
+  tree parameter = parameters[rule.condition.parameter - 1];
+  tree value = code.load(parameter);
+  if (is_read_through(parameter, rule.condition))
     add_guarded_comparison(code, value, rule.condition);
   else
     add_comparison(code, value, rule.condition);
