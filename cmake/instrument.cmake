@@ -1,0 +1,105 @@
+# prof_instrument(TARGET [OPTIONS OPTION...]) compiles a target with libprof.
+#
+# Whoever includes this file has defined prof::plugin, with two properties: PROF_FILES, the files
+# whose change makes objects stale, and PROF_TARGETS, the targets that must be built first.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.21)
+
+function(prof_instrument target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" OPTIONS)
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "prof_instrument: unknown argument '${arg_UNPARSED_ARGUMENTS}'. "
+      "Write prof_instrument(TARGET [OPTIONS OPTION...]).")
+  endif()
+  _prof_check_compilers()
+
+  set(plugin $<TARGET_FILE:prof::plugin>)
+  set(clang -fplugin=${plugin} -fpass-plugin=${plugin})
+  set(gcc -fplugin=${plugin})
+  _prof_expand_options(options "${CMAKE_CURRENT_SOURCE_DIR}" ${arg_OPTIONS})
+  foreach(option IN LISTS options)
+    string(REPLACE ">" "$<ANGLE-R>" option "${option}")
+    string(REPLACE "," "$<COMMA>" option "${option}")
+    # SHELL: keeps CMake from dropping the repeated -Xclang.
+    list(APPEND clang "SHELL:-Xclang -mllvm -Xclang \"-libprof=${option}\"")
+    list(APPEND gcc "-fplugin-arg-libprof-${option}")
+  endforeach()
+
+  get_target_property(type ${target} TYPE)
+  foreach(language C CXX Fortran)
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANG_AND_ID:${language},Clang>:${clang}>"
+      "$<$<COMPILE_LANG_AND_ID:${language},GNU>:${gcc}>")
+    # Under LTO, GCC runs the late pass in the link, which for a static library is its user's.
+    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+      target_link_options(${target} INTERFACE
+        "$<BUILD_INTERFACE:$<$<LINK_LANG_AND_ID:${language},GNU>:-fplugin=${plugin}>>")
+    else()
+      target_link_options(${target} PRIVATE "$<$<LINK_LANG_AND_ID:${language},GNU>:${gcc}>")
+    endif()
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE
+    $<TARGET_PROPERTY:prof::header,INTERFACE_INCLUDE_DIRECTORIES>)
+
+  # Deferred, to see the sources that are added after this call.
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
+    CALL _prof_make_objects_depend [[${target}]])")
+endfunction()
+
+# Puts the lines of each options=FILE on the command line, where builds and caches see a change.
+function(_prof_expand_options result folder)
+  set(expanded "")
+  foreach(option IN LISTS ARGN)
+    string(STRIP "${option}" option)
+    if(option MATCHES "^options *= *(.+)")
+      get_filename_component(file "${CMAKE_MATCH_1}" ABSOLUTE BASE_DIR "${folder}")
+      get_filename_component(its_folder "${file}" DIRECTORY)
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+      file(STRINGS "${file}" lines REGEX "^[ \t]*[^# \t]" ENCODING UTF-8)
+      list(TRANSFORM lines REPLACE "[ \t]#.*" "")
+      _prof_expand_options(option "${its_folder}" ${lines})
+    endif()
+    list(APPEND expanded ${option})
+  endforeach()
+  set(${result} ${expanded} PARENT_SCOPE)
+endfunction()
+
+function(_prof_check_compilers)
+  foreach(language C CXX Fortran)
+    set(id "${CMAKE_${language}_COMPILER_ID}")
+    if(id AND NOT id MATCHES "^(Clang|GNU)$")
+      message(WARNING "prof_instrument: ${language} sources are not profiled, as their compiler, "
+        "${id}, is neither Clang nor GCC.")
+    endif()
+  endforeach()
+endfunction()
+
+function(_prof_make_objects_depend target)
+  get_target_property(inputs prof::plugin PROF_FILES)
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "\\$<")
+  foreach(source IN LISTS sources)
+    get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${folder}")
+    set_property(SOURCE "${source}" TARGET_DIRECTORY ${target}
+      APPEND PROPERTY OBJECT_DEPENDS ${inputs})
+  endforeach()
+
+  # That property holds for every target of the folder that compiles the same source.
+  get_target_property(prerequisites prof::plugin PROF_TARGETS)
+  if(NOT prerequisites)
+    return()
+  endif()
+  add_dependencies(${target} ${prerequisites})
+  get_directory_property(neighbours DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(neighbour IN LISTS neighbours)
+    get_target_property(theirs ${neighbour} SOURCES)
+    foreach(source IN LISTS sources)
+      if(source IN_LIST theirs)
+        add_dependencies(${neighbour} ${prerequisites})
+        break()
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
