@@ -1,0 +1,72 @@
+"""Measures what libprof costs. docs/performance.md gives the method."""
+
+import argparse
+import os
+import platform
+import re
+from pathlib import Path
+
+from compile_cost import compile_cost
+from fixed_costs import invocation, region
+from overhead import instructions, wall
+from programs import COMPILERS, WORKLOADS, Bench
+from row_coverage import coverage
+
+SECTIONS = {
+    "instructions": instructions,
+    "wall": wall,
+    "coverage": coverage,
+    "compile": compile_cost,
+    "invocation": invocation,
+    "region": region,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    kinds = {
+        "sections": list(SECTIONS),
+        "programs": [workload.name for workload in WORKLOADS],
+        "compilers": [compiler.name for compiler in COMPILERS],
+    }
+    parser = argparse.ArgumentParser(
+        prog="tools/dev bench",
+        description="Names narrow the run. A kind with none named runs in full.",
+        epilog="\n".join(f"{kind}: {' '.join(names)}" for kind, names in kinds.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    parser.add_argument("--repeats", type=int, default=15, help="rounds of timing (default: 15)")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_intermixed_args()
+    for name in set(arguments.names).difference(*kinds.values()):
+        parser.error(f"unknown name '{name}'; --help lists them")
+    if arguments.repeats < 2:
+        parser.error("an interval needs --repeats 2 or more")
+    for kind, names in kinds.items():
+        setattr(arguments, kind, [name for name in names if name in arguments.names] or names)
+    return arguments
+
+
+def describe_machine() -> str:
+    models = re.findall(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    model = models[0] if models else platform.machine()
+    cores = len(os.sched_getaffinity(0))
+    return f"{model}, {cores} cores, Linux {platform.release()}, load {os.getloadavg()[0]:.1f}"
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    bench = Bench(
+        arguments.build.resolve(),
+        [compiler for compiler in COMPILERS if compiler.name in arguments.compilers],
+        [workload for workload in WORKLOADS if workload.name in arguments.programs],
+        arguments.repeats,
+    )
+    bench.folder.mkdir(exist_ok=True)
+    print(describe_machine(), flush=True)
+    for name in arguments.sections:
+        SECTIONS[name](bench)
+
+
+if __name__ == "__main__":
+    main()
