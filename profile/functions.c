@@ -9,7 +9,7 @@ static const char *file_of(const struct profile_row *row) {
   return row->file ? row->file : "";
 }
 
-bool functions_same(const struct profile_row *a, const struct profile_row *b) {
+static bool same_function(const struct profile_row *a, const struct profile_row *b) {
   return a->kind == b->kind && strcmp(a->symbol, b->symbol) == 0 && strcmp(a->name, b->name) == 0 &&
          strcmp(file_of(a), file_of(b)) == 0;
 }
@@ -21,7 +21,7 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
   return hash;
 }
 
-uint64_t functions_hash(const struct profile_row *row) {
+static uint64_t hash_function(const struct profile_row *row) {
   uint64_t hash = hash_text(0xcbf29ce484222325 + row->kind, row->symbol);
   hash = hash_text(hash_text(hash, row->name), file_of(row));
   return hash ^ (hash >> 32);
@@ -34,8 +34,8 @@ static bool group_rows(const struct profile_pipeline *pipeline, struct functions
     return false;
   for (size_t i = 0; i < pipeline->row_count; i++) {
     const struct profile_row *row = &pipeline->rows[i];
-    size_t slot = functions_hash(row) % capacity;
-    while (slots[slot] && !functions_same(functions->items[slots[slot] - 1].row, row))
+    size_t slot = hash_function(row) % capacity;
+    while (slots[slot] && !same_function(functions->items[slots[slot] - 1].row, row))
       slot = (slot + 1) % capacity;
     if (!slots[slot]) {
       functions->items[functions->count].row = row;
@@ -60,7 +60,8 @@ static bool add_totals(const struct profile_pipeline *pipeline, struct functions
   for (int32_t row = 0; allocated && row != TREE_NONE; row = tree_next(pipeline, nodes, row)) {
     for (; last != pipeline->rows[row].parent; last = pipeline->rows[last].parent)
       on_path[functions->of_row[last]]--;
-    if (on_path[functions->of_row[row]]++ == 0)
+    functions->outermost[row] = on_path[functions->of_row[row]]++ == 0;
+    if (functions->outermost[row])
       functions->items[functions->of_row[row]].total_ns += pipeline->rows[row].total_ns;
     last = row;
   }
@@ -71,9 +72,10 @@ static bool add_totals(const struct profile_pipeline *pipeline, struct functions
 
 bool functions_collect(const struct profile_pipeline *pipeline, struct functions *functions) {
   *functions = (struct functions){.items = calloc(pipeline->row_count, sizeof(struct function)),
-                                  .of_row = calloc(pipeline->row_count, sizeof(uint32_t))};
-  if (functions->items && functions->of_row && group_rows(pipeline, functions) &&
-      add_totals(pipeline, functions))
+                                  .of_row = calloc(pipeline->row_count, sizeof(uint32_t)),
+                                  .outermost = calloc(pipeline->row_count, sizeof(bool))};
+  if (functions->items && functions->of_row && functions->outermost &&
+      group_rows(pipeline, functions) && add_totals(pipeline, functions))
     return true;
   functions_free(functions);
   return false;
@@ -82,5 +84,6 @@ bool functions_collect(const struct profile_pipeline *pipeline, struct functions
 void functions_free(struct functions *functions) {
   free(functions->items);
   free(functions->of_row);
+  free(functions->outermost);
   *functions = (struct functions){0};
 }

@@ -84,7 +84,7 @@ static void put_spread(FILE *stream, const struct profile_spread *spread) {
   put_count(stream, "min_ns", spread->min_ns);
   put_count(stream, "mean_ns", spread->mean_ns);
   put_count(stream, "max_ns", spread->max_ns);
-  put_number(stream, "deviation_ns", spread->deviation_ns);
+  put_count(stream, "deviation_ns", spread->deviation_ns);
   fputc('}', stream);
 }
 
@@ -161,7 +161,7 @@ static void put_pipelines(FILE *stream, const struct profile *profile) {
     put_count(stream, "p99_ns", pipeline->p99_ns);
     if (pipeline->source_count) {
       put_count(stream, "sources", pipeline->source_count);
-      put_number(stream, "run_deviation_ns", pipeline->run_deviation_ns);
+      put_count(stream, "run_deviation_ns", pipeline->run_deviation_ns);
     }
     put_spread(stream, &pipeline->spread);
     put_histogram(stream, pipeline);

@@ -28,8 +28,8 @@ enum row_kind {
 // How a time varied among the profiles that were merged. All zeros in a profile of one process.
 struct profile_spread {
   uint64_t min_ns, mean_ns, max_ns;
-  double deviation_ns; // the sample standard deviation
-  uint32_t slowest;    // indexes the profile's sources
+  uint64_t deviation_ns; // the sample standard deviation
+  uint32_t slowest;      // indexes the profile's sources
 };
 
 struct profile_row {
@@ -75,7 +75,7 @@ struct profile_pipeline {
   size_t row_count;
   struct profile_spread spread; // of wall_ns
   // From one merged profile to the next, the mean time of a run has this standard deviation.
-  double run_deviation_ns;
+  uint64_t run_deviation_ns;
   uint32_t source_count; // merged profiles in which it ran
 };
 

@@ -24,8 +24,7 @@ struct figure table_source_name(const struct profile_source *source) {
   return name;
 }
 
-// A rule across the page, with a name in it.
-static void put_title(const struct table *table, const char *kind, const char *name) {
+void table_put_title(const struct table *table, const char *kind, const char *name) {
   table_set_style(table, STYLE_TITLE);
   size_t used = (size_t)fprintf(table->stream, "%s ", kind);
   used += text_put_name(table->stream, name, TEXT_COLUMNS - used - 4);
@@ -44,10 +43,13 @@ static void put_runs(const struct table *table, const struct profile_pipeline *p
   } else if (!pipeline->runs) {
     paragraph_phrase(&line, "0 runs,");
   } else {
-    paragraph_phrase(&line, "%s a run (p50 %s, p99 %s, min %s, max %s)",
+    paragraph_phrase(&line, "%s a run (p50 %s, p99 %s%s",
                      figure_duration((double)pipeline->wall_ns / (double)pipeline->runs).text,
                      duration(pipeline->p50_ns).text, duration(pipeline->p99_ns).text,
-                     duration(pipeline->min_ns).text, duration(pipeline->max_ns).text);
+                     pipeline->max_ns ? "," : ")");
+    if (pipeline->max_ns)
+      paragraph_phrase(&line, "min %s, max %s)", duration(pipeline->min_ns).text,
+                       duration(pipeline->max_ns).text);
     fputc('\n', table->stream);
     line.column = 0;
     paragraph_phrase(&line, "%s,", figure_things(pipeline->runs, "run", "runs").text);
@@ -101,9 +103,9 @@ static void put_parameters(const struct table *table, const struct profile_pipel
 
 void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline) {
   if (pipeline->process)
-    put_title(table, "process", or_else(table->profile->program, pipeline->name));
+    table_put_title(table, "process", or_else(table->profile->program, pipeline->name));
   else
-    put_title(table, "pipeline", pipeline->name);
+    table_put_title(table, "pipeline", pipeline->name);
   put_runs(table, pipeline);
   if (pipeline->spread.max_ns && table->profile->source_count > 1)
     put_spread(table, pipeline);
@@ -139,7 +141,7 @@ static void put_setting(const struct table *table, const char *key, const char *
 
 void table_put_configuration(const struct table *table) {
   const struct profile *profile = table->profile;
-  put_title(table, "libprof", "configuration");
+  table_put_title(table, "libprof", "configuration");
 
   struct paragraph line = put_key(table, "compiler");
   paragraph_words(&line, or_else(profile->compiler, "none: no code was built with the plugin"));

@@ -43,7 +43,15 @@ bool table_put_tree(const struct table *table, const struct profile_pipeline *pi
 // The marked pipelines by wall time, then the process. The caller frees it; null without memory.
 const struct profile_pipeline **table_order(const struct profile *profile);
 
-enum table_style { STYLE_PLAIN, STYLE_TITLE, STYLE_FAINT, STYLE_HOT, STYLE_WAIT, STYLE_WARNING };
+enum table_style {
+  STYLE_PLAIN,
+  STYLE_TITLE,
+  STYLE_FAINT,
+  STYLE_HOT,
+  STYLE_GOOD,
+  STYLE_WAIT,
+  STYLE_WARNING
+};
 
 // Styles what follows, where the table has colour.
 void table_set_style(const struct table *table, enum table_style style);
@@ -51,6 +59,9 @@ void table_set_style(const struct table *table, enum table_style style);
 // Prints a view in columns. `heading` stands over the names.
 void table_put_view(const struct table *table, const struct profile_pipeline *pipeline,
                     const struct view *view, const char *heading);
+
+// A rule across the page, with a name in it.
+void table_put_title(const struct table *table, const char *kind, const char *name);
 
 void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline);
 void table_put_warning(const struct table *table, const char *text);

@@ -3,6 +3,7 @@
 #include "functions.h"
 #include "tree.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -186,7 +187,9 @@ bool view_flat(const struct profile_pipeline *pipeline, const struct view_limits
   bool by_totals = limits->order == VIEW_BY_TOTAL;
   for (size_t i = 0; i < functions.count; i++) {
     const struct function *function = &functions.items[i];
-    if (is_large(pipeline, limits, by_totals ? function->total_ns : function->self_ns))
+    uint64_t size_ns = by_totals ? function->total_ns : function->self_ns;
+    if (limits->glob ? function->total_ns && fnmatch(limits->glob, function->row->name, 0) == 0
+                     : is_large(pipeline, limits, size_ns))
       view->lines[view->count++] = (struct view_line){.row = function->row,
                                                       .total_ns = function->total_ns,
                                                       .self_ns = function->self_ns,
@@ -194,7 +197,8 @@ bool view_flat(const struct profile_pipeline *pipeline, const struct view_limits
                                                       .thread_ns = function->thread_ns};
   }
   keep_largest(view, by_totals ? VIEW_BY_TOTAL : VIEW_BY_SELF, limits);
-  fold_functions(&functions, view);
+  if (!limits->glob)
+    fold_functions(&functions, view);
   functions_free(&functions);
   return true;
 }

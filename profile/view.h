@@ -11,6 +11,7 @@ struct view_limits {
   size_t max_rows;  // at least 1; the largest stay
   uint32_t max_depth;
   enum view_order order; // naturally, a tree is by total time and a flat list by self time
+  const char *glob;      // if not null, a flat list has just the names that match
 };
 
 struct view_line {

@@ -1,0 +1,19 @@
+// The views of `prof report`, as tables and as JSON.
+#ifndef PROF_REPORT_VIEWS_H
+#define PROF_REPORT_VIEWS_H
+
+#include "table.h"
+
+struct report_view {
+  const char *name; // in JSON
+  const char *heading;
+  bool (*choose)(const struct profile_pipeline *, const struct view_limits *, struct view *);
+  table_body *put; // expects the view as the table's context
+};
+
+extern const struct report_view report_tree, report_flat, report_callers, report_ranks;
+
+void report_write_json(const struct profile *profile, const struct report_view *view,
+                       const struct view_limits *limits, FILE *stream);
+
+#endif
