@@ -35,15 +35,16 @@
 #include <fold-const.h>
 #include <gimplify.h>
 #include <langhooks.h>
+#include <opts.h>
 #include <output.h>
 #include <sreal.h>
+#include <toplev.h>
 #include <tree-cfg.h>
 #include <tree-eh.h>
 #include <tree-inline.h>
 #include <tree-into-ssa.h>
 #include <tree-pass.h>
 #include <builtins.h>
-#include <bversion.h>
 // clang-format on
 
 // Every compiler exports libiberty's demangler, but its header is not installed. Frees with free().
@@ -51,6 +52,20 @@ extern "C" char *cplus_demangle_v3(const char *mangled, int options);
 
 inline void add_file_assembly(const char *text) {
   symtab->finalize_toplevel_asm(build_string(static_cast<unsigned>(strlen(text)) + 1, text));
+}
+
+// Each -fplugin-arg-PLUGIN-NAME[=VALUE] as NAME[=VALUE]. The copies that GCC hands to a plugin lose
+// a character for every further = in the value, so these come from the command line itself.
+inline std::vector<std::string> plugin_arguments(const char *plugin) {
+  std::string prefix = std::string(plugin) + "-";
+  std::vector<std::string> arguments;
+  for (unsigned i = 0; i < save_decoded_options_count; i++) {
+    const cl_decoded_option &option = save_decoded_options[i];
+    if (option.opt_index == OPT_fplugin_arg_ &&
+        strncmp(option.arg, prefix.c_str(), prefix.size()) == 0)
+      arguments.emplace_back(option.arg + prefix.size());
+  }
+  return arguments;
 }
 
 // Reports an error at a declaration, without GCC's own format checks on the text.

@@ -177,12 +177,33 @@ int Description::scope_index(tree lexical_block) {
   return scope_indices[lexical_block] = index;
 }
 
+// The vectoriser gives its loops new branches without a location. Such a branch belongs to the
+// innermost function that holds the rest of its block.
+int Description::scope_of_branch(basic_block block) {
+  gimple *last = closing_statement(block);
+  if (!last || !is_ctrl_stmt(last))
+    return FN_NONE;
+  if (gimple_block(last))
+    return scope_index(gimple_block(last));
+  int common = FN_NONE;
+  for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
+       gsi_next_nondebug(&at)) {
+    int scope = scope_index(gimple_block(gsi_stmt(at)));
+    if (common == FN_NONE)
+      common = scope;
+    while (scope != FN_NONE && scope != common) {
+      int &later = scope > common ? scope : common;
+      later = scopes[later].parent;
+    }
+  }
+  return common;
+}
+
 void Description::add_block(basic_block block) {
   fn_block described = {};
   described.dominator = block_indices[get_immediate_dominator(CDI_DOMINATORS, block)->index];
   described.loop = loop_index(block->loop_father);
-  gimple *last = closing_statement(block);
-  described.scope = last && is_ctrl_stmt(last) ? scope_index(gimple_block(last)) : FN_NONE;
+  described.scope = scope_of_branch(block);
   described.frequency = frequency_of(block);
   described.end = end_of(block);
   described.landing = bb_has_eh_pred(block);

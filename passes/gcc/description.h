@@ -23,6 +23,7 @@ private:
   void number_blocks();
   int loop_index(class loop *loop);
   int scope_index(tree lexical_block);
+  int scope_of_branch(basic_block block);
   void add_block(basic_block block);
   void add_call(gcall *call);
 

@@ -52,18 +52,49 @@ gimple_seq leaving(tree mark, location_t location) {
   return code.statements;
 }
 
-// Lowering has moved every return to the outermost sequence. A `finally` would be shorter, but at
-// -O0 its dispatch makes GCC warn that control reaches the end of the function.
-void leave_at_exits(function *body, gimple_seq *statements, tree mark) {
-  for (gimple_stmt_iterator at = gsi_start(*statements); !gsi_end_p(at); gsi_next(&at))
-    if (gimple_code(gsi_stmt(at)) == GIMPLE_RETURN)
-      gsi_insert_seq_before_without_update(&at, leaving(mark, body->function_end_locus),
-                                           GSI_SAME_STMT);
-  if (!flag_exceptions)
-    return;
-  gtry *guarded =
-      gimple_build_try(*statements, leaving(mark, body->function_end_locus), GIMPLE_TRY_CATCH);
-  *statements = gimple_seq_alloc_with_stmt(guarded);
+bool is_made_label(gimple *statement) {
+  auto *label = dyn_cast<glabel *>(statement);
+  return label && DECL_ARTIFICIAL(gimple_label_label(label)) &&
+         !FORCED_LABEL(gimple_label_label(label)) && !DECL_NONLOCAL(gimple_label_label(label));
+}
+
+// Lowering has moved every return to the end of the function, each behind a label.
+gimple_seq take_returns(gimple_seq *statements, tree mark, location_t location) {
+  gimple_seq returns = nullptr;
+  for (gimple_stmt_iterator at = gsi_last(*statements); !gsi_end_p(at);
+       at = gsi_last(*statements)) {
+    gimple *last = gsi_stmt(at);
+    if (gimple_code(last) != GIMPLE_RETURN && !is_made_label(last))
+      break;
+    gsi_remove(&at, false);
+    gimple_seq part = gimple_code(last) == GIMPLE_RETURN ? leaving(mark, location) : nullptr;
+    gimple_seq_add_stmt_without_update(&part, last);
+    gimple_seq_add_seq_without_update(&part, returns);
+    returns = part;
+  }
+  return returns;
+}
+
+// A `finally` cannot be empty. Clobbers alone are copied to each exit, even at -O0, and cost
+// nothing.
+gimple_seq nothing() {
+  tree unused = create_tmp_var(char_type_node);
+  TREE_ADDRESSABLE(unused) = 1;
+  return gimple_seq_alloc_with_stmt(gimple_build_assign(unused, build_clobber(char_type_node)));
+}
+
+// Only unwinding leaves in the `finally`. If returns did too, they would share it at -O0 through a
+// switch, and GCC would warn that control reaches the end of the function.
+void add_body(Code &code, function *body, tree mark) {
+  gimple_seq statements = gimple_body(body->decl);
+  gimple_seq returns = take_returns(&statements, mark, body->function_end_locus);
+  if (flag_exceptions) {
+    geh_else *cleanup = gimple_build_eh_else(nothing(), leaving(mark, body->function_end_locus));
+    code.add(gimple_build_try(statements, gimple_seq_alloc_with_stmt(cleanup), GIMPLE_TRY_FINALLY));
+  } else {
+    gimple_seq_add_seq_without_update(&code.statements, statements);
+  }
+  gimple_seq_add_seq_without_update(&code.statements, returns);
 }
 
 void make_pipeline(function *body, const option_subject &subject) {
@@ -75,10 +106,7 @@ void make_pipeline(function *body, const option_subject &subject) {
   const option_rule *rule = nullptr;
   while ((rule = options_next_query(&unit_options(), &subject, rule)))
     query_add_test(code, *rule, source.name);
-
-  gimple_seq statements = gimple_body(body->decl);
-  leave_at_exits(body, &statements, mark);
-  gimple_seq_add_seq_without_update(&code.statements, statements);
+  add_body(code, body, mark);
   gimple_set_body(body->decl, code.statements);
 }
 

@@ -44,10 +44,10 @@ extern "C" __attribute__((visibility("default"))) int plugin_init(plugin_name_ar
                                        "compiler's plugin headers (GCC " + version->basever + ")");
     return 1;
   }
-  if (!unit_configure(*plugin, version->basever))
+  const char *name = plugin->base_name;
+  if (!unit_configure(name, version->basever))
     return 1;
 
-  const char *name = plugin->base_name;
   register_callback(name, PLUGIN_ATTRIBUTES, [](void *, void *) { attribute_register(); }, nullptr);
   // This is not reached for a precompiled header, which must hold no stub.
   register_callback(

@@ -94,9 +94,8 @@ void query_add_test(Code &code, const option_rule &rule, const char *function_na
   std::vector<tree> parameters = source_parameters();
   std::string problem = mapping_problem(parameters, rule.condition);
   if (!problem.empty()) {
-    report_error(DECL_SOURCE_LOCATION(current_function_decl), std::string("'") + rule.text +
-                                                                  "' cannot be applied to " +
-                                                                  function_name + ": " + problem);
+    std::string message = std::string(rule.text) + ": cannot be applied to " + function_name;
+    report_error(DECL_SOURCE_LOCATION(current_function_decl), message + ": " + problem);
     return;
   }
   tree parameter = parameters[rule.condition.parameter - 1];

@@ -48,13 +48,10 @@ void yield_to_stub(const char *symbol) {
 
 } // namespace
 
-bool unit_configure(const plugin_name_args &plugin, const char *gcc_version) {
+bool unit_configure(const char *plugin, const char *gcc_version) {
   compiler = std::string("gcc ") + gcc_version;
   bool is_valid = true;
-  for (int i = 0; i < plugin.argc; i++) {
-    std::string option = plugin.argv[i].key;
-    if (plugin.argv[i].value)
-      option += std::string("=") + plugin.argv[i].value;
+  for (const std::string &option : plugin_arguments(plugin)) {
     if (char *message = options_add(&given_options, option.c_str())) {
       report_error(UNKNOWN_LOCATION, message);
       free(message);
