@@ -20,13 +20,18 @@ std::string runtime_path() {
   return (sys::path::parent_path(sys::path::parent_path(path)) + "/" PROF_RUNTIME_SONAME).str();
 }
 
-std::string constraints_of(const asm_text &text) {
+// LLVM ignores a clobber that it has another name for.
+StringRef register_name(StringRef gcc_name, asm_machine machine) {
+  if (gcc_name == "cc" && machine == ASM_X86_64)
+    return "flags";
+  return gcc_name == "x30" ? "lr" : gcc_name;
+}
+
+std::string constraints_of(const asm_text &text, asm_machine machine) {
   SmallVector<std::string, 8> constraints(text.outputs, "=&r");
   constraints.append(text.inputs, "r");
-  for (const char *const *clobber = text.clobbers; *clobber; clobber++) {
-    StringRef name = *clobber;
-    constraints.push_back(("~{" + (name == "x30" ? "lr" : name) + "}").str());
-  }
+  for (const char *const *clobber = text.clobbers; *clobber; clobber++)
+    constraints.push_back(("~{" + register_name(*clobber, machine) + "}").str());
   return join(constraints, ",");
 }
 
@@ -75,7 +80,7 @@ SmallVector<Value *, 3> RuntimeCalls::sequence(IRBuilder<> &builder, enum asm_se
     result = StructType::get(builder.getContext(), SmallVector<Type *, 3>(text.outputs, word));
   auto *type = FunctionType::get(result, SmallVector<Type *, 2>(text.inputs, word), false);
   CallInst *call = builder.CreateCall(
-      InlineAsm::get(type, text.text, constraints_of(text), which != ASM_SITE), inputs);
+      InlineAsm::get(type, text.text, constraints_of(text, machine), which != ASM_SITE), inputs);
   call->setDoesNotThrow();
   // An LTO link optimises again, and should see that the program's own memory is left alone.
   call->setOnlyAccessesInaccessibleMemory();
