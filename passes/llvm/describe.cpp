@@ -4,6 +4,7 @@
 #include "runtime_calls.h"
 #include "tail_calls.h"
 #include "teams.h"
+#include "trips.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
@@ -17,8 +18,6 @@
 namespace prof {
 namespace {
 
-// A larger bound comes from the width of the counter, and says nothing about the loop.
-constexpr unsigned telling_trip_bound = 1U << 15;
 constexpr uint64_t large_copy_bytes = 4096;
 
 bool costs_nothing(const Instruction &instruction) {
@@ -150,13 +149,9 @@ void Description::describe_loops() {
   loop_indices[nullptr] = FN_NONE;
   for (const Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
     ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
-    fn_loop described{};
+    fn_loop described = trips_of(*loop, evolution);
     described.parent = loop_indices.lookup(loop->getParentLoop());
     described.header = block_indices.lookup(loop->getHeader());
-    described.max_trips = evolution.getSmallConstantTripCount(loop);
-    if (unsigned bound = evolution.getSmallConstantMaxTripCount(loop);
-        described.max_trips == 0 && bound < telling_trip_bound)
-      described.max_trips = bound;
     loop_indices[loop] = int(loops.size());
     loops.push_back(described);
   }

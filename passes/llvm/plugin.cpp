@@ -5,6 +5,7 @@
 // A function is pending from the first to the second, so it gets its tokens once however often
 // either pass runs.
 #include "compat.h"
+#include "contexts.h"
 #include "describe.h"
 #include "emit.h"
 #include "link_reminder.h"
@@ -107,9 +108,11 @@ void add_tokens(Module &module, FunctionAnalysisManager &analyses, const options
                 RuntimeCalls &runtime) {
   SourceTable sources(module);
   Summaries summaries;
+  Contexts contexts = find_contexts(module, analyses);
   for (Function *function : pending_callees_first(module)) {
     Description description(*function, analyses, sources, summaries);
     fn_description view = description.view();
+    view.context = contexts.lookup(function);
     plan plan = placement_plan(&options, &view);
     if (plan.explanation)
       errs() << plan.explanation;

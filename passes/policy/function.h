@@ -32,6 +32,8 @@ struct fn_loop {
   int header;
   uint64_t max_trips; // 0 if unknown
   bool vectorised;    // it, or the loop that it is the remainder of
+  bool open_ended;    // its data ends it, as in a search: the count is not known when it starts
+  bool drains; // it counts down in strides to a constant, as in `while (bits >= 8) bits -= 8`
 };
 
 enum fn_end {
@@ -101,8 +103,16 @@ enum fn_role {
   FN_RESOLVER, // of an ifunc
 };
 
+// How the function is called, from placement_contexts. All zeros is safe, and keeps the most
+// tokens.
+struct fn_context {
+  unsigned loop_depth; // the most loops that lie around a call of it, through all of its callers
+  bool in_tangle;      // it is in, or is called from, a large cycle of functions
+};
+
 struct fn_description {
   enum fn_role role;
+  struct fn_context context;
   const struct fn_scope *scopes;
   const struct fn_loop *loops;
   const struct fn_block *blocks;

@@ -9,11 +9,13 @@
 // write.
 enum { LINGER_LIMIT = 30 };
 
+static const double LIKELY = 0.3;
+
 static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool is_standard_library(const struct fn_source *source) {
+bool is_standard_library(const struct fn_source *source) {
   return starts_with(source->name, "std::") || starts_with(source->name, "__gnu_cxx::");
 }
 
@@ -92,9 +94,20 @@ static void find_loop_scopes(struct survey *survey) {
   }
 }
 
+// A function that the compiler left out of line is given the benefit of the doubt for a loop of its
+// own that it is likely to reach.
+static bool is_telling(const struct survey *survey, int index) {
+  const struct fn_description *fn = survey->fn;
+  int before = fn->blocks[fn->loops[index].header].dominator;
+  return !fn->context.in_tangle && !is_standard_library(&fn->scopes[0].source) &&
+         survey->loops[index].scope == 0 && !fn->loops[index].max_trips &&
+         (before == FN_NONE || fn->blocks[before].frequency >= LIKELY);
+}
+
 static void judge_loops(struct survey *survey) {
   for (int i = 0; i < survey->fn->loop_count; i++) {
-    const struct loop_survey *loop = &survey->loops[i];
+    struct loop_survey *loop = &survey->loops[i];
+    loop->is_heavy |= is_telling(survey, i);
     if (loop->is_heavy)
       give_row(survey, loop->scope, ROW_LOOP);
     else if (survey->scopes[loop->scope].verdict == NO_ROW_SMALL)
@@ -104,7 +117,7 @@ static void judge_loops(struct survey *survey) {
 
 // Whether a memset or memcpy may be all that is left of a loop that the user wrote.
 static bool replaces_loop(const struct survey *survey, const struct fn_call *call) {
-  if (call->kind != FN_CALL_MEMORY || call->scope == FN_NONE)
+  if (call->kind != FN_CALL_MEMORY || call->scope == FN_NONE || survey->fn->context.in_tangle)
     return false;
   const struct fn_source *source = &survey->fn->scopes[call->scope].source;
   return source->had_loop && !is_standard_library(source);

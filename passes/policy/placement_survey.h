@@ -36,12 +36,13 @@ struct scope_survey {
 };
 
 struct loop_survey {
-  double scale;  // corrects its blocks' frequencies for known trip counts
-  double trips;  // expected, each time it is entered
-  double work;   // of one entry
-  int scope;     // the function that it was written in
-  int entrance;  // the one edge that enters it, or FN_NONE
-  bool is_heavy; // worth a token
+  double scale;   // corrects its blocks' frequencies for known trip counts
+  unsigned depth; // the loops around it, with those of the callers
+  double trips;   // expected, each time it is entered
+  double work;    // of one entry
+  int scope;      // the function that it was written in
+  int entrance;   // the one edge that enters it, or FN_NONE
+  bool is_heavy;  // worth a token
 };
 
 struct block_survey {
@@ -73,6 +74,8 @@ struct survey {
 static inline bool has_row(const struct survey *survey, int scope) {
   return survey->scopes[scope].verdict >= ROW_MAIN;
 }
+
+bool is_standard_library(const struct fn_source *source);
 
 // Zeroed. Aborts when memory runs out.
 void *survey_array(int count, size_t size);

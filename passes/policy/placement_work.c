@@ -10,8 +10,14 @@ enum {
   WORK_OF_UNSEEN_CALL = WORK_FOR_TOKEN / 2, // to another module, or within a recursion
   WORK_OF_INDIRECT_CALL = 30,
   WORK_OF_LIBRARY_CALL = 20,
-  ASSUMED_TRIPS = 32,
 };
+
+// A loop of unknown count is taken to be long, unless it lies deeper than this among other loops.
+enum { LONG_COUNT_DEPTH = 2, LONG_SEARCH_DEPTH = 1 };
+enum { DEEP_COUNT_TRIPS = 8, DEEP_SEARCH_TRIPS = 3 };
+
+// Deep in a program, nearly every function can reach a large one, mostly on paths that seldom run.
+enum { DEEP_CALL_DEPTH = 2, DEEP_CALL_DISCOUNT = 4 };
 
 static double smaller(double a, double b) {
   return a < b ? a : b;
@@ -35,6 +41,8 @@ static bool may_write_tokens(const struct fn_call *call) {
 
 static void survey_calls(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
+  bool is_deep = fn->context.in_tangle || fn->context.loop_depth > DEEP_CALL_DEPTH ||
+                 is_standard_library(&fn->scopes[0].source);
   for (int i = 0; i < fn->call_count; i++) {
     const struct fn_call *call = &fn->calls[i];
     struct call_survey *found = &survey->calls[i];
@@ -43,6 +51,8 @@ static void survey_calls(struct survey *survey) {
     found->work = work_of_call(call, found->is_known);
     found->needs_row =
         found->work >= WORK_FOR_TOKEN || call->kind == FN_CALL_TWICE || may_write_tokens(call);
+    if (is_deep && !found->is_known && call->kind != FN_CALL_FORK)
+      found->work /= DEEP_CALL_DISCOUNT;
     survey->blocks[call->block].work += found->work;
     survey->blocks[call->block + 1].first_call++;
     survey->jumps |= call->kind == FN_CALL_TWICE;
@@ -78,6 +88,24 @@ static void find_entrances(struct survey *survey) {
   }
 }
 
+static bool is_likely_long(const struct fn_description *fn, const struct fn_loop *loop,
+                           unsigned depth) {
+  if (fn->context.in_tangle || (loop->drains && depth > 0))
+    return false;
+  return loop->vectorised || depth <= (loop->open_ended ? LONG_SEARCH_DEPTH : LONG_COUNT_DEPTH);
+}
+
+static double expected_trips(const struct fn_description *fn, const struct fn_loop *loop,
+                             unsigned depth) {
+  bool is_search = loop->open_ended || loop->drains;
+  double trips = is_search ? DEEP_SEARCH_TRIPS : DEEP_COUNT_TRIPS;
+  if (is_likely_long(fn, loop, depth))
+    trips = WORK_LIMIT;
+  if (!loop->max_trips)
+    return trips;
+  return is_search ? smaller(trips, (double)loop->max_trips) : (double)loop->max_trips;
+}
+
 // Compilers guess a loop's frequency from its branches alone, so a known count overrides the guess.
 static void count_trips(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
@@ -87,8 +115,10 @@ static void count_trips(struct survey *survey) {
     double entries = header->dominator == FN_NONE ? 1 : fn->blocks[header->dominator].frequency;
     double guess = entries > 0 && header->frequency > entries ? header->frequency / entries : 1;
     struct loop_survey *found = &survey->loops[i];
-    found->trips = loop->max_trips ? (double)loop->max_trips : ASSUMED_TRIPS;
-    found->scale = loop->max_trips ? found->trips / guess : 1;
+    found->depth =
+        loop->parent == FN_NONE ? fn->context.loop_depth : survey->loops[loop->parent].depth + 1;
+    found->trips = expected_trips(fn, loop, found->depth);
+    found->scale = loop->max_trips || found->trips < guess ? found->trips / guess : 1;
     if (loop->parent != FN_NONE)
       found->scale *= survey->loops[loop->parent].scale;
   }
@@ -110,9 +140,7 @@ static void survey_loops(struct survey *survey) {
     const struct fn_loop *loop = &fn->loops[i];
     struct loop_survey *found = &survey->loops[i];
     found->work = smaller(found->work * found->trips, WORK_LIMIT);
-    found->is_heavy |= !loop->max_trips || found->work >= WORK_FOR_TOKEN;
-    if (found->is_heavy)
-      found->work = WORK_LIMIT;
+    found->is_heavy |= found->work >= WORK_FOR_TOKEN;
     int before = fn->blocks[loop->header].dominator;
     add_work(survey, loop->parent, before == FN_NONE ? 0 : before, found->work);
     if (loop->parent != FN_NONE)
