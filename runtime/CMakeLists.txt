@@ -19,7 +19,7 @@ set_target_properties(prof_rt PROPERTIES SOVERSION 1)
 
 # For -static. One object with its inner names made local, so that none can clash with the
 # program's. Instrumented code refers to it only weakly, which takes nothing from an archive, so
-# libprof_rt.a is a linker script that asks for it.
+# libprof_rt.a is a linker script that asks for another of its symbols.
 set(archive ${PROJECT_BINARY_DIR}/lib/libprof/libprof_rt_static.a)
 add_custom_command(OUTPUT ${archive}
   COMMAND ${CMAKE_LINKER} -r -o runtime.o $<TARGET_OBJECTS:prof_runtime_objects>
@@ -31,7 +31,7 @@ add_custom_command(OUTPUT ${archive}
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(prof_rt_static ALL DEPENDS ${archive})
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/libprof_rt.a
-  CONTENT "/* GNU ld script */\nEXTERN(libprof_attach)\nINPUT(libprof/libprof_rt_static.a)\n")
+  CONTENT "/* GNU ld script */\nEXTERN(libprof_start)\nINPUT(libprof/libprof_rt_static.a)\n")
 configure_file(prof.h ${PROJECT_BINARY_DIR}/include/prof.h COPYONLY)
 
 install(TARGETS prof_rt LIBRARY DESTINATION lib)

@@ -27,7 +27,7 @@ struct presence {
 // One reading of all threads, and what to do with it.
 static struct {
   uint64_t number;
-  uint64_t after_ns; // jobs that ended by then are gone
+  uint64_t at_ns; // jobs that ended before are gone
   double weight_ns;
   bool is_due, is_look;
   struct presence *presences;
@@ -65,7 +65,7 @@ static enum activity activity_of(const struct node *token) {
 static struct job *keep(job_handle handle) {
   struct job *job = job_mark(handle, JOB_KEPT);
   uint64_t end_ns = job ? LOAD(job->end_ns) : 0;
-  if (!job || (end_ns && end_ns <= current.after_ns))
+  if (!job || (end_ns && end_ns < current.at_ns))
     return NULL;
   if (!job->account)
     job->account = pool_allocate(sizeof *job->account);
@@ -202,9 +202,9 @@ static void bill_view(struct account *account, const struct view *view) {
     ledger_see(&account->samples, row, amount, view->threads);
 }
 
-static void bill_round(uint64_t after_ns, uint64_t weight_ns, bool is_due, bool is_look) {
+static void bill_round(uint64_t at_ns, uint64_t weight_ns, bool is_due, bool is_look) {
   current.number++;
-  current.after_ns = after_ns;
+  current.at_ns = at_ns;
   current.weight_ns = (double)weight_ns;
   current.is_due = is_due;
   current.is_look = is_look;
@@ -271,7 +271,8 @@ static void bill_due(uint64_t now_ns, bool may_look) {
     uint64_t ticks = ticks_between(thread_billed_ns, reading.until_ns);
     has_looked = may_look && reading.is_current && ticks == due;
     if (ticks && !reading.is_lost)
-      bill_round(thread_billed_ns, ticks * timeline.interval_ns, true, has_looked);
+      bill_round(timeline_next_tick_ns(thread_billed_ns), ticks * timeline.interval_ns, true,
+                 has_looked);
     STORE(thread_billed_ns, reading.until_ns);
     left -= ticks;
   }

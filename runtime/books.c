@@ -3,12 +3,12 @@
 #include "pool.h"
 #include "timeline.h"
 
-enum { LONG_RUN_INTERVALS = 10 };
+enum { LONG_RUN_INTERVALS = 10, SMALLEST_GAP_NS = 1 << 18 };
 
 struct books {
   struct ledger long_runs;
   uint64_t long_wall_ns[HISTOGRAM_OCTAVES];
-  struct ledger *pools[HISTOGRAM_OCTAVES];
+  struct ledger *short_runs[HISTOGRAM_OCTAVES];
 };
 
 // No tick visits an invocation that has no thread, so those ticks are found by subtraction.
@@ -40,10 +40,17 @@ void books_fold(const struct job *job, struct ledger *samples) {
     ledger_pay(samples);
     ledger_add(&books->long_runs, samples, (double)duration_ns / samples->wall_ns);
     books->long_wall_ns[octave] += duration_ns;
-  } else if (books->pools[octave] || (books->pools[octave] = pool_allocate(sizeof *samples))) {
-    ledger_add(books->pools[octave], samples, 1);
-    ledger_pay_sometimes(books->pools[octave]);
+  } else if (books->short_runs[octave] ||
+             (books->short_runs[octave] = pool_allocate(sizeof *samples))) {
+    ledger_add(books->short_runs[octave], samples, 1);
   }
+}
+
+static void add_pool(struct ledger *total, struct ledger *pool, uint64_t wall_ns) {
+  ledger_pay(pool);
+  if (pool->wall_ns > 0 && wall_ns)
+    ledger_add(total, pool, (double)wall_ns / pool->wall_ns);
+  ledger_clear(pool);
 }
 
 void books_total(const struct pipeline *pipeline, const uint64_t wall_ns[HISTOGRAM_OCTAVES],
@@ -52,14 +59,19 @@ void books_total(const struct pipeline *pipeline, const uint64_t wall_ns[HISTOGR
   if (!books)
     return;
   ledger_add(total, &books->long_runs, 1);
-  for (int octave = 0; octave < HISTOGRAM_OCTAVES; octave++) {
-    struct ledger *pool = books->pools[octave];
-    if (!pool || pool->wall_ns <= 0 || wall_ns[octave] <= books->long_wall_ns[octave])
-      continue;
-    ledger_pay(pool);
-    ledger_add(total, pool,
-               (double)(wall_ns[octave] - books->long_wall_ns[octave]) / pool->wall_ns);
+  struct ledger pool = {0};
+  uint64_t pool_ns = 0;
+  for (uint32_t octave = 0; octave < HISTOGRAM_OCTAVES; octave++) {
+    if (books->short_runs[octave])
+      ledger_add(&pool, books->short_runs[octave], 1);
+    if (wall_ns[octave] > books->long_wall_ns[octave]) {
+      pool_ns += wall_ns[octave] - books->long_wall_ns[octave];
+    } else if (histogram_floor_ns(octave * HISTOGRAM_STEPS) >= SMALLEST_GAP_NS) {
+      add_pool(total, &pool, pool_ns);
+      pool_ns = 0;
+    }
   }
+  add_pool(total, &pool, pool_ns);
 }
 
 void books_reset(void) {
@@ -69,9 +81,9 @@ void books_reset(void) {
       continue;
     ledger_clear(&books->long_runs);
     for (int octave = 0; octave < HISTOGRAM_OCTAVES; octave++) {
-      if (books->pools[octave])
-        ledger_clear(books->pools[octave]);
-      pool_free(books->pools[octave], sizeof(struct ledger));
+      if (books->short_runs[octave])
+        ledger_clear(books->short_runs[octave]);
+      pool_free(books->short_runs[octave], sizeof(struct ledger));
     }
     pool_free(books, sizeof *books);
     pipeline->books = NULL;

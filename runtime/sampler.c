@@ -50,8 +50,7 @@ static uint64_t take_sample(uint64_t system_ns) {
     collector_start();
   uint64_t now_ns = billing_catch_up(true);
   limit_cost(system_ns);
-  uint64_t interval_ns = timeline.interval_ns;
-  uint64_t tick_ns = timeline_tick_ns(interval_ns, timeline_ticks_by(interval_ns, now_ns) + 1);
+  uint64_t tick_ns = timeline_next_tick_ns(now_ns);
   uint64_t due_ns = earlier(timeline_system_ns(tick_ns), collector_warm_ns);
   collector_unlock();
   return due_ns;

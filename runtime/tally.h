@@ -15,7 +15,7 @@ struct pipeline {
   struct books *books; // the collector's
 };
 
-// The runs that lasted within one doubling. Short runs are pooled by these classes too.
+// The runs that lasted within one doubling.
 struct octave {
   uint64_t wall_ns;
   uint64_t runs[HISTOGRAM_STEPS];

@@ -38,3 +38,8 @@ uint64_t timeline_tick_ns(uint64_t interval_ns, uint64_t ticks) {
     return NEVER_NS;
   return ((ticks - 1) * interval_ns) + jitter_ns(interval_ns, ticks - 1);
 }
+
+uint64_t timeline_next_tick_ns(uint64_t ns) {
+  uint64_t interval_ns = LOAD(timeline.interval_ns);
+  return timeline_tick_ns(interval_ns, timeline_ticks_by(interval_ns, ns) + 1);
+}

@@ -41,4 +41,7 @@ uint64_t timeline_system_ns(uint64_t ns);
 uint64_t timeline_ticks_by(uint64_t interval_ns, uint64_t ns);
 uint64_t timeline_tick_ns(uint64_t interval_ns, uint64_t ticks);
 
+// The first tick after a time, at the present rate.
+uint64_t timeline_next_tick_ns(uint64_t ns);
+
 #endif

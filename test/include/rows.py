@@ -1,0 +1,44 @@
+"""Prints a profile for FileCheck, after checking what must hold of every profile.
+
+    pipeline NAME runs=N queries=N
+    NAME/CHILD/GRANDCHILD KIND        for each sampled row with at least 2% of its pipeline, sorted
+"""
+
+import json
+import sys
+
+
+def paths(pipeline):
+    result = []
+    for row in pipeline["rows"]:
+        result.append(row["name"] if row["parent"] < 0 else f"{result[row['parent']]}/{row['name']}")
+    return result
+
+
+def load(path):
+    with open(path, encoding="utf-8") as file:
+        profile = json.load(file)
+    for pipeline in profile["pipelines"]:
+        rows = pipeline["rows"]
+        assert sum(row["self_ns"] for row in rows) == pipeline["wall_ns"], pipeline["name"]
+        assert all(row["total_ns"] <= pipeline["wall_ns"] for row in rows), pipeline["name"]
+    return profile
+
+
+def main():
+    profile = load(sys.argv[1])
+    for pipeline in sorted(profile["pipelines"], key=lambda each: each["name"]):
+        print(f"pipeline {pipeline['name']} runs={pipeline['runs']} queries={pipeline['queries']}")
+        named = sorted(zip(paths(pipeline), pipeline["rows"]), key=lambda each: each[0])
+        for path, row in named:
+            is_large = row["total_ns"] >= 0.02 * pipeline["wall_ns"]
+            if row["parent"] >= 0 and is_large and row["kind"] != "unsampled":
+                print(path, row["kind"])
+    for warning in profile["warnings"]:
+        if warning["code"] not in ("late_ticks", "few_samples"):
+            print("warning", warning["code"])
+    print("end")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+// A stage for billing tests: an injected clock, no sampler, and threads that act only when told.
+// A test moves the clock and takes each sample by hand, so every figure is exact.
+#ifndef PROF_TEST_STAGE_H
+#define PROF_TEST_STAGE_H
+
+#include <pthread.h>
+#include <semaphore.h>
+
+#include "billing.h"
+#include "check.h"
+#include "collector.h"
+#include "frame.h"
+#include "invocation.h"
+#include "snapshot.h"
+
+#define INTERVAL_NS UINT64_C(1000000)
+
+static uint64_t stage_clock_ns = NS_PER_SECOND;
+
+int clock_gettime(clockid_t clock, struct timespec *now) { // NOLINT(readability-inconsistent-*)
+  (void)clock;
+  *now = (struct timespec){(time_t)(stage_clock_ns / NS_PER_SECOND),
+                           (long)(stage_clock_ns % NS_PER_SECOND)};
+  return 0;
+}
+
+static inline void stage_begin(uint64_t seed) {
+  CHECK(thread_initialize(frame_end_all));
+  timeline.seed = seed;
+  collector_set_rate(1e9 / INTERVAL_NS);
+  collector_start();
+  thread_register();
+}
+
+// Time passes while the sampler gets no core.
+static inline void starve(uint64_t ns) {
+  stage_clock_ns += ns;
+}
+
+// Time passes, and the sampler takes every tick as it falls due.
+static inline void pass(uint64_t ns) {
+  uint64_t end_ns = stage_clock_ns + ns;
+  for (;;) {
+    uint64_t due_ns = timeline_system_ns(timeline_next_tick_ns(timeline_now_ns()));
+    if (due_ns > end_ns)
+      break;
+    stage_clock_ns = due_ns;
+    billing_catch_up(true);
+  }
+  stage_clock_ns = end_ns;
+}
+
+// What a pass would emit.
+static inline const struct prof_site *site(enum prof_site_kind kind, const char *name) {
+  static struct {
+    struct prof_site site;
+    char name[36];
+  } sites[256];
+  static int count;
+  uint64_t identity = prof_identity(kind + 100, name);
+  for (int i = 0; i < count; i++)
+    if (site_identity(&sites[i].site) == identity)
+      return &sites[i].site;
+  CHECK(count < 256);
+  snprintf(sites[count].name, sizeof sites[count].name, "%s", name);
+  sites[count].site =
+      (struct prof_site){.key = (uint32_t)identity,
+                         .key_top = (uint32_t)(identity >> 32),
+                         .name = (int32_t)(sites[count].name - (char *)&sites[count].site.name),
+                         .line_and_kind = kind};
+  return &sites[count++].site;
+}
+
+static inline void enter(const char *function) {
+  thread_register();
+  this_thread.token = tree_child_at(this_thread.token, site(PROF_SITE_FUNCTION, function));
+}
+
+static inline void leave(void) {
+  this_thread.token = node_parent(this_thread.token);
+}
+
+struct actor {
+  pthread_t thread;
+  sem_t cue, done;
+  void (*act)(void);
+};
+
+static inline void *actor_run(void *argument) {
+  struct actor *actor = argument;
+  while (sem_wait(&actor->cue) == 0 && actor->act) {
+    actor->act();
+    sem_post(&actor->done);
+  }
+  return NULL;
+}
+
+// Runs `act` on the actor's own thread, and waits for it.
+static inline void on(struct actor *actor, void (*act)(void)) {
+  if (!actor->act) {
+    sem_init(&actor->cue, 0, 0);
+    sem_init(&actor->done, 0, 0);
+    CHECK_EQ(pthread_create(&actor->thread, NULL, actor_run, actor), 0);
+  }
+  actor->act = act;
+  sem_post(&actor->cue);
+  sem_wait(&actor->done);
+}
+
+// Valid until the next call. Checks that all pipelines' self times add up.
+static inline const struct profile_pipeline *figures(const char *name) {
+  static struct profile profile;
+  profile_free(&profile);
+  CHECK(snapshot_take(&profile));
+  for (size_t i = 0; i < profile.pipeline_count; i++)
+    CHECK_EQ(profile.pipelines[i].rows[0].total_ns, profile.pipelines[i].wall_ns);
+  for (size_t i = 0; i < profile.pipeline_count; i++)
+    if (strcmp(profile.pipelines[i].name, name) == 0)
+      return &profile.pipelines[i];
+  check_fail(__FILE__, __LINE__, name);
+}
+
+// The self time of all rows of a name, in intervals.
+static inline double self(const struct profile_pipeline *pipeline, const char *name) {
+  uint64_t self_ns = 0;
+  for (size_t i = 0; i < pipeline->row_count; i++)
+    self_ns += strcmp(pipeline->rows[i].name, name) == 0 ? pipeline->rows[i].self_ns : 0;
+  return (double)self_ns / INTERVAL_NS;
+}
+
+#define CHECK_SELF(pipeline, name, intervals) CHECK_NEAR(self(pipeline, name), intervals, 1e-4)
+
+#endif
