@@ -156,7 +156,7 @@ static bool put_samples(const struct pipeline *pipeline, const struct durations 
   struct row *unsampled = row_child(root, &label_unsampled);
   double missed_ns = (double)out->wall_ns - total.wall_ns;
   ledger_close(&total, unsampled);
-  if (missed_ns >= 1 + ((double)out->wall_ns * 1e-12))
+  if (missed_ns >= 0.5 + ((double)out->wall_ns * 1e-12))
     ledger_bill(&total, unsampled, (struct amount){missed_ns, missed_ns}, 0);
   out->samples = total.ticks;
   out->effective_samples = ledger_effective_samples(&total);
