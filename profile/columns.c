@@ -1,9 +1,9 @@
 // Lays out a view's lines. The figures come first and have fixed widths. Names and sources share
 // the rest of the page, and where they leave room, a bar shows each share:
 //
-//     total     self   share   95% range  threads              call tree  source
-//    604 ms   124 ms  100.0%                  1.0  ##========  sharpen    app.c:40
-//    480 ms   480 ms   79.5%   76.1-82.5      1.0  ########      blur_x   app.c:12
+//     total     self  share  95% range threads              call tree  source
+//    604 ms   124 ms 100.0%                1.0  ##========  sharpen    app.c:40
+//    480 ms   480 ms  79.5%  76.1-82.5     1.0  ########      blur_x   app.c:12
 #include "confidence.h"
 #include "table.h"
 #include "text.h"
@@ -11,23 +11,24 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define FIGURES_FORMAT "  %7s  %7s  %6s  %9s  %7s  "
+#define FIGURES_FORMAT "  %7s  %7s %6s  %9s %7s  "
 
 enum {
-  FIGURES_COLUMNS = 48,
+  FIGURES_COLUMNS = 46,
   BAR_COLUMNS = 10,
   GAP = 2,
-  DEEPEST_INDENT = 14,
-  SHORTEST_SOURCE = 16, // a long name may squeeze its source to this
+  DEEPEST_INDENT = 20,
+  SHORTEST_SOURCE = 14, // a long name may squeeze its source to this
   LONGEST_SOURCE = 28
 };
 
 struct layout {
   bool bar;
+  bool crowded;  // sources go to the right edge, since some names reach into their column
   uint32_t step; // columns of indent for each level
   size_t room;   // for name and source together
   size_t name_columns;
-  size_t source_columns;
+  bool has_sources;
 };
 
 // The part of a line after its figures.
@@ -79,17 +80,19 @@ static struct layout plan_layout(const struct view *view, const char *heading) {
     if (view->lines[i].depth > DEEPEST_INDENT / 2)
       layout.step = 1;
   size_t names = strlen(heading);
+  size_t sources = 0;
   for (size_t i = 0; i < view->count; i++) {
     struct label label = label_of(&view->lines[i], layout.step);
     names = larger(names, label.name_width);
-    layout.source_columns = larger(layout.source_columns, label.source_width);
+    if (label.source_width)
+      sources = larger(sources, GAP + larger(label.source_width, strlen("source")));
   }
-  size_t sources =
-      layout.source_columns ? GAP + larger(layout.source_columns, strlen("source")) : 0;
+  layout.has_sources = sources > 0;
   layout.bar = BAR_COLUMNS + GAP + names + sources <= layout.room;
   if (layout.bar)
     layout.room -= BAR_COLUMNS + GAP;
-  layout.name_columns = smaller(names, layout.room - sources);
+  layout.crowded = sources && names + sources > layout.room;
+  layout.name_columns = layout.crowded ? layout.room - GAP - strlen("source") : names;
   return layout;
 }
 
@@ -98,10 +101,10 @@ static void put_heading(const struct table *table, const struct layout *layout,
   bool per_run = table->options->per_run;
   fputc('\n', table->stream);
   table_set_style(table, STYLE_FAINT);
-  fprintf(table->stream, "%9s %8s  %6s  %9s  %7s  ", per_run ? "total/run" : "total",
+  fprintf(table->stream, "%9s %8s %6s  %9s %7s  ", per_run ? "total/run" : "total",
           per_run ? "self/run" : "self", "share", "95% range", "threads");
   pad(table->stream, layout->bar ? BAR_COLUMNS + GAP : 0);
-  if (layout->source_columns)
+  if (layout->has_sources)
     fprintf(table->stream, "%-*s  source", (int)layout->name_columns, heading);
   else
     fputs(heading, table->stream);
@@ -123,7 +126,7 @@ static void put_figures(const struct table *table, const struct profile_pipeline
   char threads[16] = "";
   snprintf(percent, sizeof percent, "%.1f%%", 100 * share.value);
   // The whole pipeline, and the time that had no sample, are measured rather than estimated.
-  bool whole = line->row == pipeline->rows && line->share_ns == line->total_ns;
+  bool whole = line->row == pipeline->rows && !line->depth && line->share_ns == line->total_ns;
   bool unsampled = line->row && line->row->kind == ROW_UNSAMPLED;
   if (!whole && !unsampled)
     snprintf(range, sizeof range, "%.*f-%.*f", share.low < 0.9995, 100 * share.low,
@@ -160,21 +163,29 @@ static enum table_style style_of(const struct profile_pipeline *pipeline,
   return line->self_ns >= pipeline->wall_ns / 10 ? STYLE_HOT : STYLE_PLAIN;
 }
 
+// A name that needs the room takes it from its source, which first drops a file that the line
+// above has too.
 static void put_label(const struct table *table, const struct layout *layout,
-                      const struct view_line *line) {
+                      const struct view_line *line, const char **file_above) {
   FILE *stream = table->stream;
   struct label label = label_of(line, layout->step);
+  const char *file = label.file;
+  bool tight = label.name_width + GAP + label.source_width > layout->room;
+  if (tight && *label.line && strcmp(file, *file_above) == 0) {
+    file = "";
+    label.source_width = strlen(label.line);
+  }
+  *file_above = label.file;
   size_t kept = label.source_width ? GAP + smaller(label.source_width, SHORTEST_SOURCE) : 0;
   size_t used = (size_t)fprintf(stream, "%s", label.indent.text);
   used += text_put_name(stream, line->row ? line->row->name : label.fold.text,
                         layout->room - kept - used);
   if (!label.source_width)
     return;
-  size_t start = larger(used, layout->name_columns) + GAP;
-  pad(stream, start - used);
+  size_t width = smaller(layout->room - used - GAP, label.source_width);
+  pad(stream, (layout->crowded ? layout->room - width : layout->name_columns + GAP) - used);
   table_set_style(table, STYLE_FAINT);
-  text_put(stream, label.file,
-           smaller(layout->room - start, label.source_width) - strlen(label.line));
+  text_put(stream, file, width - strlen(label.line));
   fputs(label.line, stream);
 }
 
@@ -182,13 +193,14 @@ void table_put_view(const struct table *table, const struct profile_pipeline *pi
                     const struct view *view, const char *heading) {
   struct layout layout = plan_layout(view, heading);
   put_heading(table, &layout, heading);
+  const char *file_above = "";
   for (size_t i = 0; i < view->count; i++) {
     const struct view_line *line = &view->lines[i];
     put_figures(table, pipeline, line);
     table_set_style(table, style_of(pipeline, line));
     if (layout.bar)
       put_bar(table->stream, pipeline, line);
-    put_label(table, &layout, line);
+    put_label(table, &layout, line, &file_above);
     table_set_style(table, STYLE_PLAIN);
     fputc('\n', table->stream);
   }

@@ -24,7 +24,8 @@ struct figure table_source_name(const struct profile_source *source) {
   return name;
 }
 
-void table_put_title(const struct table *table, const char *kind, const char *name) {
+// A rule across the page, with a name in it.
+static void put_title(const struct table *table, const char *kind, const char *name) {
   table_set_style(table, STYLE_TITLE);
   size_t used = (size_t)fprintf(table->stream, "%s ", kind);
   used += text_put_name(table->stream, name, TEXT_COLUMNS - used - 4);
@@ -101,11 +102,15 @@ static void put_parameters(const struct table *table, const struct profile_pipel
   fputc('\n', table->stream);
 }
 
-void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline) {
+void table_put_pipeline_title(const struct table *table, const struct profile_pipeline *pipeline) {
   if (pipeline->process)
-    table_put_title(table, "process", or_else(table->profile->program, pipeline->name));
+    put_title(table, "process", or_else(table->profile->program, pipeline->name));
   else
-    table_put_title(table, "pipeline", pipeline->name);
+    put_title(table, "pipeline", pipeline->name);
+}
+
+void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline) {
+  table_put_pipeline_title(table, pipeline);
   put_runs(table, pipeline);
   if (pipeline->spread.max_ns && table->profile->source_count > 1)
     put_spread(table, pipeline);
@@ -141,7 +146,7 @@ static void put_setting(const struct table *table, const char *key, const char *
 
 void table_put_configuration(const struct table *table) {
   const struct profile *profile = table->profile;
-  table_put_title(table, "libprof", "configuration");
+  put_title(table, "libprof", "configuration");
 
   struct paragraph line = put_key(table, "compiler");
   paragraph_words(&line, or_else(profile->compiler, "none: no code was built with the plugin"));

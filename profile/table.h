@@ -60,9 +60,8 @@ void table_set_style(const struct table *table, enum table_style style);
 void table_put_view(const struct table *table, const struct profile_pipeline *pipeline,
                     const struct view *view, const char *heading);
 
-// A rule across the page, with a name in it.
-void table_put_title(const struct table *table, const char *kind, const char *name);
-
+// A summary starts with the title.
+void table_put_pipeline_title(const struct table *table, const struct profile_pipeline *pipeline);
 void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline);
 void table_put_warning(const struct table *table, const char *text);
 void table_put_configuration(const struct table *table);

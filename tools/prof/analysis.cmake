@@ -22,3 +22,9 @@ target_include_directories(prof_analysis SYSTEM
   PUBLIC ${PROF_JANSSON_INCLUDE} PRIVATE ${PROF_PROTOBUF_C_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(prof_analysis
   PUBLIC prof_command_base ${PROF_JANSSON} PRIVATE ${PROF_PROTOBUF_C} ZLIB::ZLIB m)
+
+# test/formats/fuzz.test links this with libFuzzer. Compiling it here keeps it from rotting.
+if(PROF_BUILD_TESTS)
+  add_library(prof_fuzz_target OBJECT fuzz.c)
+  target_link_libraries(prof_fuzz_target PRIVATE prof_analysis)
+endif()

@@ -76,8 +76,11 @@ static void put_row(const struct table *table, const struct pipeline_change *pip
                       figure_duration(fmin(row->self.noise_ns, 1e19)).text,
                       signed_percent(pipeline->run, change_ns).text);
   table_set_style(table, style_of(row->self));
-  used +=
-      (size_t)fprintf(stream, "%-8s", noise_is_exceeded(row->self) ? noise_verdict(row->self) : "");
+  if (noise_is_exceeded(row->self))
+    used += (size_t)fprintf(stream, "%s%s ", noise_verdict(row->self),
+                            row->self.noise_known ? " " : "?");
+  else
+    used += (size_t)fprintf(stream, "%8s", "");
   table_set_style(table, STYLE_PLAIN);
   used += text_put_name(stream, row->name, TEXT_COLUMNS - used);
   static const char within[] = "  in ";
@@ -110,7 +113,7 @@ static void put_rows(const struct table *table, const struct pipeline_change *pi
 
 static void put_pipeline(const struct table *table, const struct pipeline_change *pipeline,
                          size_t max_rows) {
-  table_put_title(table, pipeline->process ? "process" : "pipeline", pipeline->name);
+  table_put_pipeline_title(table, pipeline->new ? pipeline->new : pipeline->old);
   if (pipeline->old && pipeline->new) {
     put_run(table, pipeline);
     put_rows(table, pipeline, max_rows);

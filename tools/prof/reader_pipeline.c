@@ -149,11 +149,13 @@ static void read_parameters(struct reading *reading, const json_t *object,
                             struct profile_pipeline *pipeline) {
   const json_t *array = field_of_type(reading, object, "parameters", JSON_ARRAY, OPTIONAL);
   pipeline->parameters = must_allocate(json_array_size(array), sizeof *pipeline->parameters);
+  uint64_t all_runs = 0;
   for (size_t i = 0; !reading->error && i < json_array_size(array); i++) {
     const json_t *element = reading_enter(reading, "parameters", array, i);
     struct profile_parameter *parameter = &pipeline->parameters[pipeline->parameter_count++];
     parameter->name = field_text(reading, element, "name", NULL);
     parameter->runs = field_count(reading, element, "runs", OPTIONAL);
+    reading_add(reading, &all_runs, parameter->runs, "runs");
     if (field_of_type(reading, element, "text", JSON_STRING, OPTIONAL))
       parameter->text = field_text(reading, element, "text", NULL);
     parameter->minimum = field_number(reading, element, "minimum", NAN);

@@ -1,9 +1,7 @@
 // What `prof diff` would say, for a page of two profiles.
-/* exported changesCard, runChange, comparisonWarnings */
-/* global element, table, card, duration, signedDuration, signedPercent, comparison */
+/* global element, table, card, duration, signedDuration, signedPercent, comparison, isNotable */
 
 const CHANGES_SHOWN = 12;
-const CHANGES_SMALLEST = 0.005; // of a run
 
 function runChange(change) {
   const { run } = change;
@@ -15,7 +13,7 @@ function runChange(change) {
 function changesCard(change) {
   const { run } = change;
   const rows = change.rows.slice(0, CHANGES_SHOWN)
-    .filter(({ self }) => Math.abs(self.change_ns) >= CHANGES_SMALLEST * run.old_ns)
+    .filter((row) => isNotable(change, row))
     .map(({ name, caller, self }) => [
       [element("span", { class: "name" }, name),
         caller !== null && element("span", { class: "source" }, `in ${caller}`)],
@@ -23,7 +21,7 @@ function changesCard(change) {
       duration(self.new_ns),
       element("span", { class: `verdict ${self.verdict}` }, signedDuration(self.change_ns)),
       `\u00b1 ${duration(self.noise_ns)}`,
-      self.verdict === "same" ? "within the noise" : self.verdict,
+      self.verdict === "same" ? "within the noise" : self.verdict + (self.noise_known ? "" : "?"),
     ]);
   const noise = run.noise_known
     ? `noise \u00b1 ${duration(run.noise_ns)}`
@@ -44,3 +42,5 @@ function comparisonWarnings() {
       `${change.name} ran only in the ${change.old ? "old" : "new"} profile.`),
   ];
 }
+
+Object.assign(window, { changesCard, runChange, comparisonWarnings });

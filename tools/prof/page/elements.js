@@ -1,7 +1,6 @@
-// Building blocks. The build joins the page's scripts into one, in the order of analysis.cmake.
+// Building blocks. The build joins the page's scripts in the order of analysis.cmake, each in a
+// scope of its own; a script's last statement names what it shares.
 // Names reach the document only as text nodes and attribute values, never as markup.
-/* exported element, drawing, table, card, duration, signedDuration, percent, signedPercent, count,
-   things, tooltip */
 
 function fill(node, properties, children) {
   for (const [name, value] of Object.entries(properties)) {
@@ -79,7 +78,8 @@ const tooltip = {
     this.node.hidden = false;
     const { width, height } = this.node.getBoundingClientRect();
     const below = event.clientY + 16 + height < innerHeight;
-    this.node.style.left = `${Math.max(8, Math.min(event.clientX + 12, innerWidth - width - 24))}px`;
+    const left = Math.min(event.clientX + 12, innerWidth - width - 24);
+    this.node.style.left = `${Math.max(8, left)}px`;
     this.node.style.top = `${below ? event.clientY + 16 : event.clientY - height - 8}px`;
   },
 
@@ -87,3 +87,6 @@ const tooltip = {
     this.node.hidden = true;
   },
 };
+
+Object.assign(window, { element, drawing, table, card, duration, signedDuration, percent,
+  signedPercent, count, things, tooltip });

@@ -1,7 +1,6 @@
 // The flame graph, root on top. A click zooms to a row; its callers stay above it as the way back.
-/* exported flameCard */
 /* global element, card, duration, signedDuration, percent, count, tooltip, changeOf, shareOf,
-   shareRange, sourceOf, sourceName */
+   shareRange, sourceOf, sourceName, isNotable */
 
 const FLAME_ROW_PX = 24;
 const FLAME_NARROWEST = 0.001; // of the width
@@ -26,7 +25,8 @@ function rowFacts(pipeline, row) {
   ];
   for (const part of row.change ? ["total", "self"] : []) {
     const { change_ns, noise_ns } = row.change[part];
-    facts.push([`${part} change`, `${signedDuration(change_ns)} \u00b1 ${duration(noise_ns)} a run`]);
+    facts.push([`${part} change`,
+      `${signedDuration(change_ns)} \u00b1 ${duration(noise_ns)} a run`]);
   }
   return facts.filter(Boolean);
 }
@@ -40,7 +40,7 @@ function shadeOf(name) {
 
 function frameClass(pipeline, row) {
   if (!changeOf(pipeline)) return row.kind;
-  return row.change ? row.change.self.verdict : "same";
+  return row.change && isNotable(changeOf(pipeline), row.change) ? row.change.self.verdict : "same";
 }
 
 // Lists the rows that are wide enough to see, as fractions of the zoomed row.
@@ -64,7 +64,8 @@ function placeFrames(zoomed) {
 
 function flameLegend(pipeline) {
   const entries = changeOf(pipeline)
-    ? [["own time slower", "slower"], ["own time faster", "faster"], ["within the noise", "same"]]
+    ? [["own time slower", "slower"], ["own time faster", "faster"],
+      ["little or no change", "same"]]
     : new Map(pipeline.rows.filter((row) => row.total_ns)
       .map((row) => [FLAME_KINDS[row.kind], row.kind]));
   return element("p", { class: "legend" }, [...entries].map(([label, kind]) =>
@@ -110,7 +111,8 @@ function flameCard(pipeline, root) {
     graph.replaceChildren(element("div", { style: `height:${(depth + 1) * FLAME_ROW_PX}px` },
       places.map(frame)));
     reset.disabled = zoomed === root;
-    found.textContent = search.value && `${percent(shareOf(pipeline, matchedNs(root, matches)))} matches`;
+    found.textContent = search.value &&
+      `${percent(shareOf(pipeline, matchedNs(root, matches)))} matches`;
   }
 
   function zoom(row) {
@@ -122,3 +124,5 @@ function flameCard(pipeline, root) {
   draw();
   return card("flame", "Flame graph", [found, search, reset], graph, flameLegend(pipeline));
 }
+
+Object.assign(window, { flameCard });

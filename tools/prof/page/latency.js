@@ -1,5 +1,4 @@
 // The histogram of a pipeline's run times, on a logarithmic axis, with an older one's outline.
-/* exported latencyCard */
 /* global element, drawing, card, duration, percent, things, tooltip */
 
 const CHART = { width: 1100, height: 190, left: 52, right: 36, top: 24, bottom: 28 };
@@ -66,7 +65,8 @@ function chartBar(bins, index, bin, oldBin, x, y) {
   const width = x(1) - x(0);
   const height = bin.runs ? Math.max(2, y(0) - y(bin.share)) : 0; // one slow run stays visible
   return drawing("g", tooltip.listeners(() => [`${edge(0)} to ${edge(1)}`, facts]),
-    drawing("rect", { class: "target", x: x(index), width, y: CHART.top, height: y(0) - CHART.top }),
+    drawing("rect", { class: "target", x: x(index), width, y: CHART.top,
+      height: y(0) - CHART.top }),
     drawing("rect", { class: "runs", x: x(index) + 1, width: width - 2, y: y(0) - height, height,
       rx: 1.5 }));
 }
@@ -88,7 +88,9 @@ function latencyCard(pipeline, older) {
   filled.map((bin, index) => chartBar(bins, index, bin, oldFilled[index], x, y)),
   old && drawing("path", { class: "old", d: `M${x(0)},${y(0)}${outline}` }),
   chartMarkers(pipeline, bins, x, y));
-  const note = `Share of runs, on a logarithmic axis${old ? "; the outline is the old profile" : ""}`;
+  const note = `Share of runs, on a logarithmic axis${old ? "; the outline is the old" : ""}`;
   return card("latency", "Time of each run", element("span", { class: "note" }, note),
     element("div", { class: "scroller" }, chart));
 }
+
+Object.assign(window, { latencyCard });

@@ -1,6 +1,4 @@
 // The embedded data, and a pipeline's rows as a tree and as a list of functions.
-/* exported profile, baseline, comparison, changeOf, linkRows, listFunctions, shareOf, shareRange,
-   sourceOf, sourceName */
 /* global percent */
 
 function embedded(id) {
@@ -18,6 +16,11 @@ const changes = new Map((comparison ? comparison.pipelines : [])
 
 function changeOf(pipeline) {
   return changes.get(pipeline);
+}
+
+// Whether a row's own change moved a run by half a percent.
+function isNotable(change, row) {
+  return Math.abs(row.self.change_ns) >= 0.005 * change.run.old_ns;
 }
 
 // Returns the root. Parents come before their children, so one pass each way does it.
@@ -92,3 +95,6 @@ function sourceName(index) {
   const name = source.rank === undefined ? `pid ${source.pid}` : `rank ${source.rank}`;
   return source.host ? `${name} on ${source.host}` : name;
 }
+
+Object.assign(window, { profile, baseline, comparison, changeOf, isNotable, linkRows, listFunctions,
+  shareOf, shareRange, sourceOf, sourceName });

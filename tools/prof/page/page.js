@@ -3,6 +3,15 @@
    linkRows, sourceName, flameCard, rowsCard, latencyCard, changesCard, runChange,
    comparisonWarnings */
 
+function nameOf(pipeline) {
+  return (pipeline.process && profile.program) || pipeline.name;
+}
+
+function warnings() {
+  return [...comparisonWarnings(), ...profile.warnings.map((warning) => warning.text)]
+    .map((text) => element("p", { class: "warning" }, text));
+}
+
 function meanRun(pipeline) {
   return duration(pipeline.runs ? pipeline.wall_ns / pipeline.runs : 0);
 }
@@ -47,8 +56,10 @@ function pipelineCards(pipeline) {
   const change = changeOf(pipeline);
   const sampled = pipeline.samples > 0 && root.total_ns > 0;
   return [
-    element("h1", {}, element("small", {}, pipeline.process ? "process" : "pipeline"), pipeline.name),
+    element("h1", {}, element("small", {}, pipeline.process ? "process" : "pipeline"),
+      nameOf(pipeline)),
     figures(pipeline, root),
+    warnings(),
     change && changesCard(change),
     sampled && flameCard(pipeline, root),
     pipeline.runs > 1 && pipeline.histogram.length > 0 &&
@@ -79,8 +90,9 @@ function pipelineLink(pipeline) {
   const change = changeOf(pipeline);
   const runs = pipeline.process ? "whole process" : things(pipeline.runs, "run");
   return element("a", { href: `#${profile.pipelines.indexOf(pipeline)}`, title: pipeline.name },
-    element("span", { class: "name" }, pipeline.name),
-    element("small", {}, `${duration(pipeline.wall_ns)} \u00b7 ${runs} `, change && runChange(change)));
+    element("span", { class: "name" }, nameOf(pipeline)),
+    element("small", {}, `${duration(pipeline.wall_ns)} \u00b7 ${runs} `,
+      change && runChange(change)));
 }
 
 function themeButton() {
@@ -97,13 +109,11 @@ function start() {
     .sort((a, b) => a.process - b.process || b.wall_ns - a.wall_ns);
   const links = ordered.map(pipelineLink);
   const chosen = element("div");
-  const warnings = [...comparisonWarnings(), ...profile.warnings.map((warning) => warning.text)];
   document.title = `${profile.program || "profile"} \u00b7 libprof`;
   document.body.append(
     element("aside", {}, element("p", { class: "brand" }, "libprof"),
       element("nav", { "aria-label": "Pipelines" }, links), themeButton()),
-    element("main", {}, chosen,
-      warnings.map((text) => element("p", { class: "warning" }, text)), configurationCard()),
+    element("main", {}, chosen, configurationCard()),
     tooltip.node);
 
   function choose() {

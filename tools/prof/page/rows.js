@@ -1,7 +1,6 @@
 // The rows as a sortable table: a tree whose branches open and close, or a list of functions.
-/* exported rowsCard */
-/* global element, card, duration, signedDuration, percent, things, changeOf, listFunctions, shareOf,
-   shareRange, sourceOf */
+/* global element, card, duration, signedDuration, percent, things, changeOf, listFunctions,
+   shareOf, shareRange, sourceOf */
 
 const ROWS_PAGE = 200;
 const ROWS_OPEN_SHARE = 0.05; // smaller branches start closed
@@ -26,10 +25,11 @@ function rowColumns(pipeline, isTree) {
     { title: "Self", key: (row) => row.self_ns, cell: (row) => time(row.self_ns) },
     pipeline.runs > 1 && { title: "Each run", key: perRun, cell: (row) => time(perRun(row)) },
     isTree && changeOf(pipeline) && { title: "Change", key: growth, cell: (row) => row.change &&
-      element("span", { class: `verdict ${row.change.total.verdict}` }, signedDuration(growth(row))) },
+      element("span", { class: `verdict ${row.change.total.verdict}` },
+        signedDuration(growth(row))) },
     { title: "Share", key: (row) => row.shareNs, cell: (row) => shareBar(pipeline, row) },
     { title: "95% range", key: (row) => row.shareNs, cell: (row) => shareRange(pipeline, row) },
-    { title: "Threads", key: threads, cell: (row) => (threads(row) ? threads(row).toFixed(1) : "") },
+    { title: "Threads", key: threads, cell: (row) => row.shareNs > 0 && threads(row).toFixed(1) },
   ].filter(Boolean);
 }
 
@@ -127,3 +127,5 @@ function rowsCard(pipeline, root) {
     } }, title));
   return card("rows", "Rows", element("div", { class: "choices" }, choices), rows.node);
 }
+
+Object.assign(window, { rowsCard });
