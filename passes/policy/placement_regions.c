@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // What a further region costs in code, as a share of one executed token.
-static const double REGION_PENALTY = 0.2;
+static const double REGION_PENALTY = 0.1;
 
 struct choice {
   bool is_needed; // the block has to run under the token

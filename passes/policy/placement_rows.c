@@ -9,7 +9,7 @@
 // write.
 enum { LINGER_LIMIT = 30 };
 
-static const double LIKELY = 0.3;
+static const double LIKELY = 0.45;
 
 static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;

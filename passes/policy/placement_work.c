@@ -17,7 +17,7 @@ enum { LONG_COUNT_DEPTH = 2, LONG_SEARCH_DEPTH = 1 };
 enum { DEEP_COUNT_TRIPS = 8, DEEP_SEARCH_TRIPS = 3 };
 
 // Deep in a program, nearly every function can reach a large one, mostly on paths that seldom run.
-enum { DEEP_CALL_DEPTH = 2, DEEP_CALL_DISCOUNT = 4 };
+enum { DEEP_CALL_DEPTH = 1, DEEP_CALL_DISCOUNT = 4, TANGLE_CALL_DISCOUNT = 6 };
 
 static double smaller(double a, double b) {
   return a < b ? a : b;
@@ -39,10 +39,17 @@ static bool may_write_tokens(const struct fn_call *call) {
   return !call->library && call->kind != FN_CALL_MEMORY;
 }
 
+static double discount_of_calls(const struct fn_description *fn) {
+  if (fn->context.in_tangle)
+    return TANGLE_CALL_DISCOUNT;
+  if (fn->context.loop_depth > DEEP_CALL_DEPTH || is_standard_library(&fn->scopes[0].source))
+    return DEEP_CALL_DISCOUNT;
+  return 1;
+}
+
 static void survey_calls(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
-  bool is_deep = fn->context.in_tangle || fn->context.loop_depth > DEEP_CALL_DEPTH ||
-                 is_standard_library(&fn->scopes[0].source);
+  double discount = discount_of_calls(fn);
   for (int i = 0; i < fn->call_count; i++) {
     const struct fn_call *call = &fn->calls[i];
     struct call_survey *found = &survey->calls[i];
@@ -51,8 +58,8 @@ static void survey_calls(struct survey *survey) {
     found->work = work_of_call(call, found->is_known);
     found->needs_row =
         found->work >= WORK_FOR_TOKEN || call->kind == FN_CALL_TWICE || may_write_tokens(call);
-    if (is_deep && !found->is_known && call->kind != FN_CALL_FORK)
-      found->work /= DEEP_CALL_DISCOUNT;
+    if (!found->is_known && call->kind != FN_CALL_FORK)
+      found->work /= discount;
     survey->blocks[call->block].work += found->work;
     survey->blocks[call->block + 1].first_call++;
     survey->jumps |= call->kind == FN_CALL_TWICE;
