@@ -1,4 +1,5 @@
-/* Two lines here are for the profiler: PROF_PIPELINE and prof_query(). */
+/* PROF_PIPELINE makes each call of thumbnail() a run. PROF_KEEP gives each stage a row under its
+ * own name, though it is only a thin wrapper around stb. */
 #include "service.h"
 
 #include <prof.h>
@@ -29,7 +30,7 @@ static struct image allocate(int width, int height) {
   return (struct image){malloc((size_t)width * height * CHANNELS), width, height};
 }
 
-static struct image decode(struct buffer jpeg) {
+PROF_KEEP static struct image decode(struct buffer jpeg) {
   struct image image = {0};
   image.pixels = stbi_load_from_memory(jpeg.bytes, (int)jpeg.size, &image.width, &image.height,
                                        NULL, CHANNELS);
@@ -50,7 +51,7 @@ static void sharpen_row(struct image in, unsigned char *out, int y) {
     }
 }
 
-static struct image sharpen(struct image in) {
+PROF_KEEP static struct image sharpen(struct image in) {
   if (!in.pixels)
     return in;
   struct image out = allocate(in.width, in.height);
@@ -63,7 +64,7 @@ static struct image sharpen(struct image in) {
   return out;
 }
 
-static struct image resize(struct image in) {
+PROF_KEEP static struct image resize(struct image in) {
   if (!in.pixels)
     return in;
   struct image out = allocate((in.width + 1) / 2, (in.height + 1) / 2);
@@ -85,7 +86,7 @@ static void store(void *context, void *bytes, int size) {
   }
 }
 
-static size_t encode(struct image in, unsigned char *png, size_t capacity) {
+PROF_KEEP static size_t encode(struct image in, unsigned char *png, size_t capacity) {
   struct output output = {png, 0, capacity};
   if (in.pixels)
     stbi_write_png_to_func(store, &output, in.width, in.height, CHANNELS, in.pixels, 0);
