@@ -1,14 +1,16 @@
 #include "description.h"
 
 #include "code.h"
+#include "contexts.h"
 #include "sources.h"
+#include "team.h"
+#include "trips.h"
 
 namespace {
 
 enum {
   SMALL_COPY_BYTES = 1024,
-  GUESSED_TRIPS = 8,          // without optimisation, GCC estimates no frequencies
-  BELIEVABLE_TRIPS = 1 << 20, // a larger bound only reflects the counter's type
+  GUESSED_TRIPS = 8, // without optimisation, GCC estimates no frequencies
 };
 
 gimple *closing_statement(basic_block block) {
@@ -65,16 +67,6 @@ bool is_large_copy(const gcall *call) {
   return !tree_fits_uhwi_p(bytes) || tree_to_uhwi(bytes) > SMALL_COPY_BYTES;
 }
 
-// The outlined function, if this call forks a team in a way that the emitter can wrap.
-tree forked_body(const gcall *call, const char *callee) {
-  const team_fork *fork = team_fork_find(callee);
-  if (!fork || fork->style != TEAM_FORK_CLOSURE ||
-      gimple_call_num_args(call) < fork->body_argument + 2)
-    return NULL_TREE;
-  tree address = gimple_call_arg(call, fork->body_argument);
-  return TREE_CODE(address) == ADDR_EXPR ? TREE_OPERAND(address, 0) : NULL_TREE;
-}
-
 bool is_defined(tree callee) {
   cgraph_node *node = cgraph_node::get(callee);
   return !DECL_EXTERNAL(callee) || (node && node->in_other_partition);
@@ -122,6 +114,7 @@ Description::Description(function *body, const Summaries &summaries)
 fn_description Description::view() const {
   fn_description view = {};
   view.role = role_of(body->decl);
+  view.context = context_of(body->decl);
   view.scopes = scopes.data();
   view.scope_count = static_cast<int>(scopes.size());
   view.loops = loops.data();
@@ -148,11 +141,9 @@ void Description::number_blocks() {
 int Description::loop_index(class loop *loop) {
   if (!loop_outer(loop) || loop_indices[loop->num] != FN_NONE)
     return loop_indices[loop->num];
-  fn_loop described = {};
+  fn_loop described = trips_of(loop);
   described.parent = loop_index(loop_outer(loop));
   described.header = block_indices[loop->header->index];
-  HOST_WIDE_INT repeats = get_max_loop_iterations_int(loop);
-  described.max_trips = repeats >= 0 && repeats < BELIEVABLE_TRIPS ? repeats + 1 : 0;
   loops.push_back(described);
   return loop_indices[loop->num] = static_cast<int>(loops.size()) - 1;
 }
@@ -212,9 +203,6 @@ void Description::add_block(basic_block block) {
        gsi_next_nondebug(&at)) {
     gimple *statement = gsi_stmt(at);
     described.size += estimate_num_insns(statement, &eni_size_weights);
-    tree result = gimple_get_lhs(statement);
-    if (result && VECTOR_TYPE_P(TREE_TYPE(result)) && described.loop != FN_NONE)
-      loops[described.loop].vectorised = true;
     if (gcall *call = dyn_cast<gcall *>(statement); call && is_real_call(call))
       add_call(call);
   }
@@ -245,7 +233,7 @@ void Description::add_call(gcall *call) {
     cgraph_node *node = cgraph_node::get(callee);
     auto summary = summaries.find(DECL_UID(node ? node->ultimate_alias_target()->decl : callee));
     described.summary = summary == summaries.end() ? nullptr : &summary->second;
-    if (tree outlined = forked_body(call, described.callee)) {
+    if (tree outlined = forked_body(call)) {
       described.kind = FN_CALL_FORK;
       described.callee = symbol_of(outlined);
     }

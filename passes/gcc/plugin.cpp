@@ -1,5 +1,6 @@
 // Hooks the two phases, the attribute and the stub into GCC.
 #include "attribute.h"
+#include "contexts.h"
 #include "early.h"
 #include "late.h"
 #include "unit.h"
@@ -52,6 +53,8 @@ extern "C" __attribute__((visibility("default"))) int plugin_init(plugin_name_ar
   // This is not reached for a precompiled header, which must hold no stub.
   register_callback(
       name, PLUGIN_ALL_IPA_PASSES_START, [](void *, void *) { unit_add_stub(); }, nullptr);
+  register_callback(
+      name, PLUGIN_ALL_IPA_PASSES_END, [](void *, void *) { contexts_find(); }, nullptr);
   add_phase(name, "libprof_early", "lower", early_instrument);
   add_phase(name, "libprof_loops", "cfg", early_note_loops);
   add_phase(name, "libprof_late", "optimized", late_instrument);

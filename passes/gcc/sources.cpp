@@ -77,11 +77,6 @@ bool has_attribute(tree decl, const char *name) {
   return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
 }
 
-function_mark mark_of(tree decl) {
-  tree attribute = lookup_attribute(mark_attribute, DECL_ATTRIBUTES(DECL_ORIGIN(decl)));
-  return attribute ? function_mark(tree_to_uhwi(TREE_VALUE(TREE_VALUE(attribute)))) : MARK_NONE;
-}
-
 bool is_resolver(tree decl) {
   cgraph_node *node = cgraph_node::get(decl);
   ipa_ref *alias = nullptr;
@@ -108,6 +103,11 @@ bool is_generated(const std::string &symbol) {
 const char *symbol_of(tree decl) {
   const char *symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
   return symbol + (*symbol == '*'); // a name given with asm("...")
+}
+
+function_mark mark_of(tree decl) {
+  tree attribute = lookup_attribute(mark_attribute, DECL_ATTRIBUTES(DECL_ORIGIN(decl)));
+  return attribute ? function_mark(tree_to_uhwi(TREE_VALUE(TREE_VALUE(attribute)))) : MARK_NONE;
 }
 
 fn_source source_of(tree decl) {

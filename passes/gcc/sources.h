@@ -10,6 +10,7 @@ const char *symbol_of(tree decl);
 
 // Its strings last as long as the compiler.
 fn_source source_of(tree decl);
+function_mark mark_of(tree decl);
 fn_role role_of(tree decl);
 
 // The early phase notes what the late phase can no longer find out.

@@ -25,6 +25,17 @@ void replace_if(Code &code, tree condition, gcall *call, unsigned argument, tree
 
 } // namespace
 
+tree forked_body(const gcall *call) {
+  tree callee = gimple_call_fndecl(call);
+  const team_fork *fork =
+      callee && DECL_EXTERNAL(callee) ? team_fork_find(symbol_of(callee)) : nullptr;
+  if (!fork || fork->style != TEAM_FORK_CLOSURE ||
+      gimple_call_num_args(call) < fork->body_argument + 2)
+    return NULL_TREE;
+  tree address = gimple_call_arg(call, fork->body_argument);
+  return TREE_CODE(address) == ADDR_EXPR ? TREE_OPERAND(address, 0) : NULL_TREE;
+}
+
 void team_wrap_fork(gcall *fork, const asm_site &site, Code &before, Code &after) {
   const team_fork &known = *team_fork_find(symbol_of(gimple_call_fndecl(fork)));
   tree body = gimple_call_arg(fork, known.body_argument);

@@ -9,6 +9,9 @@
 
 #include "code.h"
 
+// The outlined function, if this call forks a team in a way that can be wrapped. Otherwise null.
+tree forked_body(const gcall *call);
+
 void team_wrap_fork(gcall *fork, const asm_site &site, Code &before, Code &after);
 
 #endif
