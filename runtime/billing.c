@@ -44,6 +44,7 @@ struct view {
   const struct label *nested; // the invocation that it is in, if not this one
   enum activity activity;
   bool is_member;
+  bool is_orphan; // what it worked for has ended
   uint32_t threads;
 };
 
@@ -129,7 +130,8 @@ static void for_each_view(const struct presence *presence,
   struct view view = {.place = presence->place,
                       .activity = activity_of(presence->place.token),
                       .threads = presence->threads};
-  for (view.job = keep(view.place.job); view.job; view.job = keep(view.job->parent)) {
+  job_handle handle = view.place.job;
+  for (; (view.job = keep(handle)); handle = view.job->parent) {
     const struct job *job = view.job;
     view.is_member |= !job->pipeline;
     if (!job->pipeline || job->epoch != timeline.epoch)
@@ -139,6 +141,7 @@ static void for_each_view(const struct presence *presence,
     view.place.context = job->context;
     view.nested = job->pipeline->label;
   }
+  view.is_orphan = handle != 0;
   visit(&process, &view);
 }
 
@@ -167,7 +170,8 @@ static struct row *row_of(const struct view *view) {
   const struct node *site = view->place.token;
   bool is_marked = view->nested && site->label == view->nested; // the function is the pipeline
   row = row_at(row, view->job ? view->job->anchor : &tree_root,
-               is_marked ? node_parent(site) : view->place.token, view->place.context);
+               is_marked ? node_parent(site) : view->place.token, view->place.context,
+               view->is_orphan);
   return view->nested ? row_child(row, view->nested) : row;
 }
 

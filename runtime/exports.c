@@ -2,6 +2,7 @@
 // prof.h, and the same calls by name, for languages that cannot include a C header.
 #include "call.h"
 #include "control.h"
+#include "divert.h"
 #include "frame.h"
 #include "guest.h"
 #include "invocation.h"
@@ -27,6 +28,7 @@ static const struct prof_hooks hooks = {
     .team_end = team_end,
     .member_enter = team_member_enter,
     .member_run = team_member_run,
+    .divert = divert,
 };
 
 // The name, its implementation, its parameters and arguments and, if it has a result, the type and

@@ -30,39 +30,38 @@ static void pop(struct thread *thread) {
     job_retire(frame->job, job_end(frame->job, frame->handle), now_ns, &thread->spares);
 }
 
-// Takes a region out from under the frames above it, and gives them the contexts that they would
-// have had without it.
-static void remove_region(struct thread *thread, struct frame *frame) {
-  const struct context *context = frame->outer.context;
-  bool is_inherited = true;
-  for (struct frame *top = frame_top(thread); frame < top; frame++) {
-    *frame = frame[1];
-    if (!is_inherited)
-      continue;
-    frame->outer.context = context;
+// Regions and passive frames inherit from the frame below them. The first other one stops that.
+void frame_rebase(struct frame *frames, uint32_t count, struct place *current, struct place base) {
+  for (struct frame *frame = frames; frame < frames + count; frame++) {
+    frame->outer.job = base.job;
+    frame->outer.context = base.context;
     if (frame->kind == FRAME_REGION)
-      context = context_of_region(context, frame->outer.token, frame->region);
-    else
-      is_inherited = frame->kind == FRAME_PASSIVE;
+      base.context = context_of_region(base.context, frame->outer.token, frame->region);
+    else if (frame->kind != FRAME_PASSIVE)
+      return;
   }
-  thread->depth--;
-  if (is_inherited)
-    RELEASE(thread->context, context);
+  current->job = base.job;
+  current->context = base.context;
+}
+
+void frame_end_from(struct thread *thread, uint32_t depth) {
+  while (thread->depth > depth)
+    pop(thread);
 }
 
 void frame_end(struct thread *thread, struct frame *frame) {
-  if (frame->kind == FRAME_REGION) {
-    remove_region(thread, frame);
+  uint32_t depth = (uint32_t)(frame - thread->frames);
+  if (frame->kind != FRAME_REGION && frame->kind != FRAME_PASSIVE) {
+    frame_end_from(thread, depth);
     return;
   }
-  if (frame->kind == FRAME_PASSIVE) { // it stands for nothing, so it ends nothing else
-    for (struct frame *top = frame_top(thread); frame < top; frame++)
-      *frame = frame[1];
-    thread->depth--;
-    return;
-  }
-  while (&thread->frames[thread->depth] > frame)
-    pop(thread);
+  struct place base = frame->outer;
+  struct place place = thread_place(thread);
+  thread->depth--;
+  for (uint32_t i = depth; i < thread->depth; i++)
+    thread->frames[i] = thread->frames[i + 1];
+  frame_rebase(frame, thread->depth - depth, &place, base);
+  RELEASE(thread->context, place.context);
 }
 
 // A mark that is not there belongs to a frame that something further out has ended already.
@@ -106,7 +105,6 @@ void frame_end_all(void) {
   struct thread *thread = this_thread.record ? thread_lock() : NULL;
   if (!thread)
     return;
-  while (thread->depth)
-    pop(thread);
+  frame_end_from(thread, 0);
   thread_unlock(thread);
 }

@@ -29,6 +29,10 @@ bool frame_ignore_end(struct thread *thread, enum frame_kind kind);
 
 // Ends a frame. What was begun inside it ends too, unless it is a region: those may overlap.
 void frame_end(struct thread *thread, struct frame *frame);
+void frame_end_from(struct thread *thread, uint32_t depth);
+
+// Makes the topmost frames, and the place above them, what they would be if begun at `base`.
+void frame_rebase(struct frame *frames, uint32_t count, struct place *current, struct place base);
 
 void frame_leave(uint64_t mark);
 uint64_t frame_jump_mark(void);

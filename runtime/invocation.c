@@ -26,7 +26,7 @@ static bool is_running(job_handle handle, const struct pipeline *pipeline) {
 // A longjmp to code without the plugin goes unseen. It shows when the marked function is entered
 // again from no deeper in the stack than the call that seems to be running.
 static bool end_abandoned(struct thread *thread, const struct tally *tally, const void *stack) {
-  for (uint32_t i = 0; stack && i < thread->depth; i++) {
+  for (uint32_t i = thread->host ? thread->host_depth : 0; stack && i < thread->depth; i++) {
     struct frame *frame = &thread->frames[i];
     if (frame->kind == FRAME_INVOCATION && frame->tally == tally) {
       if (!frame->is_scoped || (uintptr_t)stack < (uintptr_t)frame->stack)

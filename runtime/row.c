@@ -51,13 +51,13 @@ static struct row *graft(struct row *row, const struct node *top, const struct n
 // A region lies below the deepest function that is still running from when it began: its common
 // ancestor with the token. So a region begun by a helper ends up under the helper's caller.
 struct row *row_at(struct row *root, struct node *anchor, struct node *token,
-                   const struct context *context) {
+                   const struct context *context, bool is_orphan) {
   struct {
     struct node *top, *token;
     const struct label *region;
   } spans[CONTEXT_MOST_DEPTH];
   size_t count = 0;
-  for (; context; context = context->outer, count++) {
+  for (; context && (context->region || !is_orphan); context = context->outer, count++) {
     spans[count].top = tree_common_ancestor(token, context->anchor);
     spans[count].token = token;
     spans[count].region = context->region;

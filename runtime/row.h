@@ -3,6 +3,8 @@
 #ifndef PROF_ROW_H
 #define PROF_ROW_H
 
+#include <stdbool.h>
+
 #include "context.h"
 
 struct row {
@@ -20,9 +22,10 @@ struct row *row_root(const struct label *pipeline);
 // Never null: past the limit it is (other calls), and without memory the parent.
 struct row *row_child(struct row *parent, const struct label *label);
 
-// The row of a token and context, in an invocation that began at `anchor`.
+// The row of a token and context, in an invocation that began at `anchor`. An orphan is a task
+// whose own invocation has ended, so where it was captured no longer matters.
 struct row *row_at(struct row *root, struct node *anchor, struct node *token,
-                   const struct context *context);
+                   const struct context *context, bool is_orphan);
 
 // Where such an invocation hangs in its caller's tree. That is its anchor, unless the function
 // that began it has returned since.

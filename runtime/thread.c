@@ -76,6 +76,7 @@ struct thread *thread_register(void) {
   if (!is_watched)
     return NULL;
   thread->depth = 0;
+  thread->host = NULL;
   for (int kind = 0; kind < FRAME_KINDS; kind++)
     thread->ignored[kind] = 0;
   thread_settle(thread); // it was not there for the ticks so far

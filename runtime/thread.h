@@ -10,6 +10,7 @@
 #ifndef PROF_THREAD_H
 #define PROF_THREAD_H
 
+#include "divert.h"
 #include "tally.h"
 #include "timeline.h"
 
@@ -67,6 +68,9 @@ struct thread {
   uint64_t last_mark; // unique across threads
   struct spare_jobs spares;
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
+  struct diversion diversion;
+  const void *host;    // while it runs a fiber, stands for its own stack; see fiber.h
+  uint32_t host_depth; // the frames of that stack
 
   // Written by others.
   _Alignas(64) bool is_being_read;

@@ -1,0 +1,11 @@
+// The stand-in for swapcontext. A fiber's token and frames go with it, to whichever thread resumes
+// it, and its invocations are (suspended) meanwhile. The frames of the thread's own stack stay, so
+// a fiber that has begun nothing works for whoever resumed it.
+#ifndef PROF_FIBER_H
+#define PROF_FIBER_H
+
+#include <ucontext.h>
+
+int fiber_swap(ucontext_t *from, const ucontext_t *to);
+
+#endif
