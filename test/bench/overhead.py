@@ -40,8 +40,9 @@ def instructions(bench: Bench) -> None:
 
 
 def wall_row(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
+    programs = {name: bench.program(workload, compiler, name) for name in ["plain", *PROFILERS]}
+    programs["control"] = programs["plain"]
     names = ["plain", "control", *PROFILERS]
-    programs = {name: bench.program(workload, compiler, name) for name in names}
     expected = bench.run([programs["plain"], str(workload.rounds)]).output
 
     def measure(name: str) -> float:

@@ -81,21 +81,22 @@ class Bench:
         """Everything but the files."""
         driver = compiler.cxx if workload.sources[0].suffix == ".cpp" else compiler.cc
         flags = {
+            "plain": [],
             "libprof": [f"{compiler.plugin_flag}{self.build}/lib/libprof.so"],
+            "gperftools": ["-Wl,--push-state,--no-as-needed,-lprofiler,--pop-state"],
             "gprof": ["-pg"],
         }
-        return [driver, "-O2", f"-I{self.build}/include", *workload.flags, *flags.get(profiler, [])]
+        return [driver, "-O2", f"-I{self.build}/include", *workload.flags, *flags[profiler]]
 
     def program(self, workload: Workload, compiler: Compiler, profiler: str) -> Path:
-        """Builds the program, unless it is up to date. gperftools runs the plain one."""
-        kind = profiler if profiler in ("libprof", "gprof") else "plain"
-        path = self.folder / f"{workload.name}-{compiler.name}-{kind}"
+        """Builds the program, unless it is up to date."""
+        path = self.folder / f"{workload.name}-{compiler.name}-{profiler}"
         inputs = [*workload.sources, Path(__file__)]
-        if kind == "libprof":
+        if profiler == "libprof":
             inputs += [*self.build.glob("lib/libprof/*.so"), self.build / "include/prof.h"]
         if not path.exists() or path.stat().st_mtime < max(i.stat().st_mtime for i in inputs):
             print(f"building {path.name}", file=sys.stderr)
-            command = self.compile_command(workload, compiler, kind)
+            command = self.compile_command(workload, compiler, profiler)
             self.run([*command, *workload.sources, "-lm", "-o", path])
         return path
 
@@ -132,7 +133,6 @@ class Bench:
             return self.profiled(command, variables | {"PROF_RATE": str(rate_hz)})
         if profiler == "gperftools":
             variables = variables | {
-                "LD_PRELOAD": "libprofiler.so.0",
                 "CPUPROFILE": "gperftools.out",
                 "CPUPROFILE_FREQUENCY": str(rate_hz),
             }
