@@ -19,8 +19,12 @@ static inline struct frame *frame_push(struct thread *thread, enum frame_kind ki
   return frame;
 }
 
-static inline struct frame *frame_top(struct thread *thread) {
-  return thread->depth ? &thread->frames[thread->depth - 1] : NULL;
+// The topmost frame that is not a region, or null.
+static inline struct frame *frame_under_regions(struct thread *thread) {
+  for (uint32_t i = thread->depth; i-- > 0;)
+    if (thread->frames[i].kind != FRAME_REGION)
+      return &thread->frames[i];
+  return NULL;
 }
 
 // An explicit begin that got no frame must still use up its end. The second is true if it did.

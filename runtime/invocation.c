@@ -40,7 +40,7 @@ static bool end_abandoned(struct thread *thread, const struct tally *tally, cons
 
 // Recursion needs one frame however deep it goes. `reentered` is null if nothing is being counted.
 static uint64_t begin_passive(struct thread *thread, struct tally *reentered, bool is_scoped) {
-  struct frame *frame = frame_top(thread);
+  struct frame *frame = frame_under_regions(thread);
   if (frame && frame->kind == FRAME_PASSIVE && frame->tally == reentered &&
       frame->is_scoped == is_scoped) {
     frame->repeats += !is_scoped;
@@ -180,13 +180,11 @@ void invocation_query(void) {
   struct thread *thread = thread_lock();
   if (!thread)
     return;
-  uint32_t depth = thread->depth;
-  while (depth && thread->frames[depth - 1].kind == FRAME_REGION)
-    depth--;
-  if (depth && thread->frames[depth - 1].kind == FRAME_PASSIVE) {
-    if (thread->frames[depth - 1].tally)
-      tally_add_query(thread->frames[depth - 1].tally);
-  } else if (!job_mark(job_invocation(thread->job), JOB_QUERY) && !depth) {
+  const struct frame *frame = frame_under_regions(thread);
+  if (frame && frame->kind == FRAME_PASSIVE) {
+    if (frame->tally)
+      tally_add_query(frame->tally);
+  } else if (!job_mark(job_invocation(thread->job), JOB_QUERY) && !frame) {
     warning_raise(WARNING_STRAY_QUERY, NULL);
   }
   thread_unlock(thread);

@@ -3,14 +3,27 @@
 #include "frame.h"
 #include "warning.h"
 
+// The explicit begin of a region that is open in this invocation, or null.
+static struct frame *open_frame(struct thread *thread, const struct label *region) {
+  for (uint32_t i = thread->depth; i-- > 0;) {
+    struct frame *frame = &thread->frames[i];
+    if (frame->kind != FRAME_REGION && frame->kind != FRAME_PASSIVE)
+      break;
+    if (frame->kind == FRAME_REGION && frame->region == region && !frame->is_scoped)
+      return frame;
+  }
+  return NULL;
+}
+
 // Recursion needs one frame however deep it goes.
 static uint64_t begin(struct thread *thread, const struct label *region, bool is_scoped) {
   const struct context *context = context_of_region(thread->context, this_thread.token, region);
-  if (is_scoped && context == thread->context)
+  bool is_open = context == thread->context;
+  if (is_open && is_scoped)
     return 0;
-  struct frame *frame = frame_top(thread);
-  if (frame && frame->kind == FRAME_REGION && frame->region == region && !frame->is_scoped) {
-    frame->repeats += !is_scoped;
+  struct frame *frame = is_open ? open_frame(thread, region) : NULL;
+  if (frame) {
+    frame->repeats++;
     return 0;
   }
   frame = frame_push(thread, FRAME_REGION, is_scoped);
@@ -45,19 +58,22 @@ uint64_t region_begin_scope(const char *name) {
 
 // An end that is out of order still ends its own region, and no other.
 static void end(struct thread *thread, const struct label *region) {
+  bool is_innermost = true;
   for (uint32_t i = thread->depth; i-- > 0;) {
     struct frame *frame = &thread->frames[i];
     if (frame->kind != FRAME_REGION || frame->is_scoped)
       continue;
     if (frame->region != region) {
-      warning_raise(WARNING_REGION_MISMATCH, region->name);
-      continue;
-    }
-    if (frame->repeats)
+      is_innermost = false;
+    } else if (frame->repeats) {
       frame->repeats--;
-    else
+      return;
+    } else {
       frame_end(thread, frame);
-    return;
+      if (is_innermost)
+        return;
+      break;
+    }
   }
   warning_raise(WARNING_REGION_MISMATCH, region->name);
 }

@@ -112,6 +112,8 @@ void tally_add_parameter(struct tally *tally, const struct parameter *parameter)
     registry_add(&values->entry, key);
     PUSH(tally->parameters, values);
   }
+  struct platform_float_state floats; // a sum must not raise the program's flags or traps
+  platform_hold_floats(&floats);
   double number = parameter->number;
   if (!values->runs || __builtin_isless(number, values->minimum))
     store_number(&values->minimum, number);
@@ -119,4 +121,5 @@ void tally_add_parameter(struct tally *tally, const struct parameter *parameter)
     store_number(&values->maximum, number);
   store_number(&values->sum, values->runs ? values->sum + number : number);
   OWNER_ADD(values->runs, 1);
+  platform_restore_floats(&floats);
 }

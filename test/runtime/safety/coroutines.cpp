@@ -1,0 +1,56 @@
+// A coroutine resumes on another thread after the first has exited. Its suspension is not its work,
+// even with a region open across it.
+// RUN: for level in -O0 -O2; do %unchanged %plain_cxx -std=c++20 $level %s; \
+// RUN:   grep 'exit status 0' %t.out; %rows %t.json > %t.rows; FileCheck %s < %t.rows; \
+// RUN:   not grep -E '(session|talk).*/other_work' %t.rows; done
+// CHECK-DAG: /talk/receive function
+// CHECK-DAG: /send_reply function
+// CHECK-DAG: /other_work function
+#include <coroutine>
+#include <thread>
+
+#include "truth.h"
+
+struct Task {
+  struct promise_type {
+    Task get_return_object() {
+      return {std::coroutine_handle<promise_type>::from_promise(*this)};
+    }
+    static std::suspend_always initial_suspend() {
+      return {};
+    }
+    static std::suspend_never final_suspend() noexcept {
+      return {};
+    }
+    void return_void() {}
+    void unhandled_exception() {}
+  };
+  std::coroutine_handle<> handle;
+};
+
+PROF_KEEP static void receive() {
+  SPIN(20 * MS);
+}
+PROF_KEEP static void send_reply() {
+  SPIN(20 * MS);
+}
+PROF_KEEP static void other_work() {
+  SPIN(20 * MS);
+}
+
+static Task session() {
+  PROF_REGION("talk");
+  receive();
+  co_await std::suspend_always{};
+  send_reply();
+}
+
+int main() {
+  Task task = session();
+  for (int i = 0; i < 2; i++) {
+    std::thread([&] {
+      task.handle.resume();
+      other_work();
+    }).join();
+  }
+}
