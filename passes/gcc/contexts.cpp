@@ -23,22 +23,11 @@ unsigned loop_depth_of(const cgraph_edge *call) {
   return depth;
 }
 
-// Types are compared by machine mode, so that a virtual call reaches the overriders.
-std::string signature_of(tree type) {
-  std::string signature = std::to_string(TYPE_MODE(TREE_TYPE(type)));
-  for (tree list = TYPE_ARG_TYPES(type); list; list = TREE_CHAIN(list))
-    signature += "," + std::to_string(TYPE_MODE(TREE_VALUE(list)));
-  return signature;
-}
-
-// Its nodes are functions, and for indirect calls their signatures.
 class CallGraph {
 public:
   void add_function(cgraph_node *function) {
     node_of(function);
     add_calls(function, function, 0);
-    if (function->address_taken && role_of(function->decl) != FN_OUTLINED)
-      add_call(node_of(TREE_TYPE(function->decl)), function, 0);
   }
 
   void store_contexts() const {
@@ -51,15 +40,11 @@ public:
 
 private:
   int node_count() const {
-    return static_cast<int>(functions.size() + signatures.size());
+    return static_cast<int>(functions.size());
   }
 
   int node_of(const cgraph_node *function) {
     return functions.try_emplace(DECL_UID(function->decl), node_count()).first->second;
-  }
-
-  int node_of(tree type) {
-    return signatures.try_emplace(signature_of(type), node_count()).first->second;
   }
 
   void add_call(int caller, cgraph_node *callee, unsigned depth) {
@@ -78,14 +63,9 @@ private:
       else
         add_call(node_of(function), body ? cgraph_node::get(body) : call->callee, call_depth);
     }
-    for (cgraph_edge *call = part->indirect_calls; call; call = call->next_callee)
-      if (call->call_stmt)
-        calls.push_back({node_of(function), node_of(gimple_call_fntype(call->call_stmt)),
-                         depth + loop_depth_of(call)});
   }
 
   std::unordered_map<unsigned, int> functions; // by DECL_UID
-  std::unordered_map<std::string, int> signatures;
   std::vector<graph_call> calls;
 };
 

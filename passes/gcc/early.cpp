@@ -3,6 +3,7 @@
 #include "attribute.h"
 #include "query.h"
 #include "sources.h"
+#include "team.h"
 #include "unit.h"
 
 namespace {
@@ -120,6 +121,16 @@ const char *why_no_pipeline(function *body) {
   return nullptr;
 }
 
+// GCC calls libgomp from no scope, so once inlined such a call would seem to be the caller's.
+void locate_call(gcall *call, function *body) {
+  tree scope = DECL_INITIAL(body->decl);
+  if (!scope || TREE_CODE(scope) != BLOCK)
+    return;
+  if (tree outlined = forked_body(call))
+    gimple_set_location(call, DECL_SOURCE_LOCATION(outlined));
+  gimple_set_block(call, scope);
+}
+
 } // namespace
 
 unsigned early_instrument(function *body) {
@@ -149,8 +160,14 @@ unsigned early_instrument(function *body) {
   return 0;
 }
 
-unsigned early_note_loops(function *body) {
-  if (number_of_loops(body) == 1) // the function itself counts as one
+unsigned early_prepare_for_inlining(function *body) {
+  if (!mark_dfs_back_edges())
     note_no_loop(body->decl);
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, body) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (auto *call = dyn_cast<gcall *>(gsi_stmt(at)); call && !gimple_block(call))
+        locate_call(call, body);
+  }
   return 0;
 }

@@ -13,7 +13,7 @@
 // Runs when control flow has been lowered, and exceptions have not.
 unsigned early_instrument(function *body);
 
-// Runs when the CFG has been built.
-unsigned early_note_loops(function *body);
+// Runs when OpenMP has been expanded, and saves what inlining would hide from the late phase.
+unsigned early_prepare_for_inlining(function *body);
 
 #endif

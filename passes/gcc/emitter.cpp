@@ -100,7 +100,8 @@ private:
   void collect_around_call(const plan_step &step, CallCode &code);
   tree keep(Code &code, tree value) const;
   tree fetch(Code &code, tree kept) const;
-  bool has_code_on_way_out(gcall *call, const CallCode *code) const;
+  bool has_code_on_way_out(gcall *call) const;
+  void cancel_tail_calls() const;
 
   const Description &description;
   bool values_in_memory;
@@ -181,8 +182,9 @@ void Emitter::collect_around_call(const plan_step &step, CallCode &code) {
 }
 
 // GCC would drop that code when it turns the call into a jump. The way out has no branches.
-bool Emitter::has_code_on_way_out(gcall *call, const CallCode *code) const {
-  if (code && (code->opening.statements || code->after.statements))
+bool Emitter::has_code_on_way_out(gcall *call) const {
+  auto code = calls.find(call);
+  if (code != calls.end() && (code->second.opening.statements || code->second.after.statements))
     return true;
   for (basic_block block = gimple_bb(call); single_succ_p(block); block = single_succ(block)) {
     auto found = blocks.find(block);
@@ -194,14 +196,21 @@ bool Emitter::has_code_on_way_out(gcall *call, const CallCode *code) const {
   return false;
 }
 
+// This looks at all calls: hooks and cheap built-ins can be tail calls, and are not described.
+void Emitter::cancel_tail_calls() const {
+  for (basic_block block : description.gcc_blocks) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+      auto *call = dyn_cast<gcall *>(gsi_stmt(at));
+      if (call && gimple_call_tail_p(call) && !gimple_call_must_tail_p(call) &&
+          has_code_on_way_out(call))
+        gimple_call_set_tail(call, false);
+    }
+  }
+}
+
 // Follows the description's order, not the maps', so that the output is reproducible.
 void Emitter::insert() {
-  for (gcall *call : description.gcc_calls) {
-    auto found = calls.find(call);
-    if (gimple_call_tail_p(call) && !gimple_call_must_tail_p(call) &&
-        has_code_on_way_out(call, found == calls.end() ? nullptr : &found->second))
-      gimple_call_set_tail(call, false);
-  }
+  cancel_tail_calls();
   for (basic_block block : description.gcc_blocks)
     if (blocks.count(block))
       insert_in_block(block, blocks[block]);

@@ -56,7 +56,7 @@ extern "C" __attribute__((visibility("default"))) int plugin_init(plugin_name_ar
   register_callback(
       name, PLUGIN_ALL_IPA_PASSES_END, [](void *, void *) { contexts_find(); }, nullptr);
   add_phase(name, "libprof_early", "lower", early_instrument);
-  add_phase(name, "libprof_loops", "cfg", early_note_loops);
+  add_phase(name, "libprof_prepare", "ompexp", early_prepare_for_inlining);
   add_phase(name, "libprof_late", "optimized", late_instrument);
   return 0;
 }
