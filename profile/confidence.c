@@ -85,8 +85,9 @@ bool confidence_warn(const struct profile *profile, struct confidence_warning *w
     snprintf(others, sizeof others, ", and in %s",
              figure_things(count - 1, "other pipeline", "other pipelines").text);
   snprintf(warning->text, sizeof warning->text,
-           "Too few samples in %.*s (%s)%s: shares are rough, but run times are exact.",
+           "Too few samples in %.*s (%s%s)%s: shares are rough, but run times are exact.",
            QUOTED_NAME_BYTES, longest->process ? "the process" : longest->name,
+           confidence_samples(longest) < longest->samples ? "worth " : "",
            figure_count(confidence_samples(longest)).text, others);
   add_remedy(profile, longest, warning);
   return true;

@@ -62,8 +62,17 @@ static struct glyph next_glyph(const char **text) {
   return glyph;
 }
 
+// Nearly all names are printable ASCII, in which a byte is a column.
+static size_t plain_length(const char *text) {
+  size_t length = 0;
+  while (text[length] >= ' ' && text[length] <= '~')
+    length++;
+  return length;
+}
+
 size_t text_width(const char *text) {
-  size_t width = 0;
+  size_t width = plain_length(text);
+  text += width;
   while (*text)
     width += next_glyph(&text).width;
   return width;
@@ -86,7 +95,9 @@ size_t text_put(FILE *stream, const char *text, size_t room) {
     while (used + left > room)
       left -= next_glyph(&text).width;
   }
-  while (*text)
+  size_t plain = plain_length(text);
+  fwrite(text, 1, plain, stream);
+  for (text += plain; *text;)
     fputs(next_glyph(&text).bytes, stream);
   return used + left;
 }

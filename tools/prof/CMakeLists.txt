@@ -7,7 +7,10 @@ target_link_libraries(prof_command_base PUBLIC prof_profile)
 add_executable(prof_command compiler.c completion.c flags.c main.c run.c words.c)
 set_target_properties(prof_command PROPERTIES
   OUTPUT_NAME prof RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_link_libraries(prof_command PRIVATE prof_command_base prof_policy)
+# The command uses only the policy's options, so it takes the library without the runtime's headers.
+target_include_directories(prof_command PRIVATE ${PROJECT_SOURCE_DIR}/passes/policy)
+target_link_libraries(prof_command PRIVATE prof_command_base $<TARGET_FILE:prof_policy>)
+add_dependencies(prof_command prof_policy)
 
 find_package(ZLIB QUIET)
 find_path(PROF_JANSSON_INCLUDE jansson.h)

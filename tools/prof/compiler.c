@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -106,6 +107,20 @@ bool compiler_accepts(const struct compiler *compiler, const struct words *flags
   fclose(assembly);
   words_free(&line);
   return accepted;
+}
+
+// The last flag of each kind decides. Only lld loads pass plugins, and only since version 15.
+bool compiler_links_with_passes(const struct compiler *compiler) {
+  bool lto = false;
+  bool lld = false;
+  for (size_t i = 0; i < compiler->flags.count; i++) {
+    const char *flag = compiler->flags.items[i];
+    if (fnmatch("-f?(no-)lto?(=*)", flag, FNM_EXTMATCH) == 0)
+      lto = strcmp(flag, "-fno-lto") != 0;
+    if (fnmatch("@(-fuse-ld|--ld-path)=*", flag, FNM_EXTMATCH) == 0)
+      lld = fnmatch("*[=.]lld?(-[0-9]*)", flag, FNM_EXTMATCH) == 0;
+  }
+  return compiler->is_clang && compiler->major >= 15 && lto && lld;
 }
 
 void compiler_free(struct compiler *compiler) {

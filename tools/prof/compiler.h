@@ -23,6 +23,9 @@ void compiler_identify(struct compiler *compiler);
 // Whether it compiles an empty file with these flags. If not, it has said why on stderr.
 bool compiler_accepts(const struct compiler *compiler, const struct words *flags);
 
+// Whether the user's flags ask Clang for link-time optimisation, in a linker that can load passes.
+bool compiler_links_with_passes(const struct compiler *compiler);
+
 void compiler_free(struct compiler *compiler);
 
 #endif

@@ -63,14 +63,19 @@ static struct words expand_options(char *const *given) {
 
 // Clang needs -fplugin to learn the passes' option in time, and ccache needs it to notice a new
 // plugin. The brackets keep Clang quiet on assembly files and links, which use none of this.
-static void add_clang_flags(struct words *flags, const char *plugin, const char *include,
-                            const struct words *options) {
+static void add_clang_flags(struct words *flags, const struct compiler *compiler,
+                            const char *plugin, const char *include, const struct words *options) {
   words_split(flags, "--start-no-unused-arguments");
   words_take(flags, must_format("-fplugin=%s", plugin));
   words_take(flags, must_format("-fpass-plugin=%s", plugin));
   for (size_t i = 0; i < options->count; i++) {
     words_split(flags, "-Xclang -mllvm -Xclang");
     words_take(flags, must_format("-libprof=%s", options->items[i]));
+  }
+  // ThinLTO vectorises in the linker, so that is where tokens belong if it can load the plugin.
+  if (compiler_links_with_passes(compiler)) {
+    words_split(flags, "-Xclang -mllvm -Xclang -libprof-at-link");
+    words_take(flags, must_format("-Wl,--load-pass-plugin=%s", plugin));
   }
   words_take(flags, must_format("-I%s", include));
   words_split(flags, "--end-no-unused-arguments");
@@ -91,7 +96,10 @@ static struct words make_flags(const struct compiler *compiler, const char *pref
   if (access(plugin, R_OK) != 0)
     fail("cannot find the plugin %s: %s", plugin, strerror(errno));
   struct words flags = {0};
-  (compiler->is_clang ? add_clang_flags : add_gcc_flags)(&flags, plugin, include, options);
+  if (compiler->is_clang)
+    add_clang_flags(&flags, compiler, plugin, include, options);
+  else
+    add_gcc_flags(&flags, plugin, include, options);
   free(plugin);
   free(include);
   return flags;
@@ -169,7 +177,8 @@ const struct command flags_command = {
     .operands = "[FLAG...] COMPILER [OPTION...]",
     .summary = "print the compiler flags that turn profiling on",
     .description = "Prints the flags to compile and link with. COMPILER is Clang or GCC under any\n"
-                   "name, such as cc, mpicxx or 'ccache gcc'.",
+                   "name, such as cc, mpicxx or 'ccache gcc'. For link-time optimisation with\n"
+                   "Clang, add the build's -flto and -fuse-ld flags to it; they are not printed.",
     .examples = "  cc -O2 $(prof flags cc) app.c -o app\n"
                 "  make CFLAGS=\"-O2 $(prof flags --quote cc pipeline=render 'keep=blur_*')\"\n"
                 "  gfortran $(prof flags gfortran 'query=dgesvd:*arg13==-1') solver.f90\n",
