@@ -19,7 +19,7 @@ public:
 
   void add(const void *caller, const Function &callee, unsigned loop_depth) {
     if (is_pending(callee) && recorded_mark(callee) != MARK_PIPELINE)
-      calls.push_back({node(caller), node(&callee), loop_depth});
+      calls.push_back({node(caller), node(&callee), loop_depth, false});
   }
 
   void add_calls_of(Function &caller, const LoopInfo &loops) {
@@ -34,7 +34,7 @@ public:
       else if (const auto *callee = dyn_cast<Function>(target))
         add(&caller, *callee, depth);
       else
-        calls.push_back({node(&caller), node(call->getFunctionType()), depth});
+        calls.push_back({node(&caller), node(call->getFunctionType()), depth, true});
     }
   }
 

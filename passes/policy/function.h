@@ -63,7 +63,7 @@ struct fn_edge {
 // What planning a function found out, for planning its callers.
 struct fn_summary {
   double work;   // instructions that a call is expected to take, with its callees
-  bool bounded;  // no chain of calls from it can come back to its caller
+  bool bounded;  // every chain of tail calls from it ends
   bool has_rows; // it, or something that it calls, writes tokens
 };
 

@@ -106,8 +106,8 @@ static void settle_group(const struct search *callers, const int *members, int c
     contexts[members[i]] = context;
 }
 
-struct fn_context *placement_contexts(int function_count, const struct graph_call *calls,
-                                      int call_count) {
+static struct fn_context *find_contexts(int function_count, const struct graph_call *calls,
+                                        int call_count) {
   struct fn_context *contexts = survey_array(function_count, sizeof *contexts);
   struct search callees =
       search_create(function_count, link_calls(function_count, calls, call_count, false));
@@ -122,5 +122,27 @@ struct fn_context *placement_contexts(int function_count, const struct graph_cal
   }
   search_free(&callees);
   search_free(&callers);
+  return contexts;
+}
+
+// An interpreter's built-in functions are part of it, so a tangle's indirect calls are followed.
+// The others are not: their guessed targets would make one tangle of any program with virtual
+// functions.
+struct fn_context *placement_contexts(int function_count, const struct graph_call *calls,
+                                      int call_count) {
+  struct graph_call *followed = survey_array(call_count, sizeof *followed);
+  int count = 0;
+  for (int i = 0; i < call_count; i++) {
+    if (!calls[i].is_indirect)
+      followed[count++] = calls[i];
+  }
+  struct fn_context *direct = find_contexts(function_count, followed, count);
+  for (int i = 0; i < call_count; i++) {
+    if (calls[i].is_indirect && direct[calls[i].caller].in_tangle)
+      followed[count++] = calls[i];
+  }
+  struct fn_context *contexts = find_contexts(function_count, followed, count);
+  free(direct);
+  free(followed);
   return contexts;
 }

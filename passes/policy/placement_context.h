@@ -14,6 +14,7 @@ extern "C" {
 struct graph_call {
   int caller, callee;
   unsigned loop_depth; // of the call, within the caller
+  bool is_indirect;    // the callee is a made-up function
 };
 
 // Returns a context for each function, from malloc.

@@ -123,6 +123,21 @@ static bool replaces_loop(const struct survey *survey, const struct fn_call *cal
   return source->had_loop && !is_standard_library(source);
 }
 
+// Near the root, a stage that hands its work to a large callee keeps its row, inlined or not.
+// In main or a pipeline, any function of another module may be large.
+static bool makes_trunk(const struct survey *survey, int index) {
+  const struct fn_description *fn = survey->fn;
+  const struct fn_call *call = &fn->calls[index];
+  int loop = fn->blocks[call->block].loop;
+  unsigned depth = loop == FN_NONE ? fn->context.loop_depth : survey->loops[loop].depth + 1;
+  if (call->scope <= 0 || depth > TRUNK_DEPTH ||
+      is_standard_library(&fn->scopes[call->scope].source))
+    return false;
+  bool is_root = fn->role == FN_MAIN || fn->scopes[0].source.mark == MARK_PIPELINE;
+  bool is_unseen = call->kind == FN_CALL_PLAIN && call->callee && !call->defined && !call->library;
+  return survey->calls[index].work >= WORK_FOR_TOKEN || (is_root && is_unseen);
+}
+
 static void judge_calls(struct survey *survey) {
   for (int i = 0; i < survey->fn->call_count; i++) {
     const struct fn_call *call = &survey->fn->calls[i];
@@ -133,6 +148,8 @@ static void judge_calls(struct survey *survey) {
     } else if (replaces_loop(survey, call)) {
       survey->calls[i].needs_row = true;
       give_row(survey, call->scope, ROW_LOOP);
+    } else if (makes_trunk(survey, i)) {
+      give_row(survey, call->scope, ROW_WORK);
     }
   }
 }

@@ -9,6 +9,9 @@
 // Work is in instructions. A token costs about 15, so one is worth having from here up.
 enum { WORK_FOR_TOKEN = 200 };
 
+// Under more loops than this, a function needs work of its own to be sure of a token.
+enum { TRUNK_DEPTH = 1 };
+
 // Why a function or an inlined call has a row, or has none. Those that give one come last.
 enum verdict {
   NO_ROW_SMALL,

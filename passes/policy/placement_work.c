@@ -13,11 +13,11 @@ enum {
 };
 
 // A loop of unknown count is taken to be long, unless it lies deeper than this among other loops.
-enum { LONG_COUNT_DEPTH = 2, LONG_SEARCH_DEPTH = 1 };
+enum { LONG_COUNT_DEPTH = 3, LONG_SEARCH_DEPTH = 1 };
 enum { DEEP_COUNT_TRIPS = 8, DEEP_SEARCH_TRIPS = 3 };
 
 // Deep in a program, nearly every function can reach a large one, mostly on paths that seldom run.
-enum { DEEP_CALL_DEPTH = 1, DEEP_CALL_DISCOUNT = 4, TANGLE_CALL_DISCOUNT = 6 };
+enum { DEEP_CALL_DISCOUNT = 4, TANGLE_CALL_DISCOUNT = 6 };
 
 static double smaller(double a, double b) {
   return a < b ? a : b;
@@ -42,7 +42,7 @@ static bool may_write_tokens(const struct fn_call *call) {
 static double discount_of_calls(const struct fn_description *fn) {
   if (fn->context.in_tangle)
     return TANGLE_CALL_DISCOUNT;
-  if (fn->context.loop_depth > DEEP_CALL_DEPTH || is_standard_library(&fn->scopes[0].source))
+  if (fn->context.loop_depth > TRUNK_DEPTH || is_standard_library(&fn->scopes[0].source))
     return DEEP_CALL_DISCOUNT;
   return 1;
 }
@@ -193,7 +193,7 @@ struct fn_summary survey_summary(const struct survey *survey) {
   for (int i = 0; i < fn->call_count; i++) {
     const struct fn_call *call = &fn->calls[i];
     summary.has_rows |= may_write_tokens(call);
-    summary.bounded &= is_bounded(call);
+    summary.bounded &= call->tail == FN_NOT_TAIL || is_bounded(call);
   }
   return summary;
 }

@@ -3,8 +3,8 @@
 // RUN: %cc -O2 %s %ir | %tokens | FileCheck %s
 // RUN: %cc -O2 -g %s %ir | %tokens | FileCheck %s
 static void blur(float *restrict out, const float *in, int n) {
-  for (int i = 1; i < n - 1; i++)
-    out[i] = in[i - 1] + in[i] + in[i + 1];
+  for (int i = 0; i < n; i++)
+    out[i] = in[i] + in[i + n];
 }
 
 // CHECK:      ENTER sharpen
