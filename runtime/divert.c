@@ -1,13 +1,13 @@
 #include "divert.h"
 
 #include "fiber.h"
-#include "spawn.h"
+#include "launch.h"
 #include "thread.h"
 
 static void *const stand_ins[PROF_STAND_INS] = {
-    [PROF_STAND_IN_PTHREAD_CREATE] = (void *)spawn_pthread,
-    [PROF_STAND_IN_THRD_CREATE] = (void *)spawn_c11_thread,
-    [PROF_STAND_IN_STD_THREAD] = (void *)spawn_std_thread,
+    [PROF_STAND_IN_PTHREAD_CREATE] = (void *)launch_pthread,
+    [PROF_STAND_IN_THRD_CREATE] = (void *)launch_c11_thread,
+    [PROF_STAND_IN_STD_THREAD] = (void *)launch_std_thread,
     [PROF_STAND_IN_SWAPCONTEXT] = (void *)fiber_swap,
 };
 

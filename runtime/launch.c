@@ -1,4 +1,4 @@
-#include "spawn.h"
+#include "launch.h"
 
 #include "arena.h"
 #include "task.h"
@@ -55,9 +55,9 @@ static void *run_pthread(void *argument) {
   return ((void *(*)(void *))launch.body)(launch.argument);
 }
 
-int spawn_pthread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
-                  void *argument) {
-  __typeof__(spawn_pthread) *create = (__typeof__(create))divert_take().function;
+int launch_pthread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
+                   void *argument) {
+  __typeof__(launch_pthread) *create = (__typeof__(create))divert_take().function;
   struct launch *launch = take_launch((void (*)(void))body, argument);
   if (!launch)
     return create(thread, attributes, body, argument);
@@ -72,8 +72,8 @@ static int run_c11_thread(void *argument) {
   return ((thrd_start_t)launch.body)(launch.argument);
 }
 
-int spawn_c11_thread(thrd_t *thread, thrd_start_t body, void *argument) {
-  __typeof__(spawn_c11_thread) *create = (__typeof__(create))divert_take().function;
+int launch_c11_thread(thrd_t *thread, thrd_start_t body, void *argument) {
+  __typeof__(launch_c11_thread) *create = (__typeof__(create))divert_take().function;
   struct launch *launch = take_launch((void (*)(void))body, argument);
   if (!launch)
     return create(thread, body, argument);
@@ -99,10 +99,10 @@ static void free_std_thread(struct std_thread_state *state) {
 }
 
 // `state` is a unique_ptr, which the real function empties on success and the caller destroys.
-void spawn_std_thread(void *thread, struct std_thread_state **state, void (*dependency)(void)) {
+void launch_std_thread(void *thread, struct std_thread_state **state, void (*dependency)(void)) {
   static const struct std_thread_methods methods = {free_std_thread, free_std_thread,
                                                     run_std_thread};
-  __typeof__(spawn_std_thread) *start = (__typeof__(start))divert_take().function;
+  __typeof__(launch_std_thread) *start = (__typeof__(start))divert_take().function;
   struct launch *launch = take_launch(NULL, *state);
   if (launch) {
     launch->state.methods = &methods;
