@@ -38,6 +38,8 @@ def ratio(measured: list[float], plain: list[float]) -> str:
 
 def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
     """Prints Markdown, so that docs/performance.md can take it as it is."""
+    if not rows:
+        return
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     print(f"\n{title}\n")
     for row in [header, ["-" * width for width in widths], *rows]:

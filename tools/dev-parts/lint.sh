@@ -12,13 +12,21 @@ lint_clang_format() {
   sources '*.c' '*.h' '*.cpp' | xargs clang-format-19 --dry-run --Werror
 }
 
-# The build's own commands, one for each file, then commands for the programs that tests and
-# benchmarks compile for themselves. Where a file is built for several LLVMs, 19 is taken.
+# The LLVM passes are checked as they are built, in one unit, since LLVM's headers take most of the
+# time. The analyser follows a unit's includes only if its name holds "UnifiedSource".
+write_llvm_unit() {
+  cp .clang-tidy "$build/tidy"
+  sources 'passes/llvm/*.cpp' | sed "s|.*|#include \"$root/&\" // NOLINT|" >"$1"
+}
+
+# The build's own command for each file, or else one that suits the programs of tests and benchmarks.
 tidy_database() {
-  sources '*.c' '*.cpp' | jq --raw-input --null-input --arg root "$root" --arg build "$build" \
-    --slurpfile built "$build/compile_commands.json" '
-    ($built[0] | sort_by(.command | contains("llvm-19")) | INDEX(.file)) as $commands
-    | [inputs | "\($root)/\(.)" | $commands[.] // {
+  sources '*.c' '*.cpp' ':!passes/llvm' | jq --raw-input --null-input --arg unit "$1" \
+    --arg root "$root" --arg build "$build" --slurpfile built "$build/compile_commands.json" '
+    ($built[0] | INDEX(.file)) as $commands
+    | [$built[0][] | select(.file | contains("prof_llvm_19")) | .file as $file
+       | {directory, file: $unit, command: (.command | split($file) | join($unit))}]
+    + [inputs | "\($root)/\(.)" | $commands[.] // {
         directory: $root, file: .,
         arguments: [if endswith(".c") then "clang-19" else "clang++-19", "-std=gnu++20" end,
                     "-fopenmp", "-I\($build)/include", "-I\($root)/test/include", "-c", .]}]'
@@ -26,22 +34,24 @@ tidy_database() {
 
 tidy_one() {
   local output
-  output=$(clang-tidy-19 --quiet -p "$1" --extra-arg=-Wno-unknown-warning-option "$2" 2>&1) && return
+  output=$(clang-tidy-19 --quiet -p "$1" --extra-arg=-w "$2" 2>&1) && return
   printf '%s\n' "$output"
   return 1
 }
 
 lint_clang_tidy() {
+  local unit=$build/tidy/UnifiedSource-llvm.cpp database=$build/tidy/compile_commands.json
   mkdir -p "$build/tidy"
-  tidy_database >"$build/tidy/compile_commands.json" || return
+  write_llvm_unit "$unit"
+  tidy_database "$unit" >"$database" || return
   export -f tidy_one
   # C++ takes longest, so it starts first.
-  { sources '*.cpp' && sources '*.c'; } |
-    xargs -n 1 -P "$jobs" bash -c 'tidy_one "$@"' tidy "$build/tidy"
+  jq --raw-output 'map(.file) | sort_by(endswith(".c"))[]' "$database" |
+    xargs -d '\n' -n 1 -P "$jobs" bash -c 'tidy_one "$@"' tidy "$build/tidy"
 }
 
 lint_shell() {
-  { sources '*.sh' && git grep --untracked -lE '^#!.*[/ ](ba)?sh$' -- ':!*.*' .ci; } |
+  { sources '*.sh' && sources | grep -v '\.[^/]*$' | xargs grep -lE '^#!.*[/ ](ba)?sh$'; } |
     xargs shellcheck --external-sources
 }
 
@@ -70,7 +80,9 @@ lint_mypy() {
 }
 
 lint_eslint() {
-  sources '*.js' | xargs eslint --no-eslintrc --config "$root/tools/dev-parts/eslint.json"
+  # Only Debian's own Node.js looks in Debian's module folder by itself.
+  sources '*.js' | NODE_PATH=/usr/share/nodejs \
+    xargs eslint --format unix --no-eslintrc --config "$root/tools/dev-parts/eslint.json"
 }
 
 lint() {
@@ -81,14 +93,11 @@ lint() {
   check lint_clang_tidy
   check lint_shell
   check lint_mypy
+  check lint_eslint
   if ruff=$(find_ruff) || [[ -n ${CI:-} ]]; then
     check lint_ruff "${ruff:-ruff}"
   else
     say "Skipping ruff, which needs ruff or micromamba on the path"
-  fi
-  if [[ -n $(sources '*.js') ]]; then
-    install_packages eslint
-    check lint_eslint
   fi
   popd >/dev/null || return
 }

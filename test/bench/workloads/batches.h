@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { BATCHES = 201 };
+enum { BATCHES = 1001 };
 
 static inline double now_ns(void) {
   struct timespec now;

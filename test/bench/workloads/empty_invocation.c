@@ -30,7 +30,7 @@ static void invoke_named(int count) {
 static double slowest_thread_ns(void (*batch)(int)) {
   double slowest = 0;
 #pragma omp parallel reduction(max : slowest)
-  slowest = median_ns(batch, 20000);
+  slowest = median_ns(batch, 2000);
   return slowest;
 }
 

@@ -12,5 +12,5 @@ PROF_PIPELINE static void fork_and_join(int count) {
 }
 
 int main(void) {
-  printf("%f\n", median_ns(fork_and_join, 500));
+  printf("%f\n", median_ns(fork_and_join, 100));
 }
