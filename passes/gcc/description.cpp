@@ -67,11 +67,6 @@ bool is_large_copy(const gcall *call) {
   return !tree_fits_uhwi_p(bytes) || tree_to_uhwi(bytes) > SMALL_COPY_BYTES;
 }
 
-bool is_defined(tree callee) {
-  cgraph_node *node = cgraph_node::get(callee);
-  return !DECL_EXTERNAL(callee) || (node && node->in_other_partition);
-}
-
 bool calls_nothing_back(tree callee) {
   return fndecl_built_in_p(callee)
              ? (flags_from_decl_or_type(callee) & ECF_LEAF) != 0

@@ -1,5 +1,6 @@
 #include "late.h"
 
+#include "diversion.h"
 #include "emitter.h"
 #include "unit.h"
 
@@ -30,10 +31,11 @@ unsigned late_instrument(function *body) {
   if (plan.explanation)
     fputs(plan.explanation, stderr);
   bool has_steps = plan.step_count > 0;
-  if (has_steps) {
+  if (has_steps)
     emit_plan(description, plan);
-    mark_virtual_operands_for_renaming(body);
-  }
   plan_free(&plan);
-  return has_steps ? TODO_update_ssa_only_virtuals : 0;
+  if (!divert_calls(body) && !has_steps)
+    return 0;
+  mark_virtual_operands_for_renaming(body);
+  return TODO_update_ssa_only_virtuals;
 }

@@ -105,6 +105,11 @@ const char *symbol_of(tree decl) {
   return symbol + (*symbol == '*'); // a name given with asm("...")
 }
 
+bool is_defined(tree callee) {
+  cgraph_node *node = cgraph_node::get(callee);
+  return !DECL_EXTERNAL(callee) || (node && node->in_other_partition);
+}
+
 function_mark mark_of(tree decl) {
   tree attribute = lookup_attribute(mark_attribute, DECL_ATTRIBUTES(DECL_ORIGIN(decl)));
   return attribute ? function_mark(tree_to_uhwi(TREE_VALUE(TREE_VALUE(attribute)))) : MARK_NONE;

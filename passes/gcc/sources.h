@@ -8,6 +8,9 @@
 // The linker's name for this very declaration.
 const char *symbol_of(tree decl);
 
+// Whether the unit, or another partition of its LTO link, defines it.
+bool is_defined(tree callee);
+
 // Its strings last as long as the compiler.
 fn_source source_of(tree decl);
 function_mark mark_of(tree decl);

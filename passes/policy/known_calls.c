@@ -122,6 +122,14 @@ static const struct family families[] = {
     {PROF_SITE_BLOCKED, PREFIX, "execute_command_line", "_gfortran_execute_command_line_"},
 };
 
+static const struct stand_in stand_ins[] = {
+    {"pthread_create", "pthread_create", PROF_STAND_IN_PTHREAD_CREATE},
+    {"thrd_create", "thrd_create", PROF_STAND_IN_THRD_CREATE},
+    {"_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE",
+     "std::thread", PROF_STAND_IN_STD_THREAD},
+    {"swapcontext", "swapcontext", PROF_STAND_IN_SWAPCONTEXT},
+};
+
 static const struct team_fork team_forks[] = {
     {"__kmpc_fork_call", TEAM_FORK_VARIADIC, 2, false},
     {"GOMP_parallel", TEAM_FORK_CLOSURE, 0, false},
@@ -235,6 +243,13 @@ bool known_call_find(const char *symbol, struct known_call *call) {
     if (find_in_family(&families[i], whole, call))
       return true;
   return false;
+}
+
+const struct stand_in *stand_in_find(const char *symbol) {
+  for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++)
+    if (strcmp(symbol, stand_ins[i].symbol) == 0)
+      return &stand_ins[i];
+  return NULL;
 }
 
 const struct team_fork *team_fork_find(const char *symbol) {

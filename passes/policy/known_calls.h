@@ -1,4 +1,4 @@
-// Library calls that get a row of their own, and the calls that fork a team. Ask only about
+// Library calls that get a row of their own, start a thread or fork a team. Ask only about
 // functions that the module does not define: a program may have a `read` of its own.
 #ifndef PROF_POLICY_KNOWN_CALLS_H
 #define PROF_POLICY_KNOWN_CALLS_H
@@ -20,6 +20,16 @@ struct known_call {
 
 // `symbol` is the linker's name. Returns false, and leaves `call` alone, for any other function.
 bool known_call_find(const char *symbol, struct known_call *call);
+
+// A call that goes through the hook `divert`. Its site is of kind PROF_SITE_LIBRARY, and is
+// otherwise like a known call's.
+struct stand_in {
+  const char *symbol, *name;
+  enum prof_stand_in which;
+};
+
+// Null unless the runtime has a stand-in for `symbol`.
+const struct stand_in *stand_in_find(const char *symbol);
 
 enum team_fork_style {
   TEAM_FORK_CLOSURE, // libgomp: body(data), and the data is the argument after the body

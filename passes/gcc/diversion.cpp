@@ -1,0 +1,40 @@
+#include "diversion.h"
+
+#include "code.h"
+#include "sources.h"
+
+namespace {
+
+bool divert_call(gimple_stmt_iterator *at) {
+  auto *call = dyn_cast<gcall *>(gsi_stmt(*at));
+  tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
+  const stand_in *known =
+      callee && !is_defined(callee) ? stand_in_find(symbol_of(callee)) : nullptr;
+  if (!known)
+    return false;
+
+  Code code(gimple_location(call));
+  tree address = gimple_call_fn(call);
+  tree real = code.as_word(address);
+  tree site = code.site_address({PROF_SITE_LIBRARY, known->name, known->name, nullptr, 0});
+  tree other = code.call(Hook::divert, {site, real, build_int_cst(word_type(), known->which)});
+  tree is_diverted = code.compute(boolean_type_node, NE_EXPR, other, build_zero_cst(word_type()));
+  tree chosen = code.compute(word_type(), COND_EXPR, is_diverted, other, real);
+  gimple_call_set_nothrow(call, gimple_call_nothrow_p(call)); // it came from the declaration
+  gimple_call_set_fn(call, code.compute(TREE_TYPE(address), NOP_EXPR, chosen));
+  gsi_insert_seq_before(at, code.statements, GSI_SAME_STMT);
+  update_stmt(call);
+  return true;
+}
+
+} // namespace
+
+bool divert_calls(function *body) {
+  bool has_changed = false;
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, body) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      has_changed |= divert_call(&at);
+  }
+  return has_changed;
+}
