@@ -23,11 +23,22 @@ unsigned loop_depth_of(const cgraph_edge *call) {
   return depth;
 }
 
+// Types are compared by machine mode, so that a virtual call reaches the overriders.
+std::string signature_of(tree type) {
+  std::string signature = std::to_string(TYPE_MODE(TREE_TYPE(type)));
+  for (tree list = TYPE_ARG_TYPES(type); list; list = TREE_CHAIN(list))
+    signature += "," + std::to_string(TYPE_MODE(TREE_VALUE(list)));
+  return signature;
+}
+
+// Its nodes are functions, and for indirect calls their signatures.
 class CallGraph {
 public:
   void add_function(cgraph_node *function) {
     node_of(function);
     add_calls(function, function, 0);
+    if (function->address_taken && role_of(function->decl) != FN_OUTLINED)
+      add_call(node_of(TREE_TYPE(function->decl)), function, 0);
   }
 
   void store_contexts() const {
@@ -40,17 +51,21 @@ public:
 
 private:
   int node_count() const {
-    return static_cast<int>(functions.size());
+    return static_cast<int>(functions.size() + signatures.size());
   }
 
   int node_of(const cgraph_node *function) {
     return functions.try_emplace(DECL_UID(function->decl), node_count()).first->second;
   }
 
+  int node_of(tree type) {
+    return signatures.try_emplace(signature_of(type), node_count()).first->second;
+  }
+
   void add_call(int caller, cgraph_node *callee, unsigned depth) {
     callee = callee ? callee->ultimate_alias_target() : nullptr;
     if (callee && callee->has_gimple_body_p() && mark_of(callee->decl) != MARK_PIPELINE)
-      calls.push_back({caller, node_of(callee), depth});
+      calls.push_back({caller, node_of(callee), depth, false});
   }
 
   // `part` is the function, or a copy that will be inlined into it under so many loops.
@@ -63,9 +78,14 @@ private:
       else
         add_call(node_of(function), body ? cgraph_node::get(body) : call->callee, call_depth);
     }
+    for (cgraph_edge *call = part->indirect_calls; call; call = call->next_callee)
+      if (call->call_stmt)
+        calls.push_back({node_of(function), node_of(gimple_call_fntype(call->call_stmt)),
+                         depth + loop_depth_of(call), true});
   }
 
   std::unordered_map<unsigned, int> functions; // by DECL_UID
+  std::unordered_map<std::string, int> signatures;
   std::vector<graph_call> calls;
 };
 
