@@ -111,12 +111,6 @@ void make_pipeline(function *body, const option_subject &subject) {
   gimple_set_body(body->decl, code.statements);
 }
 
-// Such a function returns at each suspension. Its token then takes the thread out of any region
-// that the coroutine has open, so it needs one however small it is.
-bool resumes_coroutine(function *body) {
-  return body->coroutine_component && strstr(symbol_of(body->decl), ".actor");
-}
-
 const char *why_no_pipeline(function *body) {
   if (body->coroutine_component)
     return "a coroutine; use prof_pipeline_open";
@@ -143,8 +137,6 @@ unsigned early_instrument(function *body) {
   tree decl = body->decl;
   note_source(decl);
   function_mark written = attribute_mark(decl);
-  if (written == MARK_NONE && resumes_coroutine(body))
-    written = MARK_KEEP;
   if (written == MARK_NONE && unit_options().rule_count == 0)
     return 0;
   if (role_of(decl) != FN_ORDINARY && role_of(decl) != FN_MAIN)
