@@ -75,17 +75,6 @@ struct prof_closure {
 };
 static_assert(sizeof(struct prof_closure) == 40, "closures are five words");
 
-// Library functions whose arguments the runtime must see or change. For each it has a stand-in of
-// the same type, which makes the real call. New ones are appended.
-enum prof_stand_in {
-  PROF_STAND_IN_NONE,
-  PROF_STAND_IN_PTHREAD_CREATE,
-  PROF_STAND_IN_THRD_CREATE,
-  PROF_STAND_IN_STD_THREAD, // libstdc++'s std::thread::_M_start_thread
-  PROF_STAND_IN_SWAPCONTEXT,
-  PROF_STAND_INS
-};
-
 // Calls from instrumented code. Each is a hidden function PROF_ABI_PREFIX name in the stub, which
 // returns 0 until the runtime is attached. All take 0 for a mark, team or token and then do
 // nothing. None throws, blocks or changes errno, and all may be called from a signal handler.
@@ -109,8 +98,9 @@ enum prof_stand_in {
   X(uint64_t, member_enter, (uint64_t team, uint64_t team_size))                                   \
   /* member_enter, the body, then leave. Only for a team that is not 0. */                         \
   X(void, member_run, (struct prof_closure * closure))                                             \
-  /* Just before a call to `function`. Returns what to call in its place, or 0 for no change. */   \
-  X(void *, divert, (const struct prof_site *site, void *function, uint64_t stand_in))
+  /* Just before a call to `function`, whose `symbol` is prof_identity(0, its linker name). */     \
+  /* Returns a stand-in of the same type, to call in its place; or 0 if there is none. */          \
+  X(void *, divert, (const struct prof_site *site, void *function, uint64_t symbol))
 
 struct prof_hooks {
 #define PROF_HOOK_FIELD(result, name, parameters) result(*name) parameters; // NOLINT

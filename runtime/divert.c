@@ -1,24 +1,48 @@
 #include "divert.h"
 
+#include "arena.h"
 #include "fiber.h"
 #include "launch.h"
 #include "thread.h"
 
-static void *const stand_ins[PROF_STAND_INS] = {
-    [PROF_STAND_IN_PTHREAD_CREATE] = (void *)launch_pthread,
-    [PROF_STAND_IN_THRD_CREATE] = (void *)launch_c11_thread,
-    [PROF_STAND_IN_STD_THREAD] = (void *)launch_std_thread,
-    [PROF_STAND_IN_SWAPCONTEXT] = (void *)fiber_swap,
+static const struct stand_in *const families[] = {launch_stand_ins, fiber_stand_ins};
+
+struct answer {
+  struct entry entry;
+  const struct stand_in *stand_in;
 };
+
+static const struct stand_in *search(uint64_t symbol) {
+  for (size_t i = 0; i < sizeof families / sizeof *families; i++)
+    for (const struct stand_in *each = families[i]; each->symbol; each++)
+      if (prof_identity(0, each->symbol) == symbol)
+        return each;
+  return NULL;
+}
+
+static const struct stand_in *stand_in_for(uint64_t symbol) {
+  struct key key = KEY(symbol, 0, TAG_STAND_IN);
+  struct answer *answer = registry_find(key);
+  if (answer)
+    return answer->stand_in;
+  const struct stand_in *found = search(symbol);
+  answer = arena_allocate(sizeof *answer);
+  if (answer) {
+    answer->stand_in = found;
+    registry_add(&answer->entry, key);
+  }
+  return found;
+}
 
 // The thread stays locked until the stand-in starts, so a signal handler that comes in between
 // makes its own calls directly and cannot overwrite this one.
-void *divert(const struct prof_site *site, void *function, uint64_t stand_in) {
-  struct thread *thread = stand_in && stand_in < PROF_STAND_INS ? thread_lock() : NULL;
+void *divert(const struct prof_site *site, void *function, uint64_t symbol) {
+  const struct stand_in *stand_in = stand_in_for(symbol);
+  struct thread *thread = stand_in ? thread_lock() : NULL;
   if (!thread)
     return NULL;
-  thread->diversion = (struct diversion){site, (void (*)(void))function};
-  return stand_ins[stand_in];
+  thread->diversion = (struct diversion){site, (void (*)(void))function, stand_in->detail};
+  return stand_in->function;
 }
 
 struct diversion divert_take(void) {

@@ -6,13 +6,21 @@
 
 #include "abi.h"
 
+// Each family of stand-ins has a table of these, ended by a null symbol and listed in divert.c.
+struct stand_in {
+  const char *symbol;
+  void *function;
+  const void *detail; // for a stand-in that serves several symbols
+};
+
 struct diversion {
   const struct prof_site *site;
   void (*function)(void);
+  const void *detail;
 };
 
 // The hook of abi.h.
-void *divert(const struct prof_site *site, void *function, uint64_t stand_in);
+void *divert(const struct prof_site *site, void *function, uint64_t symbol);
 
 // The first thing that a stand-in does: finds out what it stands in for.
 struct diversion divert_take(void);

@@ -1,5 +1,7 @@
 #include "fiber.h"
 
+#include <ucontext.h>
+
 #include "frame.h"
 
 // They are kept on the fiber's stack, which may be small. Any further ones are ended.
@@ -63,7 +65,7 @@ static __attribute__((noinline)) void arrive(const struct parked *parked) {
   RELEASE(this_thread.token, parked->place.token);
 }
 
-int fiber_swap(ucontext_t *from, const ucontext_t *to) {
+static int fiber_swap(ucontext_t *from, const ucontext_t *to) {
   __typeof__(fiber_swap) *swap = (__typeof__(swap))divert_take().function;
   struct parked parked;
   parked.count = 0;
@@ -74,3 +76,5 @@ int fiber_swap(ucontext_t *from, const ucontext_t *to) {
   arrive(&parked);
   return result;
 }
+
+const struct stand_in fiber_stand_ins[] = {{"swapcontext", (void *)fiber_swap, NULL}, {0}};

@@ -4,8 +4,8 @@
 #ifndef PROF_FIBER_H
 #define PROF_FIBER_H
 
-#include <ucontext.h>
+#include "divert.h"
 
-int fiber_swap(ucontext_t *from, const ucontext_t *to);
+extern const struct stand_in fiber_stand_ins[];
 
 #endif

@@ -1,5 +1,8 @@
 #include "launch.h"
 
+#include <pthread.h>
+#include <threads.h>
+
 #include "arena.h"
 #include "task.h"
 
@@ -55,8 +58,8 @@ static void *run_pthread(void *argument) {
   return ((void *(*)(void *))launch.body)(launch.argument);
 }
 
-int launch_pthread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
-                   void *argument) {
+static int launch_pthread(pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*body)(void *), void *argument) {
   __typeof__(launch_pthread) *create = (__typeof__(create))divert_take().function;
   struct launch *launch = take_launch((void (*)(void))body, argument);
   if (!launch)
@@ -72,7 +75,7 @@ static int run_c11_thread(void *argument) {
   return ((thrd_start_t)launch.body)(launch.argument);
 }
 
-int launch_c11_thread(thrd_t *thread, thrd_start_t body, void *argument) {
+static int launch_c11_thread(thrd_t *thread, thrd_start_t body, void *argument) {
   __typeof__(launch_c11_thread) *create = (__typeof__(create))divert_take().function;
   struct launch *launch = take_launch((void (*)(void))body, argument);
   if (!launch)
@@ -99,7 +102,8 @@ static void free_std_thread(struct std_thread_state *state) {
 }
 
 // `state` is a unique_ptr, which the real function empties on success and the caller destroys.
-void launch_std_thread(void *thread, struct std_thread_state **state, void (*dependency)(void)) {
+static void launch_std_thread(void *thread, struct std_thread_state **state,
+                              void (*dependency)(void)) {
   static const struct std_thread_methods methods = {free_std_thread, free_std_thread,
                                                     run_std_thread};
   __typeof__(launch_std_thread) *start = (__typeof__(start))divert_take().function;
@@ -110,3 +114,10 @@ void launch_std_thread(void *thread, struct std_thread_state **state, void (*dep
   }
   start(thread, state, dependency);
 }
+
+const struct stand_in launch_stand_ins[] = {
+    {"pthread_create", (void *)launch_pthread, NULL},
+    {"thrd_create", (void *)launch_c11_thread, NULL},
+    {"_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE",
+     (void *)launch_std_thread, NULL},
+    {0}};

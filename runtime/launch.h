@@ -3,14 +3,8 @@
 #ifndef PROF_LAUNCH_H
 #define PROF_LAUNCH_H
 
-#include <pthread.h>
-#include <threads.h>
+#include "divert.h"
 
-struct std_thread_state;
-
-int launch_pthread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
-                   void *argument);
-int launch_c11_thread(thrd_t *thread, thrd_start_t body, void *argument);
-void launch_std_thread(void *thread, struct std_thread_state **state, void (*dependency)(void));
+extern const struct stand_in launch_stand_ins[];
 
 #endif

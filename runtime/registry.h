@@ -9,7 +9,7 @@
 #include "atomic.h"
 
 // The third word of a key, for those that need only two. No pointer has such a value.
-enum registry_tag { TAG_LABEL, TAG_EDGE, TAG_ROW, TAG_PIPELINE, TAG_TALLY };
+enum registry_tag { TAG_LABEL, TAG_EDGE, TAG_ROW, TAG_PIPELINE, TAG_TALLY, TAG_STAND_IN };
 
 struct key {
   uint64_t first, second, third;
