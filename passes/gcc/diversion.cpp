@@ -17,7 +17,8 @@ bool divert_call(gimple_stmt_iterator *at) {
   tree address = gimple_call_fn(call);
   tree real = code.as_word(address);
   tree site = code.site_address({PROF_SITE_LIBRARY, known->name, known->name, nullptr, 0});
-  tree other = code.call(Hook::divert, {site, real, build_int_cst(word_type(), known->which)});
+  tree symbol = build_int_cstu(word_type(), prof_identity(0, known->symbol));
+  tree other = code.call(Hook::divert, {site, real, symbol});
   tree is_diverted = code.compute(boolean_type_node, NE_EXPR, other, build_zero_cst(word_type()));
   tree chosen = code.compute(word_type(), COND_EXPR, is_diverted, other, real);
   gimple_call_set_nothrow(call, gimple_call_nothrow_p(call)); // it came from the declaration

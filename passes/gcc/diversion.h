@@ -1,6 +1,6 @@
 // Lets the runtime stand in for the calls that start a thread or switch fibers:
 //
-//   other = divert(site, pthread_create, PROF_STAND_IN_PTHREAD_CREATE);
+//   other = divert(site, pthread_create, prof_identity(0, "pthread_create"));
 //   (other ? other : pthread_create)(...);
 #ifndef PROF_GCC_DIVERSION_H
 #define PROF_GCC_DIVERSION_H

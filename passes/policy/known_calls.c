@@ -123,11 +123,11 @@ static const struct family families[] = {
 };
 
 static const struct stand_in stand_ins[] = {
-    {"pthread_create", "pthread_create", PROF_STAND_IN_PTHREAD_CREATE},
-    {"thrd_create", "thrd_create", PROF_STAND_IN_THRD_CREATE},
+    {"pthread_create", "pthread_create"},
+    {"thrd_create", "thrd_create"},
     {"_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE",
-     "std::thread", PROF_STAND_IN_STD_THREAD},
-    {"swapcontext", "swapcontext", PROF_STAND_IN_SWAPCONTEXT},
+     "std::thread"},
+    {"swapcontext", "swapcontext"},
 };
 
 static const struct team_fork team_forks[] = {

@@ -25,7 +25,6 @@ bool known_call_find(const char *symbol, struct known_call *call);
 // otherwise like a known call's.
 struct stand_in {
   const char *symbol, *name;
-  enum prof_stand_in which;
 };
 
 // Null unless the runtime has a stand-in for `symbol`.

@@ -56,7 +56,7 @@ int main(void) {
   for (size_t i = 0; i < sizeof unknown / sizeof *unknown; i++)
     CHECK_STR(known_call_find(unknown[i], &call) ? unknown[i] : "no row", "no row");
 
-  CHECK_EQ(stand_in_find("pthread_create")->which, PROF_STAND_IN_PTHREAD_CREATE);
+  CHECK_STR(stand_in_find("pthread_create")->name, "pthread_create");
   CHECK(!stand_in_find("pthread_join"));
   CHECK_EQ(team_fork_find("__kmpc_fork_call")->body_argument, 2);
   CHECK(team_fork_find("GOMP_parallel_reductions")->reads_first_word);
