@@ -214,7 +214,9 @@ void Description::add_block(basic_block block) {
 void Description::add_call(gcall *call) {
   fn_call described = {};
   described.block = block_indices[gimple_bb(call)->index];
-  described.scope = scope_index(gimple_block(call));
+  // Cleanups and throws are many and seldom run: writing their stages' tokens would only add code.
+  bool is_unreached = gimple_bb(call)->count == profile_count::zero();
+  described.scope = is_unreached ? FN_NONE : scope_index(gimple_block(call));
   described.tail = tail_of(call);
   described.line = gimple_lineno(call);
   if (gimple_call_flags(call) & ECF_RETURNS_TWICE)
