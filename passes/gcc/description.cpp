@@ -92,8 +92,10 @@ bool is_abnormal(edge branch) {
 tree inlined_function(tree lexical_block) {
   tree origin =
       inlined_function_outer_scope_p(lexical_block) ? BLOCK_ORIGIN(lexical_block) : nullptr;
-  bool is_function = origin && TREE_CODE(origin) == FUNCTION_DECL;
-  return is_function && !lookup_attribute("artificial", DECL_ATTRIBUTES(origin)) ? origin : nullptr;
+  if (!origin || TREE_CODE(origin) != FUNCTION_DECL)
+    return nullptr;
+  bool is_wrapper = lookup_attribute("artificial", DECL_ATTRIBUTES(origin)) != NULL_TREE;
+  return is_wrapper || role_of(origin) == FN_GENERATED ? nullptr : origin;
 }
 
 } // namespace
