@@ -29,7 +29,8 @@ tidy_database() {
     + [inputs | "\($root)/\(.)" | $commands[.] // {
         directory: $root, file: .,
         arguments: [if endswith(".c") then "clang-19" else "clang++-19", "-std=gnu++20" end,
-                    "-fopenmp", "-I\($build)/include", "-I\($root)/test/include", "-c", .]}]'
+                    "-fopenmp", "-D_GNU_SOURCE", "-I\($build)/include", "-Itest/include",
+                    "-Iruntime", "-c", .]}]'
 }
 
 tidy_one() {
