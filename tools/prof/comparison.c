@@ -89,20 +89,23 @@ static size_t *match_rows(const struct profile_pipeline *old, const struct profi
   return matches;
 }
 
+static const char *caller_of(const struct profile_pipeline *pipeline, size_t row) {
+  return pipeline->rows[row].parent < 0 ? NULL : pipeline->rows[pipeline->rows[row].parent].name;
+}
+
 static void add_row(struct pipeline_change *pipeline, const struct estimate runs[2],
-                    const struct profile_row *old, const struct profile_row *new) {
+                    const struct profile_row *old, const struct profile_row *new,
+                    const char *caller) {
   static const struct profile_row nothing;
   const struct profile_row *before = old ? old : &nothing;
   const struct profile_row *after = new ? new : &nothing;
-  const struct profile_row *named = new ? new : before;
-  const struct profile_row *siblings = new ? pipeline->new->rows : pipeline->old->rows;
   if (!before->total_ns && !after->total_ns)
     return;
   pipeline->rows[pipeline->row_count++] = (struct row_change){
       .old = old,
       .new = new,
-      .name = named->name,
-      .caller = named->parent < 0 ? NULL : siblings[named->parent].name,
+      .name = new ? new->name : before->name,
+      .caller = caller,
       .self = noise_compare(noise_of_part(pipeline->old, runs[0], before->self_ns),
                             noise_of_part(pipeline->new, runs[1], after->self_ns)),
       .total = noise_compare(noise_of_part(pipeline->old, runs[0], before->total_ns),
@@ -136,10 +139,10 @@ static struct pipeline_change compare(const struct profile_pipeline *old,
   size_t *matches = match_rows(old, new, taken);
   for (size_t i = 0; i < new->row_count; i++)
     add_row(&change, runs, matches[i] == CATALOG_ABSENT ? NULL : &old->rows[matches[i]],
-            &new->rows[i]);
+            &new->rows[i], caller_of(new, i));
   for (size_t i = 0; i < old->row_count; i++)
     if (!taken[i])
-      add_row(&change, runs, &old->rows[i], NULL);
+      add_row(&change, runs, &old->rows[i], NULL, caller_of(old, i));
   qsort(change.rows, change.row_count, sizeof *change.rows, by_size_of_change);
   free(matches);
   free(taken);

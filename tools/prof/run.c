@@ -22,7 +22,7 @@ static void set_path(const char *variable, const char *path) {
     return;
   if (!*path)
     fail("the path for %s is empty", variable);
-  char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
+  char *here = path[0] == '/' ? NULL : realpath(".", NULL);
   bool literal = here && !strchr(here, '%'); // the runtime expands %p, %h and %r
   char *absolute = literal ? must_format("%s/%s", here, path) : must_copy(path);
   set(variable, absolute);
