@@ -95,8 +95,8 @@ void frame_jump_landed(uint64_t mark) {
   struct thread *thread = thread_lock();
   if (thread->version % 2)
     STORE(thread->version, thread->version + 1);
-  for (uint32_t i = thread->depth; i-- > 0 && thread->frames[i].mark > mark;)
-    if (thread->frames[i].is_scoped)
+  for (uint32_t i = thread->depth; i-- > 0;)
+    if (thread->frames[i].is_scoped && thread->frames[i].mark > mark)
       frame_end(thread, &thread->frames[i]);
   thread_unlock(thread);
 }

@@ -7,6 +7,7 @@
 #include "compat.h"
 #include "contexts.h"
 #include "describe.h"
+#include "diversion.h"
 #include "emit.h"
 #include "link_reminder.h"
 #include "locations.h"
@@ -117,6 +118,7 @@ void add_tokens(Module &module, FunctionAnalysisManager &analyses, const options
     if (plan.explanation)
       errs() << plan.explanation;
     emit_plan(plan, description, runtime);
+    divert_calls(*function, runtime);
     summaries[function] = plan.summary;
     plan_free(&plan);
     analyses.invalidate(*function, PreservedAnalyses::none());

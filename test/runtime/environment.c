@@ -1,11 +1,11 @@
 // Every way to write a setting gives the same result, and a bad one warns and leaves the default.
 // RUN: %cc -O2 %s -o %t
 // RUN: for rate in 5000 5k ' 5 KHZ ' 200us 0.2ms $'5000\r'; do \
-// RUN:   PROF_RATE=$rate PROF_REPORT=Off PROF_OUTPUT=%t.json %t 2>&1 | count 0; \
-// RUN:   jq -e '.configuration.rate_hz | round == 5000' %t.json; done
+// RUN:   PROF_RATE=$rate PROF_REPORT=Off PROF_OUTPUT=%t.json %t 2>&1 | count 0 && \
+// RUN:   jq -e '.configuration.rate_hz | round == 5000' %t.json || exit; done
 // RUN: for rate in fast -5 1e9 nan 5000x 0us; do \
-// RUN:   PROF_RATE=$rate PROF_OUTPUT=%t.json %t 2>&1 | grep -F "bad PROF_RATE \"$rate\""; \
-// RUN:   jq -e '.configuration.rate_hz == 1000' %t.json; done
+// RUN:   PROF_RATE=$rate PROF_OUTPUT=%t.json %t 2>&1 | grep -F "bad PROF_RATE \"$rate\"" && \
+// RUN:   jq -e '.configuration.rate_hz == 1000' %t.json || exit; done
 //
 // RUN: env PROF_REPORT=stdout %t 2>/dev/null | FileCheck %s
 // RUN: env PROF_REPORT=%t.table %t 2>&1 | count 0 && FileCheck --check-prefix=TABLE %s < %t.table

@@ -1,0 +1,35 @@
+#include "diversion.h"
+
+#include "known_calls.h"
+
+#include <llvm/IR/InstIterator.h>
+
+namespace prof {
+namespace {
+
+void divert(CallBase &call, const stand_in &known, RuntimeCalls &runtime) {
+  IRBuilder<> builder(&call);
+  Value *callee = call.getCalledOperand();
+  Value *real = builder.CreatePtrToInt(callee, builder.getInt64Ty());
+  Value *site = runtime.site(builder, {PROF_SITE_LIBRARY, known.name, known.name, nullptr, 0});
+  Value *other = runtime.ask(builder, "divert",
+                             {site, real, builder.getInt64(prof_identity(0, known.symbol))});
+  Value *chosen = builder.CreateSelect(builder.CreateIsNotNull(other), other, real);
+  call.setCalledOperand(builder.CreateIntToPtr(chosen, callee->getType()));
+}
+
+} // namespace
+
+void divert_calls(Function &function, RuntimeCalls &runtime) {
+  for (Instruction &instruction : instructions(function)) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    auto *callee =
+        call ? dyn_cast<Function>(call->getCalledOperand()->stripPointerCasts()) : nullptr;
+    if (!callee || !callee->isDeclaration() || callee->isIntrinsic())
+      continue;
+    if (const stand_in *known = stand_in_find(callee->getName().str().c_str()))
+      divert(*call, *known, runtime);
+  }
+}
+
+} // namespace prof
