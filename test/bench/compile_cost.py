@@ -1,11 +1,17 @@
 """What the plugin adds to compile time and to the size of the code."""
 
+import os
 import statistics
 
 from figures import interleave, print_table, ratio
 from programs import Bench, Compiler, Workload
 
 ROUNDS = 4
+
+
+def children_cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def section_sizes(bench: Bench, name: str) -> tuple[int, int]:
@@ -19,7 +25,9 @@ def section_sizes(bench: Bench, name: str) -> tuple[int, int]:
 def compile_row(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
     def measure(kind: str) -> float:
         command = bench.compile_command(workload, compiler, kind)
-        return bench.run([*command, "-c", workload.sources[-1], "-o", f"{kind}.o"]).seconds
+        before = children_cpu_seconds()
+        bench.run([*command, "-c", workload.sources[-1], "-o", f"{kind}.o"])
+        return children_cpu_seconds() - before
 
     seconds = interleave(["plain", "libprof"], min(ROUNDS, bench.repeats), measure)
     sizes = zip(section_sizes(bench, "libprof.o"), section_sizes(bench, "plain.o"), strict=True)
