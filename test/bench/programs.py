@@ -80,7 +80,7 @@ class Bench:
     def compile_command(self, workload: Workload, compiler: Compiler, profiler: str) -> list[str]:
         """Everything but the files."""
         driver = compiler.cxx if workload.sources[0].suffix == ".cpp" else compiler.cc
-        flags = {
+        flags: dict[str, list[str]] = {
             "plain": [],
             "libprof": [f"{compiler.plugin_flag}{self.build}/lib/libprof.so"],
             "gperftools": ["-Wl,--push-state,--no-as-needed,-lprofiler,--pop-state"],
