@@ -57,17 +57,13 @@ fn_call_kind kind_of_call(const CallBase &call) {
   return is_large_copy(call) ? FN_CALL_MEMORY : FN_CALL_PLAIN;
 }
 
-// Part of the C or C++ library, and not one that is there to call the program back.
+// Part of the C library, and not one that is there to call the program back.
 bool is_library(const Function &callee, const TargetLibraryInfo &library) {
   StringRef symbol = callee.getName();
   LibFunc which{};
   if (!callee.isDeclaration() || symbol == "qsort" || symbol == "exit")
     return false;
-  return library.getLibFunc(symbol, which) ||
-         any_of(std::initializer_list<StringRef>{"_ZSt", "_ZNSt", "_ZNKSt", "_ZNSo", "_ZNSi",
-                                                 "__cxa_", "__ctype_", "__errno_location",
-                                                 "__assert_fail", "__dynamic_cast"},
-                [&](StringRef start) { return starts_with(symbol, start); });
+  return library.getLibFunc(symbol, which);
 }
 
 unsigned inline_depth(const DILocation *location) {

@@ -1,5 +1,6 @@
 #include "names.h"
 
+#include "plain_name.h"
 #include "runtime_calls.h"
 
 #include <llvm/Demangle/Demangle.h>
@@ -7,49 +8,8 @@
 namespace prof {
 namespace {
 
-// The length of a leading part that has brackets which open nothing, or 0.
-size_t verbatim_length(StringRef text) {
-  constexpr StringLiteral anonymous = "(anonymous namespace)";
-  if (starts_with(text, anonymous))
-    return anonymous.size();
-  StringRef rest = text;
-  if (!rest.consume_front("operator"))
-    return 0;
-  for (StringRef sign : {"()", "[]", " new[]", " delete[]", "<=>", "<<=", ">>=", "->*", "->",
-                         "<=", ">=", ">>", ">"}) {
-    if (rest.consume_front(sign))
-      return text.size() - rest.size();
-  }
-  // In "operator<<int>", the second sign opens the template arguments.
-  bool is_shift =
-      starts_with(rest, "<<") && (rest.size() == 2 || StringRef("<([").contains(rest[2]));
-  return text.size() - rest.size() + (is_shift ? 2 : starts_with(rest, "<"));
-}
-
 int depth_change(char c) {
   return int(StringRef("<([").contains(c)) - int(StringRef(">)]").contains(c));
-}
-
-// Drops template arguments, ABI tags, and the parameters of the function around a local class.
-std::string without_brackets(StringRef text) {
-  std::string name;
-  int depth = 0;
-  while (!text.empty()) {
-    if (size_t length = verbatim_length(text)) {
-      if (depth == 0)
-        name += text.take_front(length);
-      text = text.drop_front(length);
-      continue;
-    }
-    char c = text.front();
-    text = text.drop_front();
-    if (depth == 0 && depth_change(c) == 0)
-      name += c;
-    depth = std::max(0, depth + depth_change(c));
-    if (depth == 0 && c == ')')
-      text.consume_front(" const");
-  }
-  return name;
 }
 
 } // namespace
@@ -66,7 +26,7 @@ std::string source_name(StringRef symbol) {
     return mangled;
   MallocText name(demangler.isFunction() ? demangler.getFunctionName(nullptr, nullptr)
                                          : demangler.finishDemangle(nullptr, nullptr));
-  return name ? without_brackets(name.get()) : mangled;
+  return name ? MallocText(plain_name(name.get())).get() : mangled;
 }
 
 std::optional<std::vector<std::string>> parameter_types(StringRef symbol) {

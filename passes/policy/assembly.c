@@ -64,11 +64,23 @@ static uint64_t site_identity(const struct asm_site *site) {
   return prof_identity(seed, site->file ? site->file : "");
 }
 
+// Templates make symbols of several hundred bytes, which would outweigh the tokens themselves.
+enum { MOST_SYMBOL_BYTES = 96, HASH_BYTES = 17 };
+
+static const char *short_symbol(const char *symbol, char buffer[MOST_SYMBOL_BYTES + 1]) {
+  if (strlen(symbol) <= MOST_SYMBOL_BYTES)
+    return symbol;
+  snprintf(buffer, MOST_SYMBOL_BYTES + 1, "%.*s#%016" PRIx64, MOST_SYMBOL_BYTES - HASH_BYTES,
+           symbol, prof_identity(0, symbol));
+  return buffer;
+}
+
 // The texts go where the linker merges equal strings. "?" keeps the site in its function's group.
 static void put_site(const struct output *out) {
   const struct asm_site *site = out->site;
-  const char *texts[] = {site->name, strcmp(site->symbol, site->name) ? site->symbol : NULL,
-                         site->file, out->target->build};
+  char buffer[MOST_SYMBOL_BYTES + 1];
+  const char *symbol = strcmp(site->symbol, site->name) ? short_symbol(site->symbol, buffer) : NULL;
+  const char *texts[] = {site->name, symbol, site->file, out->target->build};
   uint64_t identity = site_identity(site);
   fprintf(out->stream, ".pushsection .rodata.libprof,\"a?\",@progbits\n.balign 4\n");
   fprintf(out->stream, "2: .long %" PRIu32 ", %" PRIu32, (uint32_t)identity,

@@ -87,6 +87,8 @@ void *survey_array(int count, size_t size);
 void survey_work(struct survey *survey);
 struct fn_summary survey_summary(const struct survey *survey);
 bool loop_holds_block(const struct fn_description *fn, int loop, int block);
+// To the C or C++ library, which is taken to be quick and not to call the program back.
+bool call_is_library(const struct fn_call *call);
 // A tail call that may be part of a cycle, which would overflow the stack if it were never a jump.
 bool call_must_jump(const struct survey *survey, int index);
 

@@ -5,6 +5,8 @@
 // every function that can allocate look large.
 #include "placement_survey.h"
 
+#include <string.h>
+
 enum {
   WORK_LIMIT = 3 * WORK_FOR_TOKEN,
   WORK_OF_UNSEEN_CALL = WORK_FOR_TOKEN / 2, // to another module, or within a recursion
@@ -23,12 +25,25 @@ static double smaller(double a, double b) {
   return a < b ? a : b;
 }
 
+// The compilers know the C library, but not all that lies behind its macros, nor the C++ one.
+bool call_is_library(const struct fn_call *call) {
+  static const char *const starts[] = {
+      "_ZSt",   "_ZNSt",    "_ZNKSt",           "_ZNSo",         "_ZNSi",
+      "__cxa_", "__ctype_", "__errno_location", "__assert_fail", "__dynamic_cast"};
+  if (call->library || call->kind == FN_CALL_MEMORY)
+    return true;
+  for (size_t i = 0; call->callee && !call->defined && i < sizeof starts / sizeof *starts; i++)
+    if (strncmp(call->callee, starts[i], strlen(starts[i])) == 0)
+      return true;
+  return false;
+}
+
 static double work_of_call(const struct fn_call *call, bool is_known) {
   if (is_known || call->kind == FN_CALL_FORK)
     return WORK_LIMIT;
   if (call->summary)
     return call->summary->work;
-  if (call->library || call->kind == FN_CALL_MEMORY)
+  if (call_is_library(call))
     return WORK_OF_LIBRARY_CALL;
   return call->callee ? WORK_OF_UNSEEN_CALL : WORK_OF_INDIRECT_CALL;
 }
@@ -36,7 +51,7 @@ static double work_of_call(const struct fn_call *call, bool is_known) {
 static bool may_write_tokens(const struct fn_call *call) {
   if (call->summary)
     return call->summary->has_rows;
-  return !call->library && call->kind != FN_CALL_MEMORY;
+  return !call_is_library(call);
 }
 
 static double discount_of_calls(const struct fn_description *fn) {
@@ -177,7 +192,7 @@ void survey_work(struct survey *survey) {
 static bool is_bounded(const struct fn_call *call) {
   if (call->summary)
     return call->summary->bounded;
-  return call->library || call->kind == FN_CALL_MEMORY;
+  return call_is_library(call);
 }
 
 bool call_must_jump(const struct survey *survey, int index) {
