@@ -8,6 +8,7 @@ from pathlib import Path
 
 from compile_cost import compile_cost
 from fixed_costs import invocation, region
+from footprint import footprint
 from overhead import instructions, wall
 from programs import COMPILERS, WORKLOADS, Bench
 from row_coverage import coverage
@@ -19,6 +20,7 @@ SECTIONS = {
     "compile": compile_cost,
     "invocation": invocation,
     "region": region,
+    "footprint": footprint,
 }
 
 

@@ -1,7 +1,7 @@
 """Prints a profile for FileCheck, after checking what must hold of every profile.
 
-    pipeline NAME runs=N queries=N
-    NAME/CHILD/GRANDCHILD KIND        for each sampled row with at least 2% of its pipeline, sorted
+pipeline NAME runs=N queries=N
+NAME/CHILD/GRANDCHILD KIND        for each sampled row with at least 2% of its pipeline, sorted
 """
 
 import json
@@ -11,7 +11,9 @@ import sys
 def paths(pipeline):
     result = []
     for row in pipeline["rows"]:
-        result.append(row["name"] if row["parent"] < 0 else f"{result[row['parent']]}/{row['name']}")
+        result.append(
+            row["name"] if row["parent"] < 0 else f"{result[row['parent']]}/{row['name']}"
+        )
     return result
 
 
@@ -29,7 +31,9 @@ def main():
     profile = load(sys.argv[1])
     for pipeline in sorted(profile["pipelines"], key=lambda each: each["name"]):
         print(f"pipeline {pipeline['name']} runs={pipeline['runs']} queries={pipeline['queries']}")
-        named = sorted(zip(paths(pipeline), pipeline["rows"]), key=lambda each: each[0])
+        named = sorted(
+            zip(paths(pipeline), pipeline["rows"], strict=True), key=lambda each: each[0]
+        )
         for path, row in named:
             is_large = row["total_ns"] >= 0.02 * pipeline["wall_ns"]
             if row["parent"] >= 0 and is_large and row["kind"] != "unsampled":

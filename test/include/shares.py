@@ -37,7 +37,7 @@ def check(name, condition, command):
         truth = run(condition, command, output.name).splitlines()
         pipeline = next(p for p in rows.load(output.name)["pipelines"] if p["name"] == name)
     wall_ns = pipeline["wall_ns"]
-    named = list(zip(rows.paths(pipeline), pipeline["rows"]))
+    named = list(zip(rows.paths(pipeline), pipeline["rows"], strict=True))
 
     def share(ending):
         matches = (row for path, row in named if f"/{path}".endswith(f"/{ending}"))

@@ -58,7 +58,9 @@ def statement(depth, in_loop):
         lambda: f"x ^= {call()};\n",
         lambda: f"if ({condition()}) return {random.choice([call(), 'x'])};\n",
         lambda: f"if ({condition()} && x % 7 == 0) throw 1;\n",
-        lambda: f"if ({condition()}) {random.choice(['break', 'continue']) if in_loop else 'x++'};\n",
+        lambda: (
+            f"if ({condition()}) {random.choice(['break', 'continue']) if in_loop else 'x++'};\n"
+        ),
         lambda: "for (unsigned i = 0; i < x % 256; i++) data[i] += x;\nx += data[x % 256];\n",
         lambda: "if (x % 64 == 0) x += write(-1, data, 0);\n",
         lambda: f"if ({condition()}) goto out;\n",
@@ -69,7 +71,9 @@ def statement(depth, in_loop):
         lambda: f"for (unsigned n = x % 5; n > 0; n--) {block(depth - 1, True)}",
         lambda: f"try {block(depth - 1, in_loop)} catch (int) {block(depth - 1, in_loop)}",
         lambda: f"{{ Guard guard{{x}}; {block(depth - 1, in_loop)} }}\n",
-        lambda: f"switch (x % 5) {{ case 0: case 3: {block(depth - 1)} case 1: {block(depth - 1)} }}\n",
+        lambda: (
+            f"switch (x % 5) {{ case 0: case 3: {block(depth - 1)} case 1: {block(depth - 1)} }}\n"
+        ),
     ]
     return random.choice(simple + 2 * nested if depth else simple)()
 

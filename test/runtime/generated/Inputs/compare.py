@@ -49,7 +49,9 @@ def check(seed, source, prefix, compiler, folder):
     assert build_and_run(command + flags, folder) == plain, "the output differs"
     with open(f"{folder}/profile.json", encoding="utf-8") as file:
         pipelines = json.load(file)["pipelines"]
-    counted = {name: int(runs) for name, runs in map(str.split, plain.splitlines()[1:]) if int(runs)}
+    counted = {
+        name: int(runs) for name, runs in map(str.split, plain.splitlines()[1:]) if int(runs)
+    }
     profiled = {each["name"]: each["runs"] for each in pipelines if not each["process"]}
     assert profiled == counted, f"counted {counted}, profiled {profiled}"
 
