@@ -2,7 +2,7 @@
 add_library(prof_runtime_objects OBJECT
   arena.c billing.c books.c call.c collector.c context.c control.c divert.c exports.c fiber.c
   figures.c frame.c guest.c invocation.c job.c label.c launch.c ledger.c lifecycle.c miss.c miss_entry.S
-  output.c parameter.c platform.c pool.c region.c registry.c report.c row.c sampler.c settings.c
+  output.c parameter.c platform.c pool.c quick_clock.c region.c registry.c report.c row.c sampler.c settings.c
   signals.c snapshot.c tally.c task.c team.c thread.c timeline.c tree.c warning.c)
 target_link_libraries(prof_runtime_objects PUBLIC prof_abi prof_profile)
 # The promised costs hold whatever the build type, and no call may go through lazy binding.

@@ -49,19 +49,25 @@ void frame_end_from(struct thread *thread, uint32_t depth) {
     pop(thread);
 }
 
-void frame_end(struct thread *thread, struct frame *frame) {
-  uint32_t depth = (uint32_t)(frame - thread->frames);
-  if (frame->kind != FRAME_REGION && frame->kind != FRAME_PASSIVE) {
-    frame_end_from(thread, depth);
-    return;
-  }
-  struct place base = frame->outer;
+// Not inlined, to keep its cost out of the usual end.
+static __attribute__((noinline)) void remove_frame(struct thread *thread, uint32_t depth) {
+  struct place base = thread->frames[depth].outer;
   struct place place = thread_place(thread);
   thread->depth--;
   for (uint32_t i = depth; i < thread->depth; i++)
     thread->frames[i] = thread->frames[i + 1];
-  frame_rebase(frame, thread->depth - depth, &place, base);
+  frame_rebase(&thread->frames[depth], thread->depth - depth, &place, base);
   RELEASE(thread->context, place.context);
+}
+
+void frame_end(struct thread *thread, struct frame *frame) {
+  uint32_t depth = (uint32_t)(frame - thread->frames);
+  if (depth + 1 == thread->depth)
+    pop(thread);
+  else if (frame->kind == FRAME_REGION || frame->kind == FRAME_PASSIVE)
+    remove_frame(thread, depth);
+  else
+    frame_end_from(thread, depth);
 }
 
 // A mark that is not there belongs to a frame that something further out has ended already.

@@ -80,6 +80,11 @@ bool platform_is_last_thread(void) {
 }
 
 #if defined(__x86_64__)
+bool platform_has_steady_cycles(void) {
+  unsigned eax, ebx, ecx, edx;
+  return __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & 1 << 8); // invariant TSC
+}
+
 void platform_hold_floats(struct platform_float_state *saved) {
   saved->control = __builtin_ia32_stmxcsr();
   __builtin_ia32_ldmxcsr(0x1f80);
@@ -89,6 +94,10 @@ void platform_restore_floats(const struct platform_float_state *saved) {
   __builtin_ia32_ldmxcsr((unsigned)saved->control);
 }
 #else
+bool platform_has_steady_cycles(void) {
+  return true;
+}
+
 void platform_hold_floats(struct platform_float_state *saved) {
   __asm__ volatile("mrs %0, fpcr\nmrs %1, fpsr\nmsr fpcr, xzr"
                    : "=r"(saved->control), "=r"(saved->status));

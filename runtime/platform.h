@@ -20,6 +20,18 @@ void *platform_map(size_t bytes);
 void platform_unmap(void *memory, size_t bytes);
 void platform_wake(uint32_t *word);
 
+// The processor's cycle counter, and whether it runs at one rate whatever the processor does.
+static inline uint64_t platform_cycles(void) {
+#if defined(__x86_64__)
+  return __builtin_ia32_rdtsc();
+#else
+  uint64_t cycles;
+  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(cycles));
+  return cycles;
+#endif
+}
+bool platform_has_steady_cycles(void);
+
 // Sleeps until CLOCK_MONOTONIC reaches the deadline, unless *word has left `seen` or is woken.
 void platform_sleep(uint32_t *word, uint32_t seen, uint64_t deadline_ns);
 

@@ -66,6 +66,7 @@ static void *run(void *unused) {
       return unused;
     uint64_t system_ns = platform_clock_ns(CLOCK_MONOTONIC);
     uint64_t due_ns = take_sample(system_ns);
+    quick_clock_calibrate();
     signals_serve();
     if (system_ns >= flush_ns) {
       report_flush();

@@ -11,6 +11,7 @@
 #define PROF_THREAD_H
 
 #include "divert.h"
+#include "quick_clock.h"
 #include "tally.h"
 #include "timeline.h"
 
@@ -64,6 +65,7 @@ struct thread {
   // The thread's own.
   _Alignas(64) volatile bool is_busy; // in the runtime: a signal handler must keep out
   uint32_t depth;
+  struct quick_clock clock;
   uint64_t next_tick_ns, interval_ns;
   uint64_t last_mark; // unique across threads
   struct spare_jobs spares;
@@ -131,7 +133,7 @@ void thread_settle_due(struct thread *thread, uint64_t now_ns);
 
 // Settles the due ticks, and returns the time.
 static inline uint64_t thread_settle(struct thread *thread) {
-  uint64_t now_ns = timeline_now_ns();
+  uint64_t now_ns = timeline_at_ns(quick_clock_ns(&thread->clock));
   if (now_ns >= thread->next_tick_ns || thread->interval_ns != LOAD(timeline.interval_ns))
     thread_settle_due(thread, now_ns);
   return now_ns;

@@ -25,9 +25,17 @@ static inline bool timeline_is_stopped(void) {
   return LOAD(timeline.clock) & 1;
 }
 
-static inline uint64_t timeline_now_ns(void) {
+// The profile's clock, given CLOCK_MONOTONIC as it was just now. If profiling has restarted since
+// that was read, the answer is a little early.
+static inline uint64_t timeline_at_ns(uint64_t system_ns) {
   uint64_t clock = LOAD(timeline.clock);
-  return clock & 1 ? clock >> 1 : platform_clock_ns(CLOCK_MONOTONIC) - (clock >> 1);
+  if (clock & 1)
+    return clock >> 1;
+  return system_ns > clock >> 1 ? system_ns - (clock >> 1) : 0;
+}
+
+static inline uint64_t timeline_now_ns(void) {
+  return timeline_at_ns(platform_clock_ns(CLOCK_MONOTONIC));
 }
 
 void timeline_start(void);
