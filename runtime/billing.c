@@ -184,8 +184,8 @@ static void count_round(struct account *account, bool has_work) {
   account->is_counted = true;
   if (has_work && !account->has_work) {
     account->has_work = true;
-    samples->work_ticks += current.is_due;
-    samples->looks += current.is_look;
+    weights_count(&samples->work, current.is_due ? current.weight_ns : 0);
+    weights_count(&samples->looks, current.is_look ? current.weight_ns : 0);
   }
 }
 

@@ -22,19 +22,34 @@ void collector_forget_lock(void) {
   lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 }
 
+// Time that cannot be sampled would be shared out like the rest, so a rate of 0 stops the clock.
+static bool is_wanted, has_rate;
+
+static void run_clock(void) {
+  if (is_wanted && has_rate)
+    timeline_start();
+  else
+    timeline_stop();
+  billing_catch_up(false);
+}
+
 void collector_start(void) {
   collector_warm_ns = NEVER_NS;
-  timeline_start();
+  is_wanted = true;
+  run_clock();
 }
 
 void collector_stop(void) {
   collector_warm_ns = NEVER_NS;
-  timeline_stop();
-  billing_catch_up(false);
+  is_wanted = false;
+  run_clock();
 }
 
 void collector_set_rate(double hz) {
-  billing_catch_up(false);
-  collector_rate_hz = hz;
-  STORE(timeline.interval_ns, hz > 0 ? (uint64_t)((1e9 / hz) + 0.5) : 0);
+  has_rate = hz > 0;
+  run_clock();
+  if (has_rate) {
+    collector_rate_hz = hz;
+    STORE(timeline.interval_ns, (uint64_t)((1e9 / hz) + 0.5));
+  }
 }

@@ -3,9 +3,11 @@
 #include "arena.h"
 #include "fiber.h"
 #include "launch.h"
+#include "lifecycle.h"
 #include "thread.h"
 
-static const struct stand_in *const families[] = {launch_stand_ins, fiber_stand_ins};
+static const struct stand_in *const families[] = {launch_stand_ins, fiber_stand_ins,
+                                                  lifecycle_stand_ins};
 
 struct answer {
   struct entry entry;

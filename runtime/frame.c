@@ -111,6 +111,12 @@ void frame_end_all(void) {
   struct thread *thread = this_thread.record ? thread_lock() : NULL;
   if (!thread)
     return;
+  for (uint32_t i = 0; i < thread->depth; i++) {
+    const struct frame *frame = &thread->frames[i];
+    if (frame->kind == FRAME_INVOCATION && !frame->is_scoped && frame->tally &&
+        LOAD(frame->job->epoch) == LOAD(timeline.epoch))
+      warning_raise(WARNING_NEVER_ENDED, frame->tally->pipeline->label->name);
+  }
   frame_end_from(thread, 0);
   thread_unlock(thread);
 }

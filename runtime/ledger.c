@@ -129,6 +129,11 @@ void ledger_close(struct ledger *ledger, struct row *unsampled) {
     ledger_bill(ledger, unsampled, unseen, 0);
 }
 
+static void add_weights(struct weights *to, struct weights from, double scale) {
+  to->sum_ns += from.sum_ns * scale;
+  to->squares += from.squares * scale * scale;
+}
+
 void ledger_add(struct ledger *to, const struct ledger *from, double scale) {
   for (uint32_t i = 0; i < from->capacity; i++) {
     const struct cell *source = &from->cells[i];
@@ -144,8 +149,8 @@ void ledger_add(struct ledger *to, const struct ledger *from, double scale) {
   to->wall_ns += from->wall_ns * scale;
   to->squares += from->squares * scale * scale;
   to->ticks += from->ticks;
-  to->work_ticks += from->work_ticks;
-  to->looks += from->looks;
+  add_weights(&to->work, from->work, scale);
+  add_weights(&to->looks, from->looks, scale);
 }
 
 void ledger_clear(struct ledger *ledger) {
@@ -153,11 +158,13 @@ void ledger_clear(struct ledger *ledger) {
   *ledger = (struct ledger){0};
 }
 
-// Ticks of work for which there was no look say nothing about rows, and do not count.
+// Work is shared among rows by the looks, so where those are fewer or more uneven than its ticks,
+// they set the error. Work that had no look is (unsampled) or its parallel row's, and adds none.
 uint64_t ledger_effective_samples(const struct ledger *ledger) {
-  if (!ledger->ticks || ledger->squares <= 0)
+  if (ledger->squares <= 0)
     return 0;
-  uint64_t blind = ledger->work_ticks > ledger->looks ? ledger->work_ticks - ledger->looks : 0;
-  double informed = (double)(ledger->ticks - blind) / (double)ledger->ticks;
-  return (uint64_t)((informed * ledger->wall_ns * ledger->wall_ns / ledger->squares) + 0.5);
+  double scale = ledger->looks.sum_ns > 0 ? ledger->work.sum_ns / ledger->looks.sum_ns : 0;
+  double excess = (ledger->looks.squares * scale * scale) - ledger->work.squares;
+  double squares = ledger->squares + (excess > 0 ? excess : 0);
+  return (uint64_t)((ledger->wall_ns * ledger->wall_ns / squares) + 0.5);
 }

@@ -31,16 +31,26 @@ struct cell {
   bool is_work;
 };
 
+// Of the weights of some samples.
+struct weights {
+  double sum_ns, squares;
+};
+
 struct ledger {
   struct cell *cells;
   uint32_t capacity, count;
-  double wall_ns;      // of all its ticks
-  double squares;      // of the ticks' weights
-  uint64_t ticks;      // ticks that were billed together count as one
-  uint64_t work_ticks; // those that left a debt
-  uint64_t looks;      // that saw work
-  uint64_t paid_ticks; // `ticks` at the last payment
+  double wall_ns;       // of all its ticks
+  double squares;       // of the ticks' weights
+  struct weights work;  // the ticks that left a debt
+  struct weights looks; // those that saw work
+  uint64_t ticks;       // ticks that were billed together count as one
+  uint64_t paid_ticks;  // `ticks` at the last payment
 };
+
+static inline void weights_count(struct weights *weights, double weight_ns) {
+  weights->sum_ns += weight_ns;
+  weights->squares += weight_ns * weight_ns;
+}
 
 // Without memory these drop the sample; rescaling keeps the total true.
 void ledger_bill(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples);

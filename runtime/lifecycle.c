@@ -24,7 +24,7 @@ static bool is_locked_for_fork;
 static void on_thread_exit(void) {
   frame_end_all();
   if (syscall(SYS_gettid) == own_pid)
-    sampler_note_main_exit();
+    sampler_note_main(MAIN_EXITED);
 }
 
 static void before_fork(void) {
@@ -49,9 +49,29 @@ static void after_fork_in_child(void) {
   snapshot_note_start();
   warning_forget_all();
   billing_reset();
-  sampler_start();
+  sampler_note_main(MAIN_WATCHED);
+  if (!this_thread.is_forking)
+    sampler_start();
   guest_leave(&guest);
 }
+
+// Starting a thread allocates, and the program's allocator may stay locked until its own fork
+// handler has run, which is after ours. So where it can, the child's sampler starts after them all.
+static pid_t fork_and_sample(void) {
+  __typeof__(fork) *real = (__typeof__(real))divert_take().function;
+  this_thread.is_forking = true;
+  pid_t child = real();
+  this_thread.is_forking = false;
+  if (child == 0) {
+    struct guest guest;
+    guest_enter(&guest);
+    sampler_start();
+    guest_leave(&guest);
+  }
+  return child;
+}
+
+const struct stand_in lifecycle_stand_ins[] = {{"fork", (void *)fork_and_sample, NULL}, {0}};
 
 static bool start(void) {
   if (getauxval(AT_SECURE))
@@ -70,6 +90,7 @@ static bool start(void) {
   timeline.seed = platform_clock_ns(CLOCK_MONOTONIC);
   collector_set_rate(settings.rate_hz);
   thread_register();
+  sampler_note_main(syscall(SYS_gettid) == own_pid ? MAIN_WATCHED : MAIN_UNSEEN);
   collector_lock();
   sampler_start();
   if (settings.start_ns == 0)
@@ -93,6 +114,16 @@ bool lifecycle_start(void) {
   return is_profiling;
 }
 
+static void stop_and_report(void) {
+  struct guest guest;
+  guest_enter(&guest);
+  collector_lock();
+  collector_stop();
+  collector_unlock();
+  guest_leave(&guest);
+  report_everywhere();
+}
+
 // It runs after the program's exit handlers and destructors. The pid differs in a child of vfork
 // or of a bare clone, whose figures are its parent's.
 __attribute__((destructor(101))) static void finish(void) {
@@ -102,12 +133,9 @@ __attribute__((destructor(101))) static void finish(void) {
   if (!collector_lock())
     return;
   collector_unlock();
-  sampler_stop();
-  struct guest guest;
-  guest_enter(&guest);
-  collector_lock();
-  collector_stop();
-  collector_unlock();
-  guest_leave(&guest);
-  report_at_exit();
+  report_flush_program_output();
+  int cancel_state;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  sampler_finish(stop_and_report);
+  pthread_setcancelstate(cancel_state, NULL);
 }

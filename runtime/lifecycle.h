@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+#include "divert.h"
+
+extern const struct stand_in lifecycle_stand_ins[];
+
 // Starts the runtime if nothing has yet. True if the process is being profiled. A call made while
 // it starts, as from the host's own malloc, gets false.
 bool lifecycle_start(void);

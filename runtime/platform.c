@@ -1,7 +1,6 @@
 #include "platform.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/futex.h>
 #include <sched.h>
 #include <stdio.h>
@@ -9,8 +8,10 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
+#include <threads.h>
 #include <unistd.h>
 
 #if defined(__x86_64__)
@@ -62,21 +63,43 @@ void platform_become_sampler(void) {
   }
 }
 
-// An exited main thread stays in the count as a zombie. Without /proc the answer is yes: a
-// profile that stops early is better than a process that never ends.
-bool platform_is_last_thread(void) {
-  char text[512] = {0};
-  int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
-  if (file < 0)
-    return errno == ENOENT;
-  ssize_t size = read(file, text, sizeof text - 1);
-  close(file);
-  const char *field = size > 0 ? strrchr(text, ')') : NULL;
-  if (!field || field[2] != 'Z')
-    return false;
-  for (int skipped = 0; field && skipped < 18; skipped++) // to num_threads
-    field = strchr(field + 1, ' ');
-  return field && strtol(field, NULL, 10) <= 2;
+// Neither test opens a descriptor, which could take a number that the program is about to use. An
+// exited main thread stays in the count as a zombie, and takes the link to the executable with it.
+bool platform_is_last_thread(bool if_unknown) {
+  struct stat threads;
+  char first;
+  if (stat("/proc/self/task", &threads) != 0)
+    return if_unknown;
+  return threads.st_nlink <= 2 + 2 && readlink("/proc/self/exe", &first, 1) < 0 && errno == ENOENT;
+}
+
+void platform_own_descriptors(void) {
+  unshare(CLONE_FILES);
+}
+
+// The kernel marks a robust mutex when its holder dies, before anyone can reuse the holder's stack.
+// It is copied from a pattern and used through C11's names, which ThreadSanitizer does not watch:
+// it cannot see how one thread's record is handed to the next.
+static pthread_mutex_t robust_pattern = PTHREAD_MUTEX_INITIALIZER;
+
+void platform_prepare_watches(void) {
+  pthread_mutexattr_t robust;
+  pthread_mutexattr_init(&robust);
+  pthread_mutexattr_setrobust(&robust, PTHREAD_MUTEX_ROBUST);
+  pthread_mutex_init(&robust_pattern, &robust);
+}
+
+void platform_watch_life(pthread_mutex_t *life) {
+  *life = robust_pattern; // NOLINT(cert-fio38-c)
+  (void)mtx_trylock((mtx_t *)life);
+}
+
+void platform_unwatch_life(pthread_mutex_t *life) {
+  (void)mtx_unlock((mtx_t *)life);
+}
+
+bool platform_has_died(pthread_mutex_t *life) {
+  return __atomic_load_n((int *)life, __ATOMIC_ACQUIRE) & FUTEX_OWNER_DIED;
 }
 
 #if defined(__x86_64__)

@@ -2,6 +2,7 @@
 #ifndef PROF_PLATFORM_H
 #define PROF_PLATFORM_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -12,7 +13,7 @@
 
 // These four are signal-safe and leave errno alone. Mapped memory is zeroed; null if there is none.
 static inline uint64_t platform_clock_ns(clockid_t clock) {
-  struct timespec now;
+  struct timespec now = {0};
   clock_gettime(clock, &now);
   return ((uint64_t)now.tv_sec * NS_PER_SECOND) + (uint64_t)now.tv_nsec;
 }
@@ -39,7 +40,16 @@ void platform_sleep(uint32_t *word, uint32_t seen, uint64_t deadline_ns);
 void platform_become_sampler(void);
 
 // True when the main thread has exited and the caller is the only one left.
-bool platform_is_last_thread(void);
+bool platform_is_last_thread(bool if_unknown);
+
+// Gives the calling thread a copy of the descriptor table, where the system allows it.
+void platform_own_descriptors(void);
+
+// Lets other threads tell whether the calling one has died while it was watched.
+void platform_prepare_watches(void);
+void platform_watch_life(pthread_mutex_t *life);
+void platform_unwatch_life(pthread_mutex_t *life);
+bool platform_has_died(pthread_mutex_t *life);
 
 // Sets the default floating-point mode, and later puts back the mode and flags that were there.
 // This is feholdexcept and fesetenv, which are not in libc.

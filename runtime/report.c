@@ -94,8 +94,9 @@ void report_flush(void) {
 
 // What the program printed comes first. libc flushes it only after the last destructor, and a
 // broken pipe must still kill the program then as it would have, so this runs with its own signals.
-static void flush_program_output(void) {
-  if (ftrylockfile(stdout) == 0) {
+void report_flush_program_output(void) {
+  bool is_shared = settings.report == REPORT_STDOUT || output_is_one_stream();
+  if (settings.report != REPORT_OFF && is_shared && ftrylockfile(stdout) == 0) {
     fflush(stdout);
     funlockfile(stdout);
   }
@@ -134,11 +135,4 @@ void report_everywhere(void) {
     output_warn("the profile could not be put together, for lack of memory.");
   }
   end(&reporting);
-}
-
-void report_at_exit(void) {
-  bool is_shared = settings.report == REPORT_STDOUT || output_is_one_stream();
-  if (settings.report != REPORT_OFF && is_shared)
-    flush_program_output();
-  report_everywhere();
 }

@@ -13,7 +13,7 @@ char *report_json(void);
 void report_flush(void);
 void report_everywhere(void);
 
-// The same, after the program's own buffered output where the two share a stream.
-void report_at_exit(void);
+// At exit, on the program's thread: writes its buffered output, if the table shares that stream.
+void report_flush_program_output(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "sampler.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 
@@ -11,10 +12,13 @@
 #include "thread.h"
 #include "warning.h"
 
-enum { CHECK_NS = 20000000, MANY_THREADS = 32, MOST_CPU_PERCENT = 7 };
+enum { CHECK_NS = 20000000, MANY_THREADS = 32, MOST_CPU_PERCENT = 7, PATIENCE_SECONDS = 3 };
 
 static pthread_t sampler;
-static bool is_started, must_stop, has_main_exited;
+static bool is_started;
+static enum main_thread main_thread;
+static sigset_t program_mask;
+static void (*last_work)(void);
 static uint32_t wake_count;
 
 static uint64_t earlier(uint64_t a_ns, uint64_t b_ns) {
@@ -62,19 +66,23 @@ static void *run(void *unused) {
   uint64_t flush_ns = later_by(platform_clock_ns(CLOCK_MONOTONIC), settings.flush_ns);
   for (uint64_t check_ns = 0;;) {
     uint32_t seen = ACQUIRE(wake_count);
-    if (LOAD(must_stop))
+    if (ACQUIRE(last_work)) {
+      last_work();
       return unused;
+    }
     uint64_t system_ns = platform_clock_ns(CLOCK_MONOTONIC);
     uint64_t due_ns = take_sample(system_ns);
     quick_clock_calibrate();
     signals_serve();
     if (system_ns >= flush_ns) {
-      report_flush();
+      sampler_run_apart(report_flush);
       flush_ns = later_by(platform_clock_ns(CLOCK_MONOTONIC), settings.flush_ns);
     }
-    if (LOAD(has_main_exited)) {
-      if (system_ns >= check_ns && platform_is_last_thread())
+    if (LOAD(main_thread) != MAIN_WATCHED) {
+      if (system_ns >= check_ns && platform_is_last_thread(LOAD(main_thread) == MAIN_EXITED)) {
+        pthread_sigmask(SIG_SETMASK, &program_mask, NULL);
         return unused; // libc now calls exit on this thread
+      }
       check_ns = system_ns >= check_ns ? system_ns + CHECK_NS : check_ns;
       due_ns = earlier(due_ns, check_ns);
     }
@@ -84,12 +92,11 @@ static void *run(void *unused) {
 
 void sampler_start(void) {
   sigset_t all;
-  sigset_t saved;
   sigfillset(&all);
-  must_stop = has_main_exited = false;
-  pthread_sigmask(SIG_SETMASK, &all, &saved);
+  last_work = NULL;
+  pthread_sigmask(SIG_SETMASK, &all, &program_mask);
   is_started = pthread_create(&sampler, NULL, run, NULL) == 0;
-  pthread_sigmask(SIG_SETMASK, &saved, NULL);
+  pthread_sigmask(SIG_SETMASK, &program_mask, NULL);
   if (!is_started) {
     STORE(timeline.interval_ns, 0);
     warning_raise(WARNING_NO_SAMPLER, NULL);
@@ -101,15 +108,41 @@ void sampler_wake(void) {
   platform_wake(&wake_count);
 }
 
-void sampler_stop(void) {
-  STORE(must_stop, true);
+// It waits for as long as the sampler gets anywhere, which its CPU clock shows.
+void sampler_finish(void (*last)(void)) {
+  clockid_t progress;
+  if (!is_started || pthread_equal(sampler, pthread_self()) ||
+      pthread_getcpuclockid(sampler, &progress) != 0) {
+    last();
+    return;
+  }
+  RELEASE(last_work, last);
   sampler_wake();
-  if (is_started && !pthread_equal(sampler, pthread_self()))
-    pthread_join(sampler, NULL);
-  is_started = false;
+  for (uint64_t seen_ns = NEVER_NS, cpu_ns = 0; cpu_ns != seen_ns;) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += PATIENCE_SECONDS;
+    if (pthread_timedjoin_np(sampler, NULL, &deadline) != ETIMEDOUT)
+      return;
+    seen_ns = cpu_ns;
+    cpu_ns = platform_clock_ns(progress);
+  }
 }
 
-void sampler_note_main_exit(void) {
-  STORE(has_main_exited, true);
+static void *run_apart(void *work) {
+  this_thread.is_excluded = true;
+  platform_own_descriptors();
+  ((void (*)(void))work)();
+  return NULL;
+}
+
+void sampler_run_apart(void (*work)(void)) {
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, run_apart, (void *)work) == 0)
+    pthread_join(thread, NULL);
+}
+
+void sampler_note_main(enum main_thread state) {
+  STORE(main_thread, state);
   sampler_wake();
 }

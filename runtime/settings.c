@@ -46,7 +46,7 @@ bool settings_is_rate(double hz) {
 }
 
 static bool is_off(const char *text) {
-  return strcasecmp(text, "off") == 0;
+  return strcasecmp(text, "off") == 0 || strcasecmp(text, "none") == 0;
 }
 
 static bool parse_rate(const char *text) {
@@ -87,6 +87,10 @@ static bool parse_flush(const char *text) {
 }
 
 static bool parse_report(const char *text) {
+  if (is_off(text) || strcmp(text, "0") == 0)
+    text = "off";
+  else if (strcmp(text, "-") == 0)
+    text = "stdout";
   static const char *const names[] = {
       [REPORT_STDERR] = "stderr", [REPORT_STDOUT] = "stdout", [REPORT_OFF] = "off"};
   for (size_t i = 0; i < COUNT(names); i++) {
@@ -101,7 +105,11 @@ static bool parse_report(const char *text) {
 }
 
 static bool parse_output(const char *text) {
-  settings.output_path = strdup(text);
+  if (strcmp(text, "-") == 0 || strcasecmp(text, "stdout") == 0)
+    text = "/dev/stdout";
+  else if (strcasecmp(text, "stderr") == 0)
+    text = "/dev/stderr";
+  settings.output_path = is_off(text) ? NULL : strdup(text);
   return true;
 }
 

@@ -60,7 +60,7 @@ void signals_serve(void) {
   uint32_t request = LOAD(asked);
   if (request == served)
     return;
-  report_everywhere();
+  sampler_run_apart(report_everywhere);
   RELEASE(served, request);
   platform_wake(&served);
 }

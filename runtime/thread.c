@@ -26,19 +26,28 @@ static void withdraw(void *record) {
   __atomic_store_n(&thread->token, NULL, __ATOMIC_SEQ_CST);
   while (__atomic_load_n(&thread->is_being_read, __ATOMIC_SEQ_CST))
     sched_yield();
+  platform_unwatch_life(&thread->life);
   RELEASE(thread->is_taken, false);
 }
 
+// A thread may first run instrumented code after its last destructor, as when libc calls the
+// program's own free. It then never withdraws, and the collector does that for it.
 static struct node *read_token(struct thread *thread) {
   __atomic_store_n(&thread->is_being_read, true, __ATOMIC_SEQ_CST);
   struct node **address = __atomic_load_n(&thread->token, __ATOMIC_SEQ_CST);
-  struct node *token = address ? ACQUIRE(*address) : NULL;
+  bool has_died = address && platform_has_died(&thread->life);
+  struct node *token = address && !has_died ? ACQUIRE(*address) : NULL;
   RELEASE(thread->is_being_read, false);
+  if (has_died) {
+    STORE(thread->token, NULL);
+    RELEASE(thread->is_taken, false);
+  }
   return token == &tree_nowhere ? &tree_root : token;
 }
 
 bool thread_initialize(void (*on_exit)(void)) {
   exit_callback = on_exit;
+  platform_prepare_watches();
   return pthread_key_create(&exit_key, withdraw) == 0;
 }
 
@@ -75,6 +84,7 @@ struct thread *thread_register(void) {
   errno = saved;
   if (!is_watched)
     return NULL;
+  platform_watch_life(&thread->life);
   thread->depth = 0;
   thread->host = NULL;
   for (int kind = 0; kind < FRAME_KINDS; kind++)
@@ -139,6 +149,8 @@ struct settlement thread_read_settlement(struct thread *thread, uint64_t after_n
 
 void thread_forget_others(void) {
   most_at_once = 1;
+  if (this_thread.record)
+    platform_watch_life(&this_thread.record->life);
   for (struct thread *thread = threads; thread; thread = thread->next) {
     if (thread == this_thread.record)
       continue;

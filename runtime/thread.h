@@ -78,6 +78,7 @@ struct thread {
   _Alignas(64) bool is_being_read;
   bool is_taken;
   uint32_t billed_count;
+  pthread_mutex_t life;
   struct thread *next;
 
   struct settlement settlements[THREAD_SETTLEMENTS];
@@ -89,6 +90,7 @@ extern _Thread_local struct this_thread {
   struct node *token;
   struct thread *record;
   uint32_t misses;
+  bool is_forking;
   bool is_excluded; // the sampler, a thread that is exiting, or one that found no memory
 } this_thread __attribute__((visibility("hidden"), tls_model("initial-exec")));
 

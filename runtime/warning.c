@@ -13,6 +13,9 @@ static const struct {
     [WARNING_PIPELINE_MISMATCH] =
         {"pipeline_mismatch", "prof_pipeline_end has no prof_pipeline_begin on its thread. To "
                               "cross threads, use prof_pipeline_open and prof_pipeline_close."},
+    [WARNING_NEVER_ENDED] =
+        {"never_ended", "A prof_pipeline_begin was never ended, so that run took in all later ones "
+                        "on its thread. End it on every path, or mark a function PROF_PIPELINE."},
     [WARNING_TASK_MISMATCH] = {"task_mismatch", "prof_task_leave has no prof_task_enter on its "
                                                 "thread. Pair the two."},
     [WARNING_STRAY_QUERY] = {"stray_query", "prof_query was called outside any pipeline, and "

@@ -136,6 +136,10 @@ void locate_call(gcall *call, function *body) {
 unsigned early_instrument(function *body) {
   tree decl = body->decl;
   note_source(decl);
+  // GCC would merge two stages with equal code, and bill both to one. Instantiations of a template
+  // may still merge: they share a name anyway.
+  if (!DECL_COMDAT(decl) && !has_attribute(decl, "no_icf"))
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("no_icf"), NULL_TREE, DECL_ATTRIBUTES(decl));
   function_mark written = attribute_mark(decl);
   if (written == MARK_NONE && unit_options().rule_count == 0)
     return 0;

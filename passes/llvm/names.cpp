@@ -3,6 +3,7 @@
 #include "plain_name.h"
 #include "runtime_calls.h"
 
+#include <cxxabi.h>
 #include <llvm/Demangle/Demangle.h>
 
 namespace prof {
@@ -22,8 +23,13 @@ StringRef plain_symbol(StringRef symbol) {
 std::string source_name(StringRef symbol) {
   std::string mangled = symbol.str();
   ItaniumPartialDemangler demangler;
-  if (!starts_with(symbol, "_Z") || demangler.partialDemangle(mangled.c_str()))
+  if (!starts_with(symbol, "_Z"))
     return mangled;
+  if (demangler.partialDemangle(mangled.c_str())) { // as with a generic lambda that returns auto
+    MallocText whole(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr));
+    StringRef text = whole ? whole.get() : "";
+    return text.consume_front("auto ") ? MallocText(plain_name(text.data())).get() : mangled;
+  }
   MallocText name(demangler.isFunction() ? demangler.getFunctionName(nullptr, nullptr)
                                          : demangler.finishDemangle(nullptr, nullptr));
   return name ? MallocText(plain_name(name.get())).get() : mangled;

@@ -43,8 +43,12 @@ static const struct family families[] = {
      "epoll_pwait epoll_pwait2 accept accept4 connect recv recvfrom recvmsg recvmmsg send sendto "
      "sendmsg sendmmsg getaddrinfo getnameinfo gethostbyname mq_receive mq_timedreceive mq_send "
      "mq_timedsend msgrcv msgsnd wait waitpid waitid wait3 wait4 system pclose"},
+    // Reading from a stream can wait for a user or a peer. libstdc++ waits on atomics by `syscall`.
+    {PROF_SITE_BLOCKED, LIBC, NULL, "fread fgets getline getdelim getchar syscall"},
+    {PROF_SITE_BLOCKED, EXACT, "scanf", "scanf __isoc99_scanf __isoc23_scanf"},
 
     // libstdc++, then libc++.
+    {PROF_SITE_BLOCKED, PREFIX, "std::getline", "_ZSt7getlineIcSt11char_traits"},
     {PROF_SITE_JOIN, EXACT, "std::thread::join", "_ZNSt6thread4joinEv _ZNSt3__16thread4joinEv"},
     {PROF_SITE_BLOCKED, PREFIX, "std::condition_variable::wait",
      "_ZNSt18condition_variable4waitE _ZNSt3__118condition_variable4waitE "
@@ -128,6 +132,7 @@ static const struct stand_in stand_ins[] = {
     {"_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE",
      "std::thread"},
     {"swapcontext", "swapcontext"},
+    {"fork", "fork"},
 };
 
 static const struct team_fork team_forks[] = {

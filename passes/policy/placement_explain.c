@@ -14,7 +14,7 @@ static const char *const REASONS[] = {
     [NO_ROW_OUTLINED] = "an OpenMP body, which is billed to its parallel loop",
     [NO_ROW_GENERATED] = "the compiler made it",
     [NO_ROW_STANDARD] = "part of the standard library",
-    [NO_ROW_SHORT_LOOPS] = "its loops are short, so it is billed to its caller",
+    [NO_ROW_SHORT_LOOPS] = "its loops look short, so it is billed to its caller",
     [ROW_MAIN] = "it is main",
     [ROW_PIPELINE] = "it is a pipeline",
     [ROW_KEPT] = "kept, as PROF_KEEP or keep= asks",

@@ -38,9 +38,23 @@ static enum verdict first_verdict_of_function(const struct fn_description *fn) {
   }
 }
 
+// The inline functions of prof.h, which are always inlined.
+static bool is_header_wrapper(const char *name) {
+  static const char *const starts[] = {
+      "prof_calls_", "prof_pipeline_", "prof_task_",  "prof_query", "prof_region_",
+      "prof_scope_", "prof_param",     "prof_config", "prof_start", "prof_stop",
+      "prof_reset",  "prof_set_rate",  "prof_report", "prof_save",  "prof_json"};
+  for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+    if (starts_with(name, starts[i]))
+      return true;
+  return false;
+}
+
 static enum verdict first_verdict_of_stage(const struct fn_source *source) {
   if (source->mark == MARK_SKIP)
     return NO_ROW_SKIPPED;
+  if (is_header_wrapper(source->name))
+    return NO_ROW_GENERATED;
   return is_standard_library(source) ? NO_ROW_STANDARD : NO_ROW_SMALL;
 }
 
@@ -120,7 +134,9 @@ static bool replaces_loop(const struct survey *survey, const struct fn_call *cal
   if (call->kind != FN_CALL_MEMORY || call->scope == FN_NONE || survey->fn->context.in_tangle)
     return false;
   const struct fn_source *source = &survey->fn->scopes[call->scope].source;
-  return source->had_loop && !is_standard_library(source);
+  if (is_standard_library(source)) // a std::fill or a vector's copy, in a stage of a pipeline
+    return survey->fn->scopes[0].source.mark == MARK_PIPELINE;
+  return source->had_loop;
 }
 
 // Near the root, a stage that hands its work to a large callee keeps its row, inlined or not.

@@ -16,6 +16,7 @@
 //
 // RUN: rm -rf %t.d && mkdir %t.d && cd %t.d
 // RUN: env PROF_OUTPUT=a-%%r.json PMI_RANK=3 %t 2>&1 >/dev/null | count 0
+// RUN: env PROF_REPORT=0 PROF_OUTPUT=- %t | jq -e .pipelines && env PROF_REPORT=None %t 2>&1 | count 0
 // RUN: env PROF_OUTPUT=b.json PMI_RANK=3 %t && env PROF_OUTPUT=c-%%h-%%p.json %t
 // RUN: ls a-3.json b.rank3.json c-$(uname -n)-[0-9]*.json && ls | count 3
 // CHECK: result

@@ -68,6 +68,9 @@ static void stopped_time_is_left_out(void) {
   collector_stop();
   pass(40 * INTERVAL_NS);
   collector_start();
+  collector_set_rate(0);
+  pass(30 * INTERVAL_NS);
+  collector_set_rate(1e9 / INTERVAL_NS);
   pass(5 * INTERVAL_NS);
   invocation_end();
   CHECK_EQ(figures("paused")->wall_ns, 20 * INTERVAL_NS);

@@ -10,7 +10,7 @@ int tiny(int x) {
   return x + 1;
 }
 
-// CHECK-DAG: short_loop: no token: its loops are short
+// CHECK-DAG: short_loop: no token: its loops look short
 void short_loop(void) {
 #pragma nounroll
   for (int i = 0; i < 4; i++)

@@ -11,10 +11,11 @@
 
 static _Alignas(16) char heap[64 << 20];
 static size_t used;
+static volatile int has_finished; // the report is made on another thread, while this one waits
 
 PROF_KEEP void *malloc(size_t bytes) {
   PROF_REGION("allocate");
-  if (syscall(SYS_gettid) != getpid())
+  if (!has_finished && syscall(SYS_gettid) != getpid())
     abort();
   size_t *block = (size_t *)&heap[used];
   used += 16 + ((bytes + 15) & ~(size_t)15);
@@ -46,4 +47,5 @@ PROF_PIPELINE static void fill(void) {
 int main(void) {
   for (int i = 0; i < 20; i++)
     fill();
+  has_finished = 1;
 }
