@@ -14,6 +14,9 @@
 #define PROF_ABI_PREFIX "libprof_v1_"
 #define PROF_RUNTIME_SONAME "libprof_rt.so.1"
 
+// Ends a site's build text when its tokens went in before a link that may inline and vectorise.
+#define PROF_BUILD_BEFORE_LTO "/before-LTO"
+
 // What a site stands for. The kind of a thread's token also says whether the thread is working.
 enum prof_site_kind {
   PROF_SITE_FUNCTION, // also an inlined stage

@@ -103,6 +103,8 @@ void label_note_build(const char *text) {
   for (const struct build *build = label_builds(); build; build = build->next)
     if (strcmp(build->text, text) == 0)
       return;
+  if (strstr(text, PROF_BUILD_BEFORE_LTO))
+    warning_raise(WARNING_BEFORE_LTO, NULL);
   struct build *build = arena_allocate(sizeof *build + strlen(text) + 1);
   if (!build)
     return;

@@ -22,6 +22,10 @@ static const struct {
                                             "ignored. Mark its function PROF_PIPELINE."},
     [WARNING_BAD_RATE] = {"bad_rate", "prof_set_rate was ignored. Give it 0, or from 0.01 to "
                                       "100000 samples a second."},
+    [WARNING_BEFORE_LTO] =
+        {"before_lto",
+         "Tokens went in before link-time optimisation, and can keep it from vectorising a loop. "
+         "Build with the flags from: prof flags clang -flto -fuse-ld=lld"},
     [WARNING_LATE_TICKS] = {"late_ticks", "The sampler ran late and missed over a fifth of its "
                                           "ticks. Lower PROF_RATE, or leave it a free core."},
     [WARNING_SLOWED] = {"slowed", "The sampler slowed itself, as there are too many threads to "

@@ -63,9 +63,11 @@ struct EarlyPass : PassInfoMixin<EarlyPass> {
     return true;
   }
 
-  std::string build;
+  std::string level;
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
+    bool is_before_lto = !tokens_at_link && module.getModuleFlag("EnableSplitLTOUnit");
+    std::string build = level + (is_before_lto ? PROF_BUILD_BEFORE_LTO : "");
     if (module.getNamedMetadata(module_seen) || !is_host_module(module))
       return PreservedAnalyses::all();
     LLVMContext &context = module.getContext();
