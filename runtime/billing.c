@@ -4,7 +4,7 @@
 
 #include "books.h"
 #include "pool.h"
-#include "thread.h"
+#include "shared_loop.h"
 
 enum activity { WORKING, BLOCKED, IDLE, ACTIVITIES };
 
@@ -13,6 +13,8 @@ struct account {
   struct ledger samples;
   uint64_t round; // the fields below are for this round
   uint32_t members;
+  uint32_t
+      helpers[ROLES]; // threads of each pool in this job's loops, or in those of jobs within it
   uint32_t threads[ACTIVITIES];
   uint32_t waiting_members;
   bool is_counted, has_work;
@@ -55,6 +57,7 @@ static enum activity activity_of(const struct node *token) {
     return BLOCKED;
   case PROF_SITE_JOIN:
   case PROF_SITE_IDLE:
+  case LABEL_POOL_BUSY:
     return IDLE;
   default:
     return WORKING;
@@ -102,25 +105,70 @@ static void add_thread(struct place place) {
     add_presence(place, 1);
 }
 
-// A member is present if it is in the team, or in a job that it started from there.
-static void add_missing_members(void) {
-  size_t threads = current.count;
-  for (size_t i = 0; i < threads; i++) {
-    job_handle handle = current.presences[i].place.job;
+static struct place place_in(const struct job *job, job_handle handle, const struct label *wait) {
+  return (struct place){tree_child(job->anchor, wait), handle, job->context};
+}
+
+// A member is present if it is in the team, or in a job that it started from there. A thread that
+// is on loan is present twice: at work in the borrower's invocation, and missed in the lender's.
+// Each team gets a presence of no threads, for its missing members.
+static void count_members(void) {
+  for (size_t i = 0; i < current.count; i++) {
+    job_handle handle = current.presences[i].threads ? current.presences[i].place.job : 0;
     for (struct job *job; (job = keep(handle)); handle = job->parent) {
       bool is_first = open_account(job->account);
       job->account->members++;
       if (!is_first)
         break;
-      if (!job->pipeline)
-        add_presence((struct place){tree_child(job->anchor, &label_idle), handle, job->context}, 0);
+      if (job->pipeline)
+        continue;
+      if (!job->lender)
+        add_presence(place_in(job, handle, &label_idle), 0);
+      else if (keep(job->lender))
+        add_presence(place_in(job, job->lender, &label_pool_busy), 1);
     }
   }
-  for (size_t i = threads; i < current.count; i++) {
-    const struct job *team = job_find(current.presences[i].place.job);
+}
+
+// All members of a loop on a pool are its helpers, but for the thread that began it.
+static void count_helpers(const struct job *team) {
+  enum label_role pool = shared_loop_pool(team);
+  uint32_t helpers = team->account->members - 1;
+  if (pool == ROLE_OWN || !helpers)
+    return;
+  process.helpers[pool] += helpers;
+  for (const struct job *job = team; job; job = keep(job->parent))
+    job->account->helpers[pool] += helpers;
+}
+
+// How many threads of a team's pool are in the loops of other invocations.
+static uint32_t helpers_elsewhere(const struct job *team) {
+  enum label_role pool = shared_loop_pool(team);
+  const struct job *invocation = team;
+  while (invocation && !invocation->pipeline)
+    invocation = keep(invocation->parent);
+  return invocation ? process.helpers[pool] - invocation->account->helpers[pool] : 0;
+}
+
+static void add_missing_members(void) {
+  size_t threads = current.count;
+  count_members();
+  size_t end = current.count;
+  for (size_t i = threads; i < end; i++)
+    if (!current.presences[i].threads)
+      count_helpers(job_find(current.presences[i].place.job));
+  for (size_t i = threads; i < end; i++) {
+    if (current.presences[i].threads)
+      continue;
+    job_handle handle = current.presences[i].place.job;
+    const struct job *team = job_find(handle);
     uint32_t size = LOAD(team->team_size);
-    current.presences[i].threads =
-        size > team->account->members ? size - team->account->members : 0;
+    uint32_t missing = size > team->account->members ? size - team->account->members : 0;
+    uint32_t elsewhere = helpers_elsewhere(team);
+    uint32_t busy = elsewhere < missing ? elsewhere : missing;
+    current.presences[i].threads = missing - busy;
+    if (busy)
+      add_presence(place_in(team, handle, &label_pool_busy), busy);
   }
 }
 

@@ -2,12 +2,17 @@
 
 #include "arena.h"
 #include "fiber.h"
+#include "halide.h"
 #include "launch.h"
+#include "libgomp.h"
+#include "libomp.h"
 #include "lifecycle.h"
+#include "tbb.h"
 #include "thread.h"
 
-static const struct stand_in *const families[] = {launch_stand_ins, fiber_stand_ins,
-                                                  lifecycle_stand_ins};
+static const struct stand_in *const families[] = {
+    launch_stand_ins, fiber_stand_ins,  lifecycle_stand_ins, libgomp_stand_ins,
+    libomp_stand_ins, halide_stand_ins, tbb_stand_ins};
 
 struct answer {
   struct entry entry;

@@ -61,7 +61,8 @@ static enum row_kind kind_of(const struct row *row) {
       [PROF_SITE_PARALLEL] = ROW_PARALLEL, [PROF_SITE_LIBRARY] = ROW_LIBRARY,
       [PROF_SITE_BLOCKED] = ROW_WAIT,      [PROF_SITE_JOIN] = ROW_WAIT,
       [PROF_SITE_IDLE] = ROW_WAIT,         [PROF_SITE_OFFLOAD] = ROW_OFFLOAD,
-      [LABEL_SUSPENDED] = ROW_SUSPENDED,   [LABEL_UNSAMPLED] = ROW_UNSAMPLED};
+      [LABEL_SUSPENDED] = ROW_SUSPENDED,   [LABEL_UNSAMPLED] = ROW_UNSAMPLED,
+      [LABEL_POOL_BUSY] = ROW_POOL_BUSY};
   return row->parent ? kinds[row->label->kind] : ROW_FUNCTION;
 }
 

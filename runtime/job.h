@@ -38,6 +38,7 @@ struct job {
   _Alignas(64) uint64_t state; // generation << 32 | flags
   struct pipeline *pipeline;   // null for a team
   job_handle parent;
+  job_handle lender;             // of a team: 0, unless it is a loan; see errand.c
   struct node *anchor;           // the token at its start; for a team, its parallel node
   const struct context *context; // of the thread that started it
   uint64_t start_ns, end_ns;     // end_ns is 0 until a kept job ends

@@ -14,6 +14,7 @@ const struct label label_idle = FIXED(4, PROF_SITE_IDLE, "(waiting for parallel 
 const struct label label_suspended = FIXED(6, LABEL_SUSPENDED, "(suspended)");
 const struct label label_unsampled = FIXED(8, LABEL_UNSAMPLED, "(unsampled)");
 const struct label label_other_calls = FIXED(10, PROF_SITE_FUNCTION, "(other calls)");
+const struct label label_pool_busy = FIXED(20, LABEL_POOL_BUSY, "(pool busy with other pipelines)");
 
 static struct {
   const struct label rest;
@@ -95,6 +96,33 @@ const struct label *label_of_name(uint32_t kind, const char *name) {
   FETCH_ADD(names[kind].count, 1);
   label = new_label(key.first, kind, copy_text(name, LABEL_MOST_NAME_BYTES));
   return label ? registry_add(&label->entry, key) : &names[kind].rest;
+}
+
+static const char *join_texts(const char *first, const char *second) {
+  size_t length = strlen(first);
+  char *text = arena_allocate(length + strlen(second) + 1);
+  if (text)
+    put_text(put_text(text, first, length) + length, second, strlen(second));
+  return text;
+}
+
+const struct label *label_in_role(const struct label *function, enum label_role role) {
+  struct key key = KEY(function->identity, role, TAG_LABEL);
+  struct label *label = registry_find(key);
+  if (label)
+    return label;
+  const char *suffix = role == ROLE_TASK ? " (task)" : " (parallel loop)";
+  const char *symbol = join_texts(function->symbol, suffix);
+  label = new_label(prof_identity(function->identity + role, suffix),
+                    role == ROLE_TASK ? PROF_SITE_FUNCTION : PROF_SITE_PARALLEL,
+                    symbol ? join_texts(function->name, suffix) : NULL);
+  if (!label)
+    return NULL;
+  label->symbol = symbol;
+  label->file = function->file;
+  label->line = function->line;
+  label->role = role;
+  return registry_add(&label->entry, key);
 }
 
 void label_note_build(const char *text) {

@@ -2,30 +2,31 @@
 
 #include "frame.h"
 
-static job_handle begin(struct thread *thread, const struct prof_site *site) {
+struct frame *team_open(struct thread *thread, struct node *parallel, uint32_t size) {
   struct job *job = thread->depth < THREAD_MOST_FRAMES ? job_allocate(&thread->spares) : NULL;
   if (!job)
-    return 0;
+    return NULL;
   struct frame *frame = frame_push(thread, FRAME_TEAM, true);
-  struct node *parallel = tree_child_at(this_thread.token, site);
   STORE(job->pipeline, NULL);
   STORE(job->parent, thread->job);
+  STORE(job->lender, 0);
   STORE(job->anchor, parallel);
   STORE(job->context, thread->context);
-  STORE(job->team_size, 1);
+  STORE(job->team_size, size);
   frame->job = job;
   frame->handle = job_start(job, 0);
   struct place idle = {tree_child(parallel, &label_idle), frame->handle, thread->context};
   thread_settle(thread);
   thread_move(thread, idle);
-  return frame->handle;
+  return frame;
 }
 
 uint64_t team_begin(const struct prof_site *site) {
   struct thread *thread = thread_lock();
   if (!thread)
     return 0;
-  job_handle team = begin(thread, site);
+  const struct frame *frame = team_open(thread, tree_child_at(this_thread.token, site), 1);
+  job_handle team = frame ? frame->handle : 0;
   thread_unlock(thread);
   return team;
 }

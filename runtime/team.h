@@ -6,7 +6,10 @@
 #ifndef PROF_TEAM_H
 #define PROF_TEAM_H
 
-#include "abi.h"
+#include "thread.h"
+
+// What team_begin does, for a thread that is locked. Null if there is no room for a team.
+struct frame *team_open(struct thread *thread, struct node *parallel, uint32_t size);
 
 uint64_t team_begin(const struct prof_site *site);
 void team_end(uint64_t team);

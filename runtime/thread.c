@@ -8,6 +8,7 @@
 
 _Thread_local struct this_thread this_thread = {.token = &tree_nowhere};
 uint64_t thread_billed_ns;
+uint32_t thread_pool_sizes[ROLES];
 
 static struct thread *threads;
 static uint32_t record_count, most_at_once;
@@ -20,6 +21,8 @@ static void withdraw(void *record) {
   struct thread *thread = record;
   thread->is_busy = false;
   exit_callback();
+  if (thread->pool != ROLE_OWN)
+    FETCH_ADD(thread_pool_sizes[thread->pool], -1U);
   this_thread.is_excluded = true;
   this_thread.record = NULL;
   thread_settle(thread);
@@ -87,6 +90,8 @@ struct thread *thread_register(void) {
   platform_watch_life(&thread->life);
   thread->depth = 0;
   thread->host = NULL;
+  thread->pool = ROLE_OWN;
+  thread->tbb.running.loop_context = NULL;
   for (int kind = 0; kind < FRAME_KINDS; kind++)
     thread->ignored[kind] = 0;
   thread_settle(thread); // it was not there for the ticks so far
@@ -148,6 +153,9 @@ struct settlement thread_read_settlement(struct thread *thread, uint64_t after_n
 }
 
 void thread_forget_others(void) {
+  for (int pool = 0; pool < ROLES; pool++)
+    thread_pool_sizes[pool] =
+        this_thread.record && this_thread.record->pool == (enum label_role)pool;
   most_at_once = 1;
   if (this_thread.record)
     platform_watch_life(&this_thread.record->life);

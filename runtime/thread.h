@@ -51,6 +51,17 @@ struct frame {
   void *stack; // a marked function's frame address
 };
 
+// Where a oneTBB task belongs, and what a thread keeps for such tasks; see tbb.c.
+struct tbb_origin {
+  struct place place;
+  const void *loop_context; // null unless the task is part of a parallel algorithm
+};
+struct tbb_state {
+  struct tbb_origin running;
+  struct tbb_proxy *spares;
+  struct tbb_proxy *returned; // by any thread
+};
+
 enum { THREAD_SETTLEMENTS = 64, THREAD_MOST_FRAMES = 256 };
 
 struct thread {
@@ -71,8 +82,9 @@ struct thread {
   struct spare_jobs spares;
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
   struct diversion diversion;
-  const void *host;    // while it runs a fiber, stands for its own stack; see fiber.h
-  uint32_t host_depth; // the frames of that stack
+  const void *host;     // while it runs a fiber, stands for its own stack; see fiber.h
+  uint32_t host_depth;  // the frames of that stack
+  enum label_role pool; // that it is a worker of
 
   // Written by others.
   _Alignas(64) bool is_being_read;
@@ -80,6 +92,7 @@ struct thread {
   uint32_t billed_count;
   pthread_mutex_t life;
   struct thread *next;
+  struct tbb_state tbb;
 
   struct settlement settlements[THREAD_SETTLEMENTS];
   struct frame frames[THREAD_MOST_FRAMES];
@@ -96,6 +109,9 @@ extern _Thread_local struct this_thread {
 
 // How far the collector has billed. Threads need not settle ticks before this.
 extern uint64_t thread_billed_ns;
+
+// How many live threads are known to be workers of each pool.
+extern uint32_t thread_pool_sizes[ROLES];
 
 // `on_exit` runs on each registered thread as it exits. False on failure.
 bool thread_initialize(void (*on_exit)(void));

@@ -81,6 +81,15 @@ struct node *tree_child_at(struct node *parent, const struct prof_site *site) {
   return label ? tree_child(parent, label) : parent;
 }
 
+struct node *tree_child_in_role(struct node *parent, enum label_role role) {
+  const struct node *function = parent;
+  while (function->label->role != ROLE_OWN || (function->label->kind != PROF_SITE_FUNCTION &&
+                                               function->label->kind != PROF_SITE_PIPELINE))
+    function = node_parent(function);
+  const struct label *label = label_in_role(function->label, role);
+  return label ? tree_child(parent, label) : parent;
+}
+
 struct node *tree_common_ancestor(struct node *a, struct node *b) {
   while (a != b) {
     if (!a->head.depth || !b->head.depth)

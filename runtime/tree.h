@@ -4,6 +4,8 @@
 #ifndef PROF_TREE_H
 #define PROF_TREE_H
 
+#include <stdbool.h>
+
 #include "label.h"
 
 enum { TREE_MOST_NODES = 1 << 18, TREE_MOST_DEPTH = 256 };
@@ -43,6 +45,15 @@ static inline struct node *tree_find(const struct node *parent, uint64_t identit
 // Never null: past a limit the answer is (other calls), and without memory it is the parent.
 struct node *tree_child(struct node *parent, const struct label *label);
 struct node *tree_child_at(struct node *parent, const struct prof_site *site);
+
+// The row for a task or loop that starts at `parent`, named after the nearest function.
+struct node *tree_child_in_role(struct node *parent, enum label_role role);
+
+// The caller of a join or an idle wait; any other node itself.
+static inline struct node *tree_outside_wait(struct node *node) {
+  bool is_wait = node->label->kind == PROF_SITE_JOIN || node->label->kind == PROF_SITE_IDLE;
+  return is_wait ? node_parent(node) : node;
+}
 
 struct node *tree_common_ancestor(struct node *a, struct node *b);
 

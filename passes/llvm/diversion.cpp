@@ -1,6 +1,6 @@
 #include "diversion.h"
 
-#include "known_calls.h"
+#include "thread_calls.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -25,7 +25,9 @@ void divert_calls(Function &function, RuntimeCalls &runtime) {
     auto *call = dyn_cast<CallBase>(&instruction);
     auto *callee =
         call ? dyn_cast<Function>(call->getCalledOperand()->stripPointerCasts()) : nullptr;
-    if (!callee || !callee->isDeclaration() || callee->isIntrinsic())
+    if (!callee || callee->isIntrinsic())
+      continue;
+    if (!callee->isDeclaration() && !thread_call_may_be_defined(callee->getName().str().c_str()))
       continue;
     if (const stand_in *known = stand_in_find(callee->getName().str().c_str()))
       divert(*call, *known, runtime);

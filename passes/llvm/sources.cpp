@@ -127,15 +127,9 @@ bool has_loop(const Function &function) {
   return !back_edges.empty();
 }
 
-// A task may run inside a barrier, where only a token of its own shows that the thread works.
 void name_outlined(const Function &body, Source &source) {
   source.symbol = body.getName().str();
   source.name = source_name(plain_symbol(owner_of(body).getName()));
-  if (starts_with(body.getName(), ".omp_task_entry.")) {
-    source.name += " (task)";
-    source.role = FN_ORDINARY;
-    source.mark = MARK_KEEP;
-  }
 }
 
 // Globs pass over what has to be inlined, such as intrinsics and the wrappers of prof.h.

@@ -2,6 +2,8 @@
 // that are usually trivial (getc, printf, a level-1 BLAS routine) stay out.
 #include "known_calls.h"
 
+#include "thread_calls.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -66,6 +68,9 @@ static const struct family families[] = {
      "_ZNSt3__119__shared_mutex_base4lockEv _ZNSt3__119__shared_mutex_base11lock_sharedEv"},
     {PROF_SITE_BLOCKED, PREFIX, "std::atomic::wait", "_ZNSt3__120__libcpp_atomic_waitE"},
 
+    {PROF_SITE_JOIN, PREFIX, "tbb::task_group::wait",
+     "_ZN3tbb6detail2r14waitERNS0_2d112wait_context"},
+
     // OpenMP on libomp and libgomp.
     {PROF_SITE_IDLE, EXACT, "omp barrier",
      "__kmpc_barrier __kmpc_cancel_barrier __kmpc_copyprivate __kmpc_reduce __kmpc_end_reduce "
@@ -73,7 +78,8 @@ static const struct family families[] = {
      "GOMP_sections_end_cancel GOMP_single_copy_start GOMP_single_copy_end"},
     {PROF_SITE_JOIN, EXACT, "omp taskwait",
      "__kmpc_omp_taskwait __kmpc_end_taskgroup GOMP_taskwait GOMP_taskwait_depend "
-     "GOMP_taskgroup_end"},
+     "GOMP_taskgroup_end GOMP_taskloop GOMP_taskloop_ull __kmpc_omp_wait_deps "
+     "__kmpc_omp_taskwait_deps_51"},
     {PROF_SITE_BLOCKED, EXACT, "omp critical",
      "__kmpc_critical __kmpc_critical_with_hint GOMP_critical_start GOMP_critical_name_start"},
     {PROF_SITE_BLOCKED, EXACT, "omp ordered", "__kmpc_ordered GOMP_ordered_start"},
@@ -127,10 +133,6 @@ static const struct family families[] = {
 };
 
 static const struct stand_in stand_ins[] = {
-    {"pthread_create", "pthread_create"},
-    {"thrd_create", "thrd_create"},
-    {"_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE",
-     "std::thread"},
     {"swapcontext", "swapcontext"},
     {"fork", "fork"},
 };
@@ -254,7 +256,7 @@ const struct stand_in *stand_in_find(const char *symbol) {
   for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++)
     if (strcmp(symbol, stand_ins[i].symbol) == 0)
       return &stand_ins[i];
-  return NULL;
+  return thread_call_find(symbol);
 }
 
 const struct team_fork *team_fork_find(const char *symbol) {

@@ -21,6 +21,7 @@ static const char *const REASONS[] = {
     [ROW_LOOP] = "it has a loop",
     [ROW_KNOWN_CALL] = "it makes a known library call",
     [ROW_FORK] = "it starts a parallel loop",
+    [ROW_HAND_OFF] = "it starts a thread or task",
     [ROW_WORK] = "it does enough work, with its callees",
     [ROW_PATH] = "a stage is inlined into it",
 };

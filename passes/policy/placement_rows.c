@@ -15,8 +15,14 @@ static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
 }
 
+// Its templates only split ranges and hand them on, so even those left out of line get no row.
+static bool is_tbb(const struct fn_source *source) {
+  return starts_with(source->name, "tbb::");
+}
+
 bool is_standard_library(const struct fn_source *source) {
-  return starts_with(source->name, "std::") || starts_with(source->name, "__gnu_cxx::");
+  return starts_with(source->name, "std::") || starts_with(source->name, "__gnu_cxx::") ||
+         is_tbb(source);
 }
 
 static enum verdict first_verdict_of_function(const struct fn_description *fn) {
@@ -34,6 +40,8 @@ static enum verdict first_verdict_of_function(const struct fn_description *fn) {
   case MARK_KEEP:
     return ROW_KEPT;
   default:
+    if (is_tbb(&fn->scopes[0].source))
+      return NO_ROW_STANDARD;
     return fn->role == FN_MAIN ? ROW_MAIN : NO_ROW_SMALL;
   }
 }
@@ -162,6 +170,8 @@ static void judge_calls(struct survey *survey) {
       give_row(survey, call->scope, ROW_FORK);
     } else if (survey->calls[i].is_known) {
       give_row(survey, call->scope, ROW_KNOWN_CALL);
+    } else if (survey->calls[i].hands_off) {
+      give_row(survey, call->scope, ROW_HAND_OFF);
     } else if (replaces_loop(survey, call)) {
       survey->calls[i].needs_row = true;
       give_row(survey, call->scope, ROW_LOOP);

@@ -28,6 +28,7 @@ enum verdict {
   ROW_LOOP,
   ROW_KNOWN_CALL,
   ROW_FORK,
+  ROW_HAND_OFF,
   ROW_WORK,
   ROW_PATH,
 };
@@ -59,6 +60,7 @@ struct block_survey {
 struct call_survey {
   struct known_call known;
   bool is_known;
+  bool hands_off; // it starts a thread, a task or a loop on a pool
   bool needs_row; // the token has to be right while it runs
   double work;
 };

@@ -5,6 +5,8 @@
 // every function that can allocate look large.
 #include "placement_survey.h"
 
+#include "thread_calls.h"
+
 #include <string.h>
 
 enum {
@@ -63,6 +65,12 @@ static double discount_of_calls(const struct fn_description *fn) {
   return 1;
 }
 
+static bool hands_off(const struct fn_call *call) {
+  if (call->callee && thread_call_find(call->callee))
+    return !call->defined || thread_call_may_be_defined(call->callee);
+  return call->summary && call->summary->hands_off;
+}
+
 static void survey_calls(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
   double discount = discount_of_calls(fn);
@@ -71,7 +79,8 @@ static void survey_calls(struct survey *survey) {
     struct call_survey *found = &survey->calls[i];
     found->is_known = call->kind == FN_CALL_PLAIN && call->tail != FN_MUST_TAIL && call->callee &&
                       !call->defined && known_call_find(call->callee, &found->known);
-    found->work = work_of_call(call, found->is_known);
+    found->hands_off = hands_off(call);
+    found->work = work_of_call(call, found->is_known || found->hands_off);
     found->needs_row =
         found->work >= WORK_FOR_TOKEN || call->kind == FN_CALL_TWICE || may_write_tokens(call);
     if (!found->is_known && call->kind != FN_CALL_FORK)
@@ -209,6 +218,7 @@ struct fn_summary survey_summary(const struct survey *survey) {
   for (int i = 0; i < fn->call_count; i++) {
     const struct fn_call *call = &fn->calls[i];
     summary.has_rows |= may_write_tokens(call);
+    summary.hands_off |= survey->calls[i].hands_off && !has_row(survey, 0);
     summary.bounded &= call->tail == FN_NOT_TAIL || is_bounded(call);
   }
   return summary;
