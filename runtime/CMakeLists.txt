@@ -34,10 +34,11 @@ add_custom_target(prof_rt_static ALL DEPENDS ${archive})
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/libprof_rt.a
   CONTENT "/* GNU ld script */\nEXTERN(libprof_start)\nINPUT(libprof/libprof_rt_static.a)\n")
 configure_file(prof.h ${PROJECT_BINARY_DIR}/include/prof.h COPYONLY)
+configure_file(prof.hpp ${PROJECT_BINARY_DIR}/include/prof.hpp COPYONLY)
 
 install(TARGETS prof_rt LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/lib/libprof_rt.a DESTINATION lib)
 install(FILES ${archive} DESTINATION lib/libprof)
-install(FILES prof.h DESTINATION include)
+install(FILES prof.h prof.hpp DESTINATION include)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/prof.h.3 DESTINATION share/man/man3)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/libprof.7 DESTINATION share/man/man7)

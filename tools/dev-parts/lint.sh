@@ -9,7 +9,7 @@ sources() {
 }
 
 lint_clang_format() {
-  sources '*.c' '*.h' '*.cpp' | xargs clang-format-19 --dry-run --Werror
+  sources '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format-19 --dry-run --Werror
 }
 
 # The LLVM passes are checked as they are built, in one unit, since LLVM's headers take most of the
