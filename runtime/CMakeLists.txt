@@ -4,7 +4,7 @@ add_library(prof_runtime_objects OBJECT
   figures.c frame.c guest.c invocation.c job.c label.c launch.c ledger.c lifecycle.c miss.c miss_entry.S
   output.c parameter.c platform.c pool.c quick_clock.c region.c registry.c report.c row.c sampler.c settings.c
   signals.c snapshot.c tally.c task.c team.c thread.c timeline.c tree.c warning.c)
-target_sources(prof_runtime_objects PRIVATE errand.c halide.c libgomp.c libomp.c shared_loop.c tbb.c)
+target_sources(prof_runtime_objects PRIVATE errand.c halide.c libgomp.c libomp.c shared_loop.c strays.c tbb.c)
 target_link_libraries(prof_runtime_objects PUBLIC prof_abi prof_profile)
 # The promised costs hold whatever the build type, and no call may go through lazy binding.
 target_compile_options(prof_runtime_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt>)

@@ -5,6 +5,7 @@
 #include "books.h"
 #include "pool.h"
 #include "shared_loop.h"
+#include "strays.h"
 
 enum activity { WORKING, BLOCKED, IDLE, ACTIVITIES };
 
@@ -172,6 +173,20 @@ static void add_missing_members(void) {
   }
 }
 
+static void look_for_strays(void) {
+  for (size_t i = 0; i < current.count; i++) {
+    struct place place = current.presences[i].place;
+    const struct job *job = keep(place.job);
+    while (job && !job->pipeline)
+      job = keep(job->parent);
+    if (job)
+      strays_see_marked();
+    else if (activity_of(place.token) == WORKING)
+      strays_see_unmarked(place);
+  }
+  strays_end_tick((uint64_t)current.weight_ns);
+}
+
 // An invocation from before a reset has no table, so what it does shows in its caller's.
 static void for_each_view(const struct presence *presence,
                           void (*visit)(struct account *, const struct view *)) {
@@ -264,6 +279,8 @@ static void bill_round(uint64_t at_ns, uint64_t weight_ns, bool is_due, bool is_
   totals.threads = (uint32_t)current.count;
   if (!current.count)
     add_presence((struct place){.token = &tree_root}, 1);
+  if (is_look)
+    look_for_strays();
   add_missing_members();
   for (size_t i = 0; i < current.count; i++)
     if (current.presences[i].threads)
@@ -372,5 +389,6 @@ void billing_reset(void) {
   STORE(timeline.epoch, timeline.epoch + 1);
   ledger_clear(&process.samples);
   books_reset();
+  strays_reset();
   totals = (struct billing_totals){0};
 }
