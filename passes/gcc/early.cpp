@@ -1,6 +1,7 @@
 #include "early.h"
 
 #include "attribute.h"
+#include "halide.h"
 #include "query.h"
 #include "sources.h"
 #include "team.h"
@@ -105,8 +106,12 @@ void make_pipeline(function *body, const option_subject &subject) {
       code.site_address({PROF_SITE_PIPELINE, source.name, source.symbol, source.file, source.line});
   tree mark = code.call(Hook::pipeline_enter, {site, frame_address(code)});
   const option_rule *rule = nullptr;
-  while ((rule = options_next_query(&unit_options(), &subject, rule)))
-    query_add_test(code, *rule, source.name);
+  while ((rule = options_next_query(&unit_options(), &subject, rule))) {
+    if (rule->is_halide)
+      add_halide_queries(code, body->decl);
+    else
+      query_add_test(code, *rule, source.name);
+  }
   add_body(code, body, mark);
   gimple_set_body(body->decl, code.statements);
 }
@@ -147,7 +152,8 @@ unsigned early_instrument(function *body) {
     return 0;
 
   fn_source source = source_of(decl);
-  option_subject subject = {source.name, source.file, written, lang_GNU_Fortran()};
+  option_subject subject = {source.name, source.file, written, lang_GNU_Fortran(),
+                            is_halide_entry(decl)};
   function_mark mark = options_mark(&unit_options(), &subject);
   if (mark == MARK_NONE || (mark != MARK_SKIP && must_stay_inlinable(decl, subject, mark)))
     return 0;

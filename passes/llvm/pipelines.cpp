@@ -1,11 +1,12 @@
 // A pipeline becomes:
 //
 //   mark = pipeline_enter(site, frame address)
-//   query_if(condition)      for query=
+//   query_if(condition)      for query= and halide=
 //   ...
 //   leave(mark)              at each return, before a musttail call, and on unwinding
 #include "pipelines.h"
 
+#include "halide.h"
 #include "query.h"
 
 #include <llvm/Transforms/Utils/EscapeEnumerator.h>
@@ -40,9 +41,14 @@ void prepare_for_unwinding(Function &function) {
 void add_queries(IRBuilder<> &builder, const Source &source, const options &options,
                  RuntimeCalls &runtime) {
   Function &function = *builder.GetInsertBlock()->getParent();
-  option_subject subject{source.name.c_str(), source.view().file, source.mark, false};
+  option_subject subject{source.name.c_str(), source.view().file, source.mark, false,
+                         is_halide_entry(function)};
   const option_rule *rule = nullptr;
   while ((rule = options_next_query(&options, &subject, rule))) {
+    if (rule->is_halide) {
+      add_halide_queries(builder, runtime);
+      continue;
+    }
     Expected<Value *> holds = emit_condition(builder, rule->condition);
     if (!holds) {
       function.getContext().emitError("libprof: " + Twine(rule->text) + ": cannot be applied to " +
@@ -85,7 +91,8 @@ const char *why_no_pipeline(const Function &function, const Source &source) {
 void apply_marks(Module &module, const options &options, RuntimeCalls &runtime) {
   SourceTable sources(module);
   for (Function &function : module) {
-    if (function.isDeclaration() || recorded_mark(function) == MARK_NONE)
+    if (function.isDeclaration() || is_halide_runtime(function) ||
+        recorded_mark(function) == MARK_NONE)
       continue;
     const Source &source = sources.of(function);
     if (source.mark == MARK_SKIP)

@@ -1,5 +1,6 @@
 #include "sources.h"
 
+#include "halide.h"
 #include "locations.h"
 #include "names.h"
 
@@ -137,7 +138,8 @@ function_mark settle_mark(const Function &function, const options &options, Sour
   if (options.rule_count == 0)
     return source.mark;
   source.name = source_name(source.symbol);
-  option_subject subject{source.name.c_str(), source.view().file, source.mark, false};
+  option_subject subject{source.name.c_str(), source.view().file, source.mark, false,
+                         is_halide_entry(function)};
   function_mark mark = options_mark(&options, &subject);
   bool stays_inline =
       function.hasFnAttribute(Attribute::AlwaysInline) || function.hasAvailableExternallyLinkage();
@@ -178,8 +180,11 @@ void record_sources(Module &module, const options &options) {
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
-    MDNode *record = write_record(context, source_of(function, options, marks.lookup(&function)));
-    function.setMetadata(record_kind, record);
+    bool is_library = is_halide_runtime(function);
+    function_mark mark = is_library ? MARK_SKIP : marks.lookup(&function);
+    MDNode *record = write_record(context, source_of(function, options, mark));
+    if (!is_library)
+      function.setMetadata(record_kind, record);
     if (DISubprogram *subprogram = function.getSubprogram())
       list->addOperand(MDNode::get(context, {subprogram, record}));
   }

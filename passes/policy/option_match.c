@@ -29,6 +29,8 @@ static bool matches_path(const char *glob, const char *path) {
 }
 
 static bool matches(const struct option_rule *rule, const struct option_subject *subject) {
+  if (rule->is_halide && !subject->is_halide_entry)
+    return false;
   if (rule->matches_file)
     return subject->file && matches_path(rule->glob, subject->file);
   if (!subject->is_fortran)

@@ -94,6 +94,12 @@ static char *add_query(struct parser *parser, const struct option_type *type, co
   return add_rule(parser->options, rule, value, (size_t)(colon - value));
 }
 
+static char *add_halide(struct parser *parser, const struct option_type *type, const char *value) {
+  struct option_rule rule = {
+      .text = format("halide=%s", value), .mark = type->mark, .is_query = true, .is_halide = true};
+  return add_rule(parser->options, rule, value, strlen(value));
+}
+
 static char *add_explain(struct parser *parser, const struct option_type *type, const char *value) {
   (void)type;
   (void)value;
@@ -150,6 +156,7 @@ static const struct option_type types[] = {
     {{"query", "GLOB:CONDITION", "as pipeline, but calls that meet the condition are not runs"},
      add_query,
      MARK_PIPELINE},
+    {{"halide", "GLOB", "as pipeline, for code that Halide generated"}, add_halide, MARK_PIPELINE},
     {{"explain", NULL, "print which functions get a row, and why"}, add_explain, MARK_NONE},
     {{"options", "FILE", "read options from a file, one a line"}, add_file, MARK_NONE},
 };

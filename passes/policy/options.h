@@ -22,6 +22,7 @@ struct option_rule {
   bool matches_file;
   enum function_mark mark; // MARK_PIPELINE for a query too
   bool is_query;
+  bool is_halide; // a query whose condition is on the buffers
   struct condition condition;
 };
 
@@ -51,14 +52,15 @@ struct option_subject {
   const char *file;        // may be null
   enum function_mark mark; // from PROF_PIPELINE, PROF_SKIP or PROF_KEEP
   bool is_fortran;         // letter case is ignored, and a procedure's bare name matches too
+  bool is_halide_entry;    // visible to other modules, and takes a halide_buffer_t
 };
 
 // Settles the source's mark and every rule that matches.
 enum function_mark options_mark(const struct options *options,
                                 const struct option_subject *subject);
 
-// The next query= rule that matches, after `previous` (null for the first); null at the end. An
-// invocation is a bounds query if any of their conditions holds.
+// The next query= or halide= rule that matches, after `previous` (null for the first); null at the
+// end. An invocation is a bounds query if any of their conditions holds.
 const struct option_rule *options_next_query(const struct options *options,
                                              const struct option_subject *subject,
                                              const struct option_rule *previous);

@@ -9,6 +9,7 @@ from pathlib import Path
 from compile_cost import compile_cost
 from fixed_costs import invocation, region
 from footprint import footprint
+from halide import halide
 from overhead import instructions, wall
 from programs import COMPILERS, WORKLOADS, Bench
 from row_coverage import coverage
@@ -20,6 +21,7 @@ SECTIONS = {
     "compile": compile_cost,
     "invocation": invocation,
     "region": region,
+    "halide": halide,
     "footprint": footprint,
 }
 

@@ -15,12 +15,12 @@ static enum function_mark mark_of(struct option_subject subject, const char *fir
 }
 
 static bool picks(const char *option, const char *name, const char *file, bool is_fortran) {
-  return mark_of((struct option_subject){name, file, MARK_NONE, is_fortran}, option, NULL);
+  return mark_of((struct option_subject){name, file, MARK_NONE, is_fortran, false}, option, NULL);
 }
 
 static void check_settled(enum function_mark written, const char *a, const char *b,
                           enum function_mark want) {
-  struct option_subject subject = {"img::blur", "blur.cpp", written, false};
+  struct option_subject subject = {"img::blur", "blur.cpp", written, false, false};
   CHECK_EQ(mark_of(subject, a, b), want);
   CHECK_EQ(mark_of(subject, b, a), want);
 }

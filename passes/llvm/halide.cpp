@@ -1,0 +1,85 @@
+#include "halide.h"
+
+#include <array>
+
+namespace prof {
+namespace {
+
+// The words that a halide_buffer_t starts with.
+enum BufferWord { BUFFER_DEVICE, BUFFER_INTERFACE, BUFFER_HOST };
+
+// Enough for a few copies of the pointer, and a call of one of Halide's accessors.
+constexpr int most_buffer_steps = 8;
+
+bool is_used_as_buffer(const Value &pointer, int steps);
+
+bool is_buffer_use(const Use &use, int steps) {
+  const User *user = use.getUser();
+  if (const auto *field = dyn_cast<GetElementPtrInst>(user)) {
+    const auto *type = dyn_cast<StructType>(field->getSourceElementType());
+    return type && type->hasName() && starts_with(type->getName(), "struct.halide_buffer_t");
+  }
+  if (const auto *store = dyn_cast<StoreInst>(user)) {
+    const Value *slot = store->getPointerOperand();
+    return isa<AllocaInst>(slot) && any_of(slot->users(), [&](const User *copy) {
+             return isa<LoadInst>(copy) && is_used_as_buffer(*copy, steps);
+           });
+  }
+  const auto *call = dyn_cast<CallBase>(user);
+  const Function *callee = call ? call->getCalledFunction() : nullptr;
+  if (callee && use.getOperandNo() < callee->arg_size())
+    return is_used_as_buffer(*callee->getArg(use.getOperandNo()), steps);
+  return isa<BitCastInst>(user) && is_used_as_buffer(*user, steps);
+}
+
+// Pointers have no types, so only an access to a field tells.
+bool is_used_as_buffer(const Value &pointer, int steps) {
+  return steps > 0 &&
+         any_of(pointer.uses(), [&](const Use &use) { return is_buffer_use(use, steps - 1); });
+}
+
+bool is_buffer(const Argument &argument) {
+  return argument.getType()->isPointerTy() && !argument.hasStructRetAttr() &&
+         is_used_as_buffer(argument, most_buffer_steps);
+}
+
+// A null pointer is swapped for the address of ones, so that the test needs no branch.
+Value *has_no_memory(IRBuilder<> &builder, Argument &buffer) {
+  Type *word = builder.getInt64Ty();
+  Constant *ones = ConstantDataArray::get(builder.getContext(),
+                                          ArrayRef<uint64_t>(std::array<uint64_t, 3>{1, 1, 1}));
+  auto *filled = new GlobalVariable(*buffer.getParent()->getParent(), ones->getType(), true,
+                                    GlobalValue::PrivateLinkage, ones);
+  Type *pointer = filled->getType();
+  Value *words = builder.CreateSelect(builder.CreateIsNotNull(&buffer),
+                                      builder.CreatePointerCast(&buffer, pointer), filled);
+  auto read = [&](BufferWord index) {
+    return builder.CreateLoad(word, builder.CreateConstGEP2_32(ones->getType(), words, 0, index));
+  };
+  Value *device = read(BUFFER_DEVICE);
+  return builder.CreateIsNull(builder.CreateOr(device, read(BUFFER_HOST)));
+}
+
+} // namespace
+
+// A program's own halide_error or halide_malloc overrides the runtime's, and so is not weak.
+bool is_halide_runtime(const Function &function) {
+  StringRef symbol = function.getName();
+  return symbol.contains("N6Halide7Runtime8Internal") ||
+         (starts_with(symbol, "halide_") && function.isWeakForLinker());
+}
+
+bool is_halide_entry(const Function &function) {
+  return function.hasExternalLinkage() && any_of(function.args(), is_buffer);
+}
+
+void add_halide_queries(IRBuilder<> &builder, RuntimeCalls &runtime) {
+  Value *holds = builder.getFalse();
+  for (Argument &argument : builder.GetInsertBlock()->getParent()->args()) {
+    if (is_buffer(argument))
+      holds = builder.CreateOr(has_no_memory(builder, argument), holds);
+  }
+  runtime.tell(builder, "query_if", builder.CreateZExt(holds, builder.getInt64Ty()));
+}
+
+} // namespace prof

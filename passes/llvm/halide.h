@@ -1,0 +1,20 @@
+// What the passes know of Halide's output, as bitcode or as C.
+#ifndef PROF_LLVM_HALIDE_H
+#define PROF_LLVM_HALIDE_H
+
+#include "runtime_calls.h"
+
+namespace prof {
+
+// Part of the runtime that Halide links into its bitcode. That is left as it is, like any library.
+bool is_halide_runtime(const Function &function);
+
+// Visible to other modules, and with a parameter that points to a halide_buffer_t.
+bool is_halide_entry(const Function &function);
+
+// Declares a bounds query if one of the function's buffers has no memory on host or device.
+void add_halide_queries(IRBuilder<> &builder, RuntimeCalls &runtime);
+
+} // namespace prof
+
+#endif
