@@ -4,6 +4,7 @@
 #include "halide.h"
 #include "query.h"
 #include "sources.h"
+#include "suspensions.h"
 #include "team.h"
 #include "unit.h"
 
@@ -145,6 +146,7 @@ unsigned early_instrument(function *body) {
   // may still merge: they share a name anyway.
   if (!DECL_COMDAT(decl) && !has_attribute(decl, "no_icf"))
     DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("no_icf"), NULL_TREE, DECL_ATTRIBUTES(decl));
+  end_regions_at_suspensions(body);
   function_mark written = attribute_mark(decl);
   if (written == MARK_NONE && unit_options().rule_count == 0)
     return 0;

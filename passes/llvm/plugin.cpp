@@ -14,6 +14,7 @@
 #include "pipelines.h"
 #include "runtime_calls.h"
 #include "sources.h"
+#include "suspensions.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CallGraph.h>
@@ -83,6 +84,7 @@ struct EarlyPass : PassInfoMixin<EarlyPass> {
     add_locations(module);
     record_sources(module, options.parsed);
     apply_marks(module, options.parsed, runtime);
+    end_regions_at_suspensions(module, runtime);
     return PreservedAnalyses::none();
   }
 };

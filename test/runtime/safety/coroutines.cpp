@@ -1,10 +1,11 @@
-// A coroutine resumes on another thread after the first has exited. Its suspension is not its work.
+// A coroutine resumes on another thread after the first has exited. Its suspension is not its work,
+// and ends the regions that it has open.
 // RUN: %unchanged %plain_cxx -std=c++20 -O0 %s && grep 'exit status 0' %t.out
-// RUN: %rows %t.json | FileCheck %s && %rows %t.json | not grep 'session.*/other_work'
+// RUN: %rows %t.json | FileCheck %s && %rows %t.json | not grep -E '(session|region).*/other_work'
 // RUN: %unchanged %plain_cxx -std=c++20 -O2 %s && grep 'exit status 0' %t.out
-// RUN: %rows %t.json | FileCheck %s && %rows %t.json | not grep 'session.*/other_work'
-// CHECK-DAG: /receive function
-// CHECK-DAG: /send_reply function
+// RUN: %rows %t.json | FileCheck %s && %rows %t.json | not grep -E '(session|region).*/other_work'
+// CHECK-DAG: /session_region/receive function
+// CHECK-DAG: /second_region/send_reply function
 // CHECK-DAG: /other_work function
 #include <coroutine>
 #include <thread>
@@ -39,9 +40,12 @@ PROF_KEEP static void other_work() {
 }
 
 static Task session() {
+  PROF_REGION("session_region");
   receive();
   co_await std::suspend_always{};
+  PROF_REGION("second_region");
   send_reply();
+  co_await std::suspend_always{};
 }
 
 int main() {
@@ -52,4 +56,5 @@ int main() {
       other_work();
     }).join();
   }
+  task.handle.destroy();
 }
