@@ -158,8 +158,9 @@ static bool makes_trunk(const struct survey *survey, int index) {
       is_standard_library(&fn->scopes[call->scope].source))
     return false;
   bool is_root = fn->role == FN_MAIN || fn->scopes[0].source.mark == MARK_PIPELINE;
-  bool is_unseen =
-      call->kind == FN_CALL_PLAIN && call->callee && !call->defined && !call_is_library(call);
+  // The wrappers of prof.h may call the runtime by name.
+  bool is_unseen = call->kind == FN_CALL_PLAIN && call->callee && !call->defined &&
+                   !call_is_library(call) && !starts_with(call->callee, "libprof_");
   return survey->calls[index].work >= WORK_FOR_TOKEN || (is_root && is_unseen);
 }
 
