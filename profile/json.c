@@ -88,6 +88,46 @@ static void put_spread(FILE *stream, const struct profile_spread *spread) {
   fputc('}', stream);
 }
 
+static void put_heap(FILE *stream, const struct profile_heap *heap) {
+  if (!heap->allocations)
+    return;
+  fprintf(stream, ", \"heap\": {\"allocations\": %" PRId64, saturate(heap->allocations));
+  put_count(stream, "bytes", heap->bytes);
+  put_count(stream, "peak_bytes", heap->peak_bytes);
+  fputc('}', stream);
+}
+
+static void put_offload(FILE *stream, const struct profile_pipeline *pipeline) {
+  if (!profile_offloads(pipeline))
+    return;
+  fprintf(stream, ",\n   \"offload\": {\"host_ns\": %" PRId64, saturate(profile_host_ns(pipeline)));
+  for (int i = 0; i < OFFLOAD_OPERATIONS; i++) {
+    const struct profile_operation *operation = &pipeline->offload[i];
+    fprintf(stream, ",\n    \"%s\": {\"calls\": %" PRId64, profile_operation_names[i],
+            saturate(operation->calls));
+    put_count(stream, "ns", operation->ns);
+    put_count(stream, "bytes", operation->bytes);
+    fputc('}', stream);
+  }
+  fputc('}', stream);
+}
+
+static void put_kernels(FILE *stream, const struct profile_pipeline *pipeline) {
+  if (!pipeline->kernel_count && !profile_offloads(pipeline))
+    return;
+  fputs(",\n   \"kernels\": [", stream);
+  for (size_t i = 0; i < pipeline->kernel_count; i++) {
+    const struct profile_kernel *kernel = &pipeline->kernels[i];
+    open_element(stream, i, 4, "name");
+    put_string(stream, kernel->name);
+    put_text(stream, "device", kernel->device);
+    put_count(stream, "calls", kernel->calls);
+    put_count(stream, "device_ns", kernel->device_ns);
+    fputc('}', stream);
+  }
+  fputc(']', stream);
+}
+
 static void put_rows(FILE *stream, const struct profile_pipeline *pipeline) {
   fputs(",\n   \"rows\": [", stream);
   for (size_t i = 0; i < pipeline->row_count; i++) {
@@ -106,6 +146,7 @@ static void put_rows(FILE *stream, const struct profile_pipeline *pipeline) {
     if (row->line)
       put_count(stream, "line", row->line);
     put_spread(stream, &row->spread);
+    put_heap(stream, &row->heap);
     fputc('}', stream);
   }
   fputc(']', stream);
@@ -164,6 +205,9 @@ static void put_pipelines(FILE *stream, const struct profile *profile) {
       put_count(stream, "run_deviation_ns", pipeline->run_deviation_ns);
     }
     put_spread(stream, &pipeline->spread);
+    put_heap(stream, &pipeline->heap);
+    put_offload(stream, pipeline);
+    put_kernels(stream, pipeline);
     put_histogram(stream, pipeline);
     put_parameters(stream, pipeline);
     put_rows(stream, pipeline);

@@ -13,6 +13,12 @@ const char *const profile_kind_names[ROW_KINDS] = {
     [ROW_PROFILER] = "profiler", [ROW_UNSAMPLED] = "unsampled",
 };
 
+const char *const profile_operation_names[OFFLOAD_OPERATIONS] = {
+    [OFFLOAD_ALLOC] = "alloc", [OFFLOAD_FREE] = "free", [OFFLOAD_WRITE] = "write",
+    [OFFLOAD_READ] = "read",   [OFFLOAD_COPY] = "copy", [OFFLOAD_LAUNCH] = "launch",
+    [OFFLOAD_WAIT] = "wait",
+};
+
 bool profile_key_is_reserved(const char *key) {
   static const char *const fields[] = {"rate_hz", "reached_hz", "compiler", "optimization",
                                        "cpu",     "cpus",       "threads"};
@@ -35,6 +41,11 @@ void profile_free_pipeline(struct profile_pipeline *pipeline) {
     free(pipeline->parameters[i].name);
     free(pipeline->parameters[i].text);
   }
+  for (size_t i = 0; pipeline->kernels && i < pipeline->kernel_count; i++) {
+    free(pipeline->kernels[i].name);
+    free(pipeline->kernels[i].device);
+  }
+  free(pipeline->kernels);
   free(pipeline->name);
   free(pipeline->buckets);
   free(pipeline->parameters);
@@ -95,4 +106,43 @@ void profile_derive(struct profile_pipeline *pipeline) {
     rows[rows[i].parent].total_ns += rows[i].total_ns;
   pipeline->p50_ns = percentile_ns(pipeline, 50);
   pipeline->p99_ns = percentile_ns(pipeline, 99);
+}
+
+static uint64_t saturating_sum(uint64_t a, uint64_t b) {
+  return a > INT64_MAX || b > INT64_MAX - a ? INT64_MAX : a + b;
+}
+
+void profile_add_heap(struct profile_heap *sum, struct profile_heap more) {
+  sum->allocations = saturating_sum(sum->allocations, more.allocations);
+  sum->bytes = saturating_sum(sum->bytes, more.bytes);
+  if (more.peak_bytes > sum->peak_bytes)
+    sum->peak_bytes = more.peak_bytes;
+}
+
+bool profile_offloads(const struct profile_pipeline *pipeline) {
+  for (int i = 0; i < OFFLOAD_OPERATIONS; i++)
+    if (pipeline->offload[i].calls || pipeline->offload[i].ns)
+      return true;
+  return false;
+}
+
+uint64_t profile_host_ns(const struct profile_pipeline *pipeline) {
+  uint64_t left_ns = pipeline->wall_ns;
+  for (int i = 0; i < OFFLOAD_OPERATIONS; i++)
+    left_ns -= pipeline->offload[i].ns < left_ns ? pipeline->offload[i].ns : left_ns;
+  return left_ns;
+}
+
+static int compare_kernels(const void *left, const void *right) {
+  const struct profile_kernel *a = left;
+  const struct profile_kernel *b = right;
+  if (a->device_ns != b->device_ns)
+    return a->device_ns > b->device_ns ? -1 : 1;
+  int order = strcmp(a->name, b->name);
+  return order ? order : strcmp(a->device, b->device);
+}
+
+void profile_sort_kernels(struct profile_pipeline *pipeline) {
+  if (pipeline->kernel_count)
+    qsort(pipeline->kernels, pipeline->kernel_count, sizeof *pipeline->kernels, compare_kernels);
 }

@@ -32,6 +32,32 @@ struct profile_spread {
   uint32_t slowest;      // indexes the profile's sources
 };
 
+// Blocks that instrumented code allocated. All zeros without the `memory` option.
+struct profile_heap {
+  uint64_t allocations, bytes;
+  uint64_t peak_bytes; // the most that one invocation held at once
+};
+
+enum offload_operation {
+  OFFLOAD_ALLOC,
+  OFFLOAD_FREE,
+  OFFLOAD_WRITE,
+  OFFLOAD_READ,
+  OFFLOAD_COPY,
+  OFFLOAD_LAUNCH,
+  OFFLOAD_WAIT,
+  OFFLOAD_OPERATIONS
+};
+
+struct profile_operation {
+  uint64_t calls, ns, bytes; // the time is the host's
+};
+
+struct profile_kernel {
+  char *name, *device;
+  uint64_t calls, device_ns;
+};
+
 struct profile_row {
   char *name;
   char *symbol;  // never null
@@ -44,6 +70,7 @@ struct profile_row {
   uint64_t total_ns;            // with its descendants
   uint64_t thread_ns;           // self time, not split
   struct profile_spread spread; // of total_ns
+  struct profile_heap heap;     // allocated in this row itself
 };
 
 // The runs whose duration fell in one bucket of histogram.h.
@@ -77,6 +104,10 @@ struct profile_pipeline {
   // From one merged profile to the next, the mean time of a run has this standard deviation.
   uint64_t run_deviation_ns;
   uint32_t source_count; // merged profiles in which it ran
+  struct profile_heap heap;
+  struct profile_operation offload[OFFLOAD_OPERATIONS];
+  struct profile_kernel *kernels; // the longest first
+  size_t kernel_count;
 };
 
 struct profile_setting {
@@ -117,6 +148,7 @@ struct profile {
 
 // The name of each kind in JSON.
 extern const char *const profile_kind_names[ROW_KINDS];
+extern const char *const profile_operation_names[OFFLOAD_OPERATIONS];
 
 // In JSON a setting stands beside the configuration's own fields. Where its key is one of theirs,
 // after any number of these prefixes, it is written with one prefix more.
@@ -129,6 +161,16 @@ void profile_free_pipeline(struct profile_pipeline *pipeline);
 
 // Derives each row's total_ns from the self times, and p50_ns and p99_ns from the buckets.
 void profile_derive(struct profile_pipeline *pipeline);
+
+// Counts add up, as far as 63 bits hold them. The peak is the larger.
+void profile_add_heap(struct profile_heap *sum, struct profile_heap more);
+
+bool profile_offloads(const struct profile_pipeline *pipeline);
+
+// The wall time outside device operations; 0 where several threads' operations exceed it.
+uint64_t profile_host_ns(const struct profile_pipeline *pipeline);
+
+void profile_sort_kernels(struct profile_pipeline *pipeline);
 
 // The writers return 0, or -1 when memory or the stream fails. They expect the C locale.
 int profile_write_json(const struct profile *profile, FILE *stream);

@@ -97,6 +97,7 @@ bool table_put_tree(const struct table *table, const struct profile_pipeline *pi
 static bool put_pipeline(const struct table *table, const struct profile_pipeline *pipeline) {
   table_put_summary(table, pipeline);
   bool made = !pipeline->samples || !pipeline->wall_ns || table->options->body(table, pipeline);
+  table_put_counts(table, pipeline);
   fputc('\n', table->stream);
   return made;
 }

@@ -4,6 +4,7 @@
 //   summary.c  the prose: a pipeline's runs, the warnings, the configuration
 //   view.c     which rows are shown
 //   columns.c  a row as one line
+//   counts.c   device operations, kernels and the heap
 #ifndef PROF_TABLE_H
 #define PROF_TABLE_H
 
@@ -63,6 +64,7 @@ void table_put_view(const struct table *table, const struct profile_pipeline *pi
 // A summary starts with the title.
 void table_put_pipeline_title(const struct table *table, const struct profile_pipeline *pipeline);
 void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline);
+void table_put_counts(const struct table *table, const struct profile_pipeline *pipeline);
 void table_put_warning(const struct table *table, const char *text);
 void table_put_configuration(const struct table *table);
 

@@ -20,6 +20,18 @@ struct figure figure_duration(double ns) {
   return figure;
 }
 
+struct figure figure_bytes(uint64_t bytes) {
+  static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+  double value = (double)bytes;
+  size_t unit = 0;
+  for (; value >= 999.5; unit++)
+    value /= 1000;
+  int decimals = unit == 0 ? 0 : (value < 99.95) + (value < 9.995);
+  struct figure figure;
+  snprintf(figure.text, sizeof figure.text, "%.*f %s", decimals, value, units[unit]);
+  return figure;
+}
+
 struct figure figure_count(uint64_t count) {
   char digits[24];
   int length = snprintf(digits, sizeof digits, "%" PRIu64, count);

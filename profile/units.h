@@ -11,6 +11,9 @@ struct figure {
 // Three digits and a unit, in at most seven columns: "604 ms", "2.98 us", "12.5 h".
 struct figure figure_duration(double ns);
 
+// Three digits and a decimal unit: "512 B", "4.10 kB".
+struct figure figure_bytes(uint64_t bytes);
+
 // "1,204"
 struct figure figure_count(uint64_t count);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "books.h"
+#include "count.h"
 #include "pool.h"
 #include "thread.h"
 
@@ -324,5 +325,6 @@ void billing_reset(void) {
   STORE(timeline.epoch, timeline.epoch + 1);
   ledger_clear(&process.samples);
   books_reset();
+  count_reset();
   totals = (struct billing_totals){0};
 }

@@ -5,6 +5,7 @@
 
 #include "billing.h"
 #include "books.h"
+#include "count_figures.h"
 #include "parameter.h"
 
 struct durations {
@@ -65,7 +66,7 @@ static enum row_kind kind_of(const struct row *row) {
   return row->parent ? kinds[row->label->kind] : ROW_FUNCTION;
 }
 
-// The rows that have time, with their ancestors, parents first. Each has its `index` set.
+// The rows that have time or counts, with their ancestors, parents first. Each has its `index` set.
 struct row_order {
   struct row **rows;
   size_t count, capacity;
@@ -124,18 +125,23 @@ static void put_times(const struct ledger *total, struct profile_pipeline *out) 
   largest->self_ns += out->wall_ns - given_ns;
 }
 
-static bool put_rows(struct row *root, const struct ledger *total, struct profile_pipeline *out) {
+static bool put_rows(struct row *root, const struct ledger *total, const struct sheet *sheet,
+                     struct profile_pipeline *out) {
   struct row_order order = {0};
   bool is_whole = order_row(&order, root);
   for (uint32_t i = 0; is_whole && i < total->capacity; i++)
     if (total->cells[i].billed.wall_ns > 0)
       is_whole = order_row(&order, total->cells[i].row);
+  const struct count *count = sheet ? ACQUIRE(sheet->counts) : NULL;
+  for (; is_whole && count; count = count->next)
+    is_whole = order_row(&order, count_figures_row(count, root));
   out->rows = is_whole ? calloc(order.count + 1, sizeof *out->rows) : NULL;
   is_whole = out->rows != NULL;
   for (; is_whole && out->row_count < order.count; out->row_count++)
     is_whole = describe_row(order.rows[out->row_count], &out->rows[out->row_count]);
   if (is_whole)
     put_times(total, out);
+  is_whole = is_whole && (!sheet || count_figures_put(sheet, root, out));
   for (size_t i = 0; i < order.count; i++)
     order.rows[i]->index = -1;
   free((void *)order.rows);
@@ -160,7 +166,7 @@ static bool put_samples(const struct pipeline *pipeline, const struct durations 
     ledger_bill(&total, unsampled, (struct amount){missed_ns, missed_ns}, 0);
   out->samples = total.ticks;
   out->effective_samples = ledger_effective_samples(&total);
-  bool is_whole = put_rows(root, &total, out);
+  bool is_whole = put_rows(root, &total, count_sheet(pipeline), out);
   ledger_clear(&total);
   return is_whole;
 }

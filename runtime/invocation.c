@@ -1,5 +1,6 @@
 #include "invocation.h"
 
+#include "count.h"
 #include "frame.h"
 #include "parameter.h"
 #include "task.h"
@@ -145,6 +146,8 @@ void invocation_finish(struct thread *thread, struct job *job, job_handle handle
     tally_add_query(tally);
   if (LOAD(job->has_parameters))
     parameter_take_all(job, is_run ? tally : NULL);
+  if (LOAD(job->sheet))
+    count_close(job, is_run);
   job_retire(job, flags, now_ns, &thread->spares);
 }
 

@@ -42,6 +42,7 @@ struct job {
   const struct context *context; // of the thread that started it
   uint64_t start_ns, end_ns;     // end_ns is 0 until a kept job ends
   uint64_t epoch;
+  struct sheet *sheet; // see count.h; null until something is counted
   uint32_t team_size;
   bool has_parameters;
   uint32_t index;

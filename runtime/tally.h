@@ -12,6 +12,7 @@ struct pipeline {
   struct pipeline *next;
   const struct label *label;
   struct tally *tallies;
+  struct sheet *sheet; // see count.h
   struct books *books; // the collector's
 };
 

@@ -4,7 +4,7 @@ add_custom_command(OUTPUT pprof.pb-c.c pprof.pb-c.h VERBATIM
   COMMAND ${PROF_PROTOC_C} --c_out=. -I${CMAKE_CURRENT_SOURCE_DIR}/formats pprof.proto
   DEPENDS formats/pprof.proto)
 
-set(scripts elements.js model.js flame.js rows.js latency.js changes.js page.js)
+set(scripts elements.js model.js flame.js rows.js latency.js changes.js counts.js page.js)
 list(TRANSFORM scripts PREPEND page/ OUTPUT_VARIABLE script_paths)
 add_custom_command(OUTPUT page.c VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=page.c "-DSCRIPTS=${scripts}"

@@ -29,6 +29,8 @@ static void move_self_time(struct profile_row *from, struct profile_row *to) {
   to->self_ns += from->self_ns;
   to->thread_ns += from->thread_ns;
   from->samples = from->self_ns = from->thread_ns = 0;
+  profile_add_heap(&to->heap, from->heap);
+  from->heap = (struct profile_heap){0};
 }
 
 // The time of rows that are neither matched nor under a match goes to one new row.

@@ -50,6 +50,7 @@ static void add_rows(struct pipeline_sum *sum, const struct profile_pipeline *in
     add(&to->samples, from->samples);
     add(&to->self_ns, from->self_ns);
     add(&to->thread_ns, from->thread_ns);
+    profile_add_heap(&to->heap, from->heap);
     to->total_ns += from->total_ns;
     to->spread = from->spread;
   }
@@ -104,6 +105,30 @@ static void add_parameter(struct pipeline_sum *sum, const struct profile_paramet
     to->mean += (from->mean - to->mean) * (double)from->runs / (double)to->runs;
 }
 
+static void add_kernel(struct pipeline_sum *sum, const struct profile_kernel *from) {
+  struct profile_pipeline *pipeline = &sum->pipeline;
+  size_t index = catalog_add(&sum->kernels, "%s" KEY_BREAK "%s", from->name, from->device);
+  if (index == pipeline->kernel_count) {
+    pipeline->kernels = must_extend(pipeline->kernels, pipeline->kernel_count++, sizeof *from);
+    pipeline->kernels[index].name = must_copy(from->name);
+    pipeline->kernels[index].device = must_copy(from->device);
+  }
+  add(&pipeline->kernels[index].calls, from->calls);
+  add(&pipeline->kernels[index].device_ns, from->device_ns);
+}
+
+static void add_counts(struct pipeline_sum *sum, const struct profile_pipeline *input) {
+  profile_add_heap(&sum->pipeline.heap, input->heap);
+  for (int i = 0; i < OFFLOAD_OPERATIONS; i++) {
+    struct profile_operation *to = &sum->pipeline.offload[i];
+    add(&to->calls, input->offload[i].calls);
+    add(&to->ns, input->offload[i].ns);
+    add(&to->bytes, input->offload[i].bytes);
+  }
+  for (size_t i = 0; i < input->kernel_count; i++)
+    add_kernel(sum, &input->kernels[i]);
+}
+
 static void add_runs(struct pipeline_sum *sum, const struct profile_pipeline *input) {
   struct profile_pipeline *to = &sum->pipeline;
   uint64_t min_ns = input->max_ns ? input->min_ns : input->p50_ns;
@@ -138,6 +163,7 @@ void pipeline_sum_add(struct pipeline_sum *sum, const struct profile_pipeline *p
             sources.first);
   for (size_t i = 0; i < pipeline->parameter_count; i++)
     add_parameter(sum, &pipeline->parameters[i]);
+  add_counts(sum, pipeline);
   add_rows(sum, pipeline, sources);
 }
 
@@ -149,6 +175,7 @@ struct profile_pipeline pipeline_sum_finish(struct pipeline_sum *sum, size_t sou
     pipeline.rows[i].spread = tally_spread(sum->totals[i], source_count);
   }
   profile_derive(&pipeline);
+  profile_sort_kernels(&pipeline);
   pipeline.spread = tally_spread(sum->wall, source_count);
   pipeline.source_count = (uint32_t)sum->run.count;
   pipeline.run_deviation_ns = tally_spread(sum->run, sum->run.count).deviation_ns;
@@ -161,6 +188,7 @@ struct profile_pipeline pipeline_sum_finish(struct pipeline_sum *sum, size_t sou
 
   catalog_free(&sum->rows);
   catalog_free(&sum->parameters);
+  catalog_free(&sum->kernels);
   free(sum->totals);
   *sum = (struct pipeline_sum){0};
   return pipeline;

@@ -9,7 +9,7 @@
 // All zeros is empty.
 struct pipeline_sum {
   struct profile_pipeline pipeline;
-  struct catalog rows, parameters;
+  struct catalog rows, parameters, kernels;
   struct tally wall, run;
   struct tally *totals;  // for each row
   double weight_squares; // over all samples, each weighing the wall time that it stands for

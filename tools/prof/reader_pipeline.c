@@ -20,6 +20,49 @@ static struct profile_spread read_spread(struct reading *reading, const json_t *
           (uint32_t)field_integer(reading, object, "slowest", 0, (int64_t)source_count - 1, 0)};
 }
 
+static struct profile_heap read_heap(struct reading *reading, const json_t *owner) {
+  const json_t *object = field_of_type(reading, owner, "heap", JSON_OBJECT, OPTIONAL);
+  if (!object)
+    return (struct profile_heap){0};
+  return (struct profile_heap){field_count(reading, object, "allocations", OPTIONAL),
+                               field_count(reading, object, "bytes", OPTIONAL),
+                               field_count(reading, object, "peak_bytes", OPTIONAL)};
+}
+
+static void read_offload(struct reading *reading, const json_t *owner,
+                         struct profile_pipeline *pipeline) {
+  const json_t *offload = field_of_type(reading, owner, "offload", JSON_OBJECT, OPTIONAL);
+  for (int i = 0; offload && i < OFFLOAD_OPERATIONS; i++) {
+    const json_t *object =
+        field_of_type(reading, offload, profile_operation_names[i], JSON_OBJECT, OPTIONAL);
+    if (object)
+      pipeline->offload[i] =
+          (struct profile_operation){field_count(reading, object, "calls", OPTIONAL),
+                                     field_count(reading, object, "ns", OPTIONAL),
+                                     field_count(reading, object, "bytes", OPTIONAL)};
+  }
+}
+
+static void read_kernels(struct reading *reading, const json_t *object,
+                         struct profile_pipeline *pipeline) {
+  const json_t *array = field_of_type(reading, object, "kernels", JSON_ARRAY, OPTIONAL);
+  pipeline->kernels = must_allocate(json_array_size(array), sizeof *pipeline->kernels);
+  struct profile_kernel sum = {0};
+  for (size_t i = 0; !reading->error && i < json_array_size(array); i++) {
+    const json_t *element = reading_enter(reading, "kernels", array, i);
+    struct profile_kernel *kernel = &pipeline->kernels[pipeline->kernel_count++];
+    kernel->name = field_text(reading, element, "name", NULL);
+    kernel->device = field_text(reading, element, "device", "");
+    kernel->calls = field_count(reading, element, "calls", OPTIONAL);
+    kernel->device_ns = field_count(reading, element, "device_ns", OPTIONAL);
+    reading_add(reading, &sum.calls, kernel->calls, "calls");
+    reading_add(reading, &sum.device_ns, kernel->device_ns, "device_ns");
+  }
+  reading->list = NULL;
+  if (!reading->error)
+    profile_sort_kernels(pipeline);
+}
+
 static enum row_kind read_kind(struct reading *reading, const json_t *object) {
   const json_t *value = field_of_type(reading, object, "kind", JSON_STRING, OPTIONAL);
   if (!value)
@@ -45,6 +88,7 @@ static struct profile_row read_row(struct reading *reading, const json_t *object
   row.thread_ns =
       (uint64_t)field_integer(reading, object, "thread_ns", 0, INT64_MAX, (int64_t)row.self_ns);
   row.spread = read_spread(reading, object, source_count);
+  row.heap = read_heap(reading, object);
   return row;
 }
 
@@ -181,6 +225,9 @@ void reader_parse_pipeline(struct reading *reading, const json_t *object, size_t
       (uint32_t)field_integer(reading, object, "sources", 0, (int64_t)source_count, 0);
   pipeline->run_deviation_ns = field_count(reading, object, "run_deviation_ns", OPTIONAL);
   pipeline->spread = read_spread(reading, object, source_count);
+  pipeline->heap = read_heap(reading, object);
+  read_offload(reading, object, pipeline);
+  read_kernels(reading, object, pipeline);
   read_histogram(reading, object, pipeline);
   read_parameters(reading, object, pipeline);
   read_rows(reading, object, source_count, pipeline);

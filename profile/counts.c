@@ -1,0 +1,98 @@
+// The table's exact counts: what a pipeline asked of devices and of the heap.
+#include "table.h"
+#include "text.h"
+
+enum { SHOWN_KERNELS = 10, SHOWN_HEAP_ROWS = 8, DEVICE_COLUMNS = 30, LEAST_NAME_COLUMNS = 24 };
+
+// Ends a line with a name, in what is left of it.
+static void put_name(const struct table *table, int used, const char *name) {
+  text_put_name(table->stream, name, used < TEXT_COLUMNS ? (size_t)(TEXT_COLUMNS - used) : 0);
+  fputc('\n', table->stream);
+}
+
+static void put_heading(const struct table *table, const char *first, const char *second,
+                        const char *third, const char *name) {
+  table_set_style(table, STYLE_FAINT);
+  fprintf(table->stream, "\n  %8s %8s %13s  %s", first, second, third, name);
+  table_set_style(table, STYLE_PLAIN);
+  fputc('\n', table->stream);
+}
+
+static int put_figures(const struct table *table, const char *first, const char *second,
+                       const char *third) {
+  return fprintf(table->stream, "  %8s %8s %13s  ", first, second, third);
+}
+
+static void put_operations(const struct table *table, const struct profile_pipeline *pipeline) {
+  put_heading(table, "time", "bytes", "calls", "device operation, on the host's clock");
+  for (int i = 0; i < OFFLOAD_OPERATIONS; i++) {
+    const struct profile_operation *each = &pipeline->offload[i];
+    if (!each->calls && !each->ns)
+      continue;
+    int used = put_figures(table, each->ns ? figure_duration((double)each->ns).text : "-",
+                           each->bytes ? figure_bytes(each->bytes).text : "-",
+                           figure_count(each->calls).text);
+    put_name(table, used, profile_operation_names[i]);
+  }
+  int used = put_figures(table, figure_duration((double)profile_host_ns(pipeline)).text, "", "");
+  put_name(table, used, "(host)");
+}
+
+static void put_kernels(const struct table *table, const struct profile_pipeline *pipeline) {
+  put_heading(table, "time", "a call", "calls", "kernel, on the device's clock");
+  for (size_t i = 0; i < pipeline->kernel_count && i < SHOWN_KERNELS; i++) {
+    const struct profile_kernel *kernel = &pipeline->kernels[i];
+    double ns = (double)kernel->device_ns;
+    put_figures(table, ns > 0 ? figure_duration(ns).text : "-",
+                ns > 0 && kernel->calls ? figure_duration(ns / (double)kernel->calls).text : "-",
+                figure_count(kernel->calls).text);
+    size_t room = LEAST_NAME_COLUMNS + DEVICE_COLUMNS - 5;
+    room -= text_put_name(table->stream, kernel->name, LEAST_NAME_COLUMNS + 8);
+    fputs(" on ", table->stream);
+    text_put(table->stream, kernel->device, room < DEVICE_COLUMNS ? room : DEVICE_COLUMNS);
+    fputc('\n', table->stream);
+  }
+  if (pipeline->kernel_count > SHOWN_KERNELS)
+    put_name(table, put_figures(table, "", "", ""),
+             figure_things(pipeline->kernel_count - SHOWN_KERNELS, "more", "more").text);
+}
+
+static bool allocates_more(const struct profile_row *a, const struct profile_row *b) {
+  return a->heap.bytes != b->heap.bytes ? a->heap.bytes > b->heap.bytes : a < b;
+}
+
+// The row that allocates most after `previous`, which is null for the first. Null at the end.
+static const struct profile_row *next_allocator(const struct profile_pipeline *pipeline,
+                                                const struct profile_row *previous) {
+  const struct profile_row *best = NULL;
+  for (size_t i = 0; i < pipeline->row_count; i++) {
+    const struct profile_row *row = &pipeline->rows[i];
+    if (row->heap.allocations && (!previous || allocates_more(previous, row)) &&
+        (!best || allocates_more(row, best)))
+      best = row;
+  }
+  return best;
+}
+
+static void put_heap_line(const struct table *table, struct profile_heap heap, const char *name) {
+  int used = put_figures(table, figure_bytes(heap.bytes).text, figure_bytes(heap.peak_bytes).text,
+                         figure_count(heap.allocations).text);
+  put_name(table, used, name);
+}
+
+static void put_heap(const struct table *table, const struct profile_pipeline *pipeline) {
+  put_heading(table, "bytes", "peak", "allocations", "heap");
+  put_heap_line(table, pipeline->heap, "(all rows)");
+  const struct profile_row *row = NULL;
+  for (int i = 0; i < SHOWN_HEAP_ROWS && (row = next_allocator(pipeline, row)); i++)
+    put_heap_line(table, row->heap, row->name);
+}
+
+void table_put_counts(const struct table *table, const struct profile_pipeline *pipeline) {
+  if (profile_offloads(pipeline))
+    put_operations(table, pipeline);
+  if (pipeline->kernel_count)
+    put_kernels(table, pipeline);
+  if (pipeline->heap.allocations)
+    put_heap(table, pipeline);
+}

@@ -1,0 +1,54 @@
+#include "count_figures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct row *count_figures_row(const struct count *count, struct row *root) {
+  const struct subject *subject = &count->subject;
+  if (!subject->token || !LOAD(count->amounts.calls))
+    return NULL;
+  bool is_marked = subject->token->label == subject->nested; // the function is the pipeline
+  struct row *row =
+      row_at(root, subject->anchor ? subject->anchor : &tree_root,
+             is_marked ? node_parent(subject->token) : subject->token, subject->context, false);
+  return subject->nested ? row_child(row, subject->nested) : row;
+}
+
+static bool put_kernel(const struct subject *subject, struct amounts amounts,
+                       struct profile_pipeline *out) {
+  struct profile_kernel *kernels = realloc(out->kernels, (out->kernel_count + 1) * sizeof *kernels);
+  if (!kernels)
+    return false;
+  out->kernels = kernels;
+  struct profile_kernel *kernel = &kernels[out->kernel_count++];
+  *kernel = (struct profile_kernel){strdup(subject->kernel->name), strdup(subject->device->name),
+                                    amounts.calls, amounts.ns};
+  return kernel->name && kernel->device;
+}
+
+static void put_heap(const struct count *count, struct amounts amounts, struct row *root,
+                     struct profile_pipeline *out) {
+  struct profile_heap heap = {amounts.calls, amounts.bytes, LOAD(count->peak_bytes)};
+  const struct row *row = count_figures_row(count, root);
+  profile_add_heap(&out->heap, heap);
+  if (row) // one that began to count just now has no index
+    profile_add_heap(&out->rows[row->index < 0 ? 0 : row->index].heap, heap);
+}
+
+bool count_figures_put(const struct sheet *sheet, struct row *root, struct profile_pipeline *out) {
+  out->heap.peak_bytes = LOAD(sheet->peak_bytes);
+  for (const struct count *count = ACQUIRE(sheet->counts); count; count = count->next) {
+    struct amounts amounts = {LOAD(count->amounts.calls), LOAD(count->amounts.bytes),
+                              LOAD(count->amounts.ns)};
+    const struct subject *subject = &count->subject;
+    if (subject->kind == SUBJECT_OPERATION)
+      out->offload[subject->operation] =
+          (struct profile_operation){amounts.calls, amounts.ns, amounts.bytes};
+    else if (subject->kind == SUBJECT_HEAP)
+      put_heap(count, amounts, root, out);
+    else if (amounts.calls && !put_kernel(subject, amounts, out))
+      return false;
+  }
+  profile_sort_kernels(out);
+  return true;
+}

@@ -1,0 +1,35 @@
+// The exact counts: what a pipeline asked of devices and of the heap.
+/* global table, card, duration, count */
+
+const SHOWN_HEAP_ROWS = 50;
+
+function offloadCard({ offload }) {
+  const { host_ns: hostNs, ...operations } = offload;
+  const lines = Object.entries(operations).filter(([, each]) => each.calls > 0 || each.ns > 0)
+    .map(([name, each]) => [name, duration(each.ns), count(each.calls), count(each.bytes)]);
+  return card("offload", "Device operations", null, table(
+    ["Operation", "Host time", "Calls", "Bytes"], [...lines, ["(host)", duration(hostNs), "", ""]]));
+}
+
+function kernelsCard({ kernels }) {
+  return card("kernels", "Kernels", null, table(["Kernel", "Device", "Device time", "Calls"],
+    kernels.map((each) => [each.name, each.device, duration(each.device_ns), count(each.calls)])));
+}
+
+function heapCard(pipeline) {
+  const rows = pipeline.rows.filter((row) => row.heap).sort((a, b) => b.heap.bytes - a.heap.bytes);
+  const shown = [{ name: "(all rows)", heap: pipeline.heap }, ...rows.slice(0, SHOWN_HEAP_ROWS)];
+  return card("heap", "Heap", null, table(["Row", "Bytes", "Peak bytes", "Allocations"],
+    shown.map(({ name, heap }) =>
+      [name, count(heap.bytes), count(heap.peak_bytes), count(heap.allocations)])));
+}
+
+function countCards(pipeline) {
+  return [
+    pipeline.offload && offloadCard(pipeline),
+    pipeline.kernels?.length > 0 && kernelsCard(pipeline),
+    pipeline.heap && heapCard(pipeline),
+  ];
+}
+
+Object.assign(window, { countCards });
