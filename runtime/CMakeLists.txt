@@ -6,6 +6,8 @@ add_library(prof_runtime_objects OBJECT
   signals.c snapshot.c tally.c task.c team.c thread.c timeline.c tree.c warning.c)
 target_link_libraries(prof_runtime_objects PUBLIC prof_abi prof_profile)
 target_sources(prof_runtime_objects PRIVATE count.c count_figures.c)
+target_sources(prof_runtime_objects PRIVATE
+  device.c device_cuda.c device_opencl.c device_target.c device_visit.c kernel.c)
 # The promised costs hold whatever the build type, and no call may go through lazy binding.
 target_compile_options(prof_runtime_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt>)
 set_source_files_properties(miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)

@@ -8,7 +8,9 @@ void *call_begin(const struct prof_site *site) {
     return NULL;
   struct node *caller = this_thread.token;
   struct node *call = tree_child_at(caller, site);
-  if (call->label->kind != PROF_SITE_LIBRARY)
+  if (call->label->kind == PROF_SITE_OFFLOAD)
+    visit_begin(thread, call, thread_settle(thread));
+  else if (call->label->kind != PROF_SITE_LIBRARY)
     thread_settle(thread);
   RELEASE(this_thread.token, call);
   thread_unlock(thread);
@@ -19,7 +21,9 @@ void call_end(void *token) {
   if (!token)
     return;
   struct thread *thread = thread_lock();
-  if (thread && this_thread.token->label->kind != PROF_SITE_LIBRARY)
+  if (thread && this_thread.token->label->kind == PROF_SITE_OFFLOAD)
+    visit_end(thread, token, thread_settle(thread));
+  else if (thread && this_thread.token->label->kind != PROF_SITE_LIBRARY)
     thread_settle(thread);
   RELEASE(this_thread.token, token);
   if (thread)

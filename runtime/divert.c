@@ -1,13 +1,14 @@
 #include "divert.h"
 
 #include "arena.h"
+#include "device.h"
 #include "fiber.h"
 #include "launch.h"
 #include "lifecycle.h"
 #include "thread.h"
 
-static const struct stand_in *const families[] = {launch_stand_ins, fiber_stand_ins,
-                                                  lifecycle_stand_ins};
+static const struct stand_in *const families[] = {device_stand_ins, launch_stand_ins,
+                                                  fiber_stand_ins, lifecycle_stand_ins};
 
 struct answer {
   struct entry entry;

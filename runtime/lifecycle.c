@@ -9,6 +9,7 @@
 #include "collector.h"
 #include "frame.h"
 #include "guest.h"
+#include "kernel.h"
 #include "output.h"
 #include "report.h"
 #include "sampler.h"
@@ -48,6 +49,7 @@ static void after_fork_in_child(void) {
   output_note_fork();
   snapshot_note_start();
   warning_forget_all();
+  kernel_forget_all();
   billing_reset();
   sampler_note_main(MAIN_WATCHED);
   if (!this_thread.is_forking)

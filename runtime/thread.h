@@ -10,6 +10,7 @@
 #ifndef PROF_THREAD_H
 #define PROF_THREAD_H
 
+#include "device_visit.h"
 #include "divert.h"
 #include "quick_clock.h"
 #include "tally.h"
@@ -71,6 +72,7 @@ struct thread {
   struct spare_jobs spares;
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
   struct diversion diversion;
+  struct visit visit;
   const void *host;    // while it runs a fiber, stands for its own stack; see fiber.h
   uint32_t host_depth; // the frames of that stack
 

@@ -38,6 +38,9 @@ static const struct {
                                           "the rest is in (other calls). Prune it with skip=."},
     [WARNING_NAME_LIMIT] = {"name_limit", "There are too many distinct names, and the later ones "
                                           "are merged. Keep ids and counters out of names."},
+    [WARNING_KERNEL_LIMIT] = {"kernel_limit",
+                              "Too many kernels are unfinished at once, and further "
+                              "ones are not timed. Wait for the device more often."},
     [WARNING_NESTING_LIMIT] = {"nesting_limit", "Regions, pipelines and tasks nest too deeply, and "
                                                 "the deepest are ignored. Look for a missing end."},
     [WARNING_INVOCATION_LIMIT] = {"invocation_limit",

@@ -2,6 +2,8 @@
 // that are usually trivial (getc, printf, a level-1 BLAS routine) stay out.
 #include "known_calls.h"
 
+#include "devices.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -247,14 +249,14 @@ bool known_call_find(const char *symbol, struct known_call *call) {
   for (size_t i = 0; i < sizeof families / sizeof *families; i++)
     if (find_in_family(&families[i], whole, call))
       return true;
-  return false;
+  return device_call_find(symbol, call);
 }
 
 const struct stand_in *stand_in_find(const char *symbol) {
   for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++)
     if (strcmp(symbol, stand_ins[i].symbol) == 0)
       return &stand_ins[i];
-  return NULL;
+  return device_stand_in_find(symbol);
 }
 
 const struct team_fork *team_fork_find(const char *symbol) {

@@ -1,0 +1,93 @@
+#include "device.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdarg.h>
+
+#include "device_calls.h"
+#include "kernel.h"
+
+enum { OFFLOAD_NONE = OFFLOAD_OPERATIONS };
+
+// The caller removes arguments from the stack, so words that the function does not take are safe.
+union word device_returns_nothing(struct request *request) {
+  const union word *a = request->arguments;
+  uint64_t (*function)(uint64_t, ...) = (__typeof__(function))request->function;
+  return (union word){function(a[0].number, a[1].number, a[2].number, a[3].number, a[4].number,
+                               a[5].number, a[6].number, a[7].number, a[8].number, a[9].number,
+                               a[10].number, a[11].number, a[12].number, a[13].number)};
+}
+
+union word device_returns_status(struct request *request) {
+  union word status = device_returns_nothing(request);
+  if ((uint32_t)status.number)
+    request->visit->bytes = 0;
+  return status;
+}
+
+union word device_returns_handle(struct request *request) {
+  union word handle = device_returns_nothing(request);
+  if (!handle.pointer)
+    request->visit->bytes = 0;
+  return handle;
+}
+
+void device_add(enum offload_operation operation, uint64_t bytes) {
+  struct subject subject = {.kind = SUBJECT_OPERATION, .operation = operation};
+  count_add(count_find(this_thread.record->job, &subject), (struct amounts){1, bytes, 0});
+}
+
+// A library in which something was found stays open, since the pointer is kept.
+bool device_find(void **function, const char *library, const char *name) {
+  if (ACQUIRE(*function))
+    return true;
+  int saved = errno;
+  // Linking a static program warns of any reference to dlopen.
+  __typeof__(dlopen) *open_library = (__typeof__(open_library))dlsym(RTLD_DEFAULT, "dlopen");
+  void *handle = library && open_library ? open_library(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  void *found = handle ? dlsym(handle, name) : NULL;
+  if (handle && !found)
+    dlclose(handle);
+  if (!found)
+    found = dlsym(RTLD_DEFAULT, name);
+  if (found)
+    RELEASE(*function, found);
+  else
+    dlerror();
+  errno = saved;
+  return found != NULL;
+}
+
+static union word serve(struct request *request) {
+  const struct device_call *call = request->call;
+  if (call->operation == OFFLOAD_NONE)
+    return call->handler(request);
+  struct visit *visit = request->visit = visit_claim();
+  if (!visit)
+    return device_returns_nothing(request);
+  visit->operation = call->operation;
+  visit->bytes = call->bytes_argument < 0 ? 0 : request->arguments[call->bytes_argument].number;
+  union word result =
+      timeline_is_stopped() ? device_returns_nothing(request) : call->handler(request);
+  if (visit->operation != OFFLOAD_LAUNCH)
+    kernel_collect(visit->operation == OFFLOAD_WAIT);
+  return result;
+}
+
+// On Linux, x86-64 and AArch64 pass words to a variadic function as to any other. So this reads
+// exactly the arguments that there are, whatever the real function's type.
+static uint64_t stand_in(uint64_t first, ...) {
+  struct diversion diversion = divert_take();
+  struct request request = {diversion.detail, diversion.function, {{first}}, NULL};
+  va_list rest;
+  va_start(rest, first);
+  for (int i = 1; i < request.call->arity; i++)
+    request.arguments[i].number = va_arg(rest, uint64_t);
+  va_end(rest);
+  return serve(&request).number;
+}
+
+#define STAND_IN(symbol, operation, arity, bytes, handler)                                         \
+  {symbol, (void *)stand_in,                                                                       \
+   &(const struct device_call){symbol, OFFLOAD_##operation, arity, bytes, handler}},
+const struct stand_in device_stand_ins[] = {DEVICE_CALLS(STAND_IN){0}};

@@ -1,0 +1,109 @@
+// A device on which a kernel takes a millisecond for each block in its grid, and finishes only when
+// the program waits. It aborts at anything that a profiler must not do.
+#include "cuda-double.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { NOT_READY = 600, OUT_OF_MEMORY = 2, RELAXED = 2 };
+
+static char device_memory[4096];
+static unsigned queued_ms, finished_ms;
+static int live_events, capture_mode;
+
+int double_live_events(void) {
+  return live_events;
+}
+
+static int run(unsigned blocks, const struct stream *stream) {
+  queued_ms += stream && stream->is_capturing ? 0 : blocks;
+  return 0;
+}
+
+// NOLINTBEGIN: CUDA's names and parameters
+int cudaMalloc(void **memory, size_t bytes) {
+  *memory = device_memory;
+  return bytes > sizeof device_memory ? OUT_OF_MEMORY : 0;
+}
+int cudaFree(void *memory) {
+  return 0;
+}
+int cudaDeviceSynchronize(void) {
+  finished_ms = queued_ms;
+  return 0;
+}
+int cudaMemcpy(void *to, const void *from, size_t bytes, int kind) {
+  return cudaDeviceSynchronize();
+}
+int cudaMemcpyAsync(void *to, const void *from, size_t bytes, int kind, struct stream *stream) {
+  return 0;
+}
+int cuMemcpyDtoH_v2(void *to, const void *from, size_t bytes) {
+  return cudaDeviceSynchronize();
+}
+int cudaLaunchKernel(const void *stub, struct dim3 grid, struct dim3 block, void **arguments,
+                     size_t shared, struct stream *stream) {
+  assert(block.z == 7 && shared == 9);
+  return run(grid.x, stream);
+}
+int cuLaunchKernel(const char *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                   struct stream *stream, void **arguments, void **extra) {
+  assert(block_z == 7 && shared == 9 && extra == arguments);
+  return run(grid_x, stream);
+}
+void __cudaRegisterFunction(void *module, const void *stub, const char *function,
+                            const char *symbol, int limit, void *tid, void *bid, void *block,
+                            void *grid, void *warp) {}
+int cuEventCreate(unsigned **event, unsigned flags) {
+  live_events++;
+  *event = malloc(sizeof **event);
+  return 0;
+}
+int cuEventDestroy_v2(unsigned *event) {
+  live_events--;
+  free(event);
+  return 0;
+}
+int cuEventRecord(unsigned *event, struct stream *stream) {
+  assert(!stream || !stream->is_capturing);
+  *event = queued_ms;
+  return 0;
+}
+int cuEventQuery(unsigned *event) {
+  assert(capture_mode == RELAXED);
+  return *event > finished_ms ? NOT_READY : 0;
+}
+int cuEventElapsedTime(float *ms, unsigned *start, unsigned *end) {
+  *ms = (float)(*end - *start);
+  return cuEventQuery(end);
+}
+int cuStreamIsCapturing(struct stream *stream, int *status) {
+  assert(capture_mode != RELAXED);
+  *status = stream && stream->is_capturing;
+  return 0;
+}
+int cuThreadExchangeStreamCaptureMode(int *mode) {
+  int previous = capture_mode;
+  capture_mode = *mode;
+  *mode = previous;
+  return 0;
+}
+int cuCtxGetDevice(int *device) {
+  *device = 0;
+  return 0;
+}
+int cuDeviceGetName(char *name, int room, int device) {
+  snprintf(name, (size_t)room, "Double");
+  return 0;
+}
+int cuPointerGetAttribute(unsigned *type, int attribute, void *address) {
+  *type = 2;
+  return address != device_memory;
+}
+int cuFuncGetName(const char **name, const char *function) {
+  *name = function;
+  return 0;
+}
+// NOLINTEND

@@ -1,0 +1,34 @@
+// As much of CUDA's C APIs as the tests call.
+#ifndef PROF_TEST_CUDA_DOUBLE_H
+#define PROF_TEST_CUDA_DOUBLE_H
+
+#include <stddef.h>
+
+struct dim3 {
+  unsigned x, y, z;
+};
+
+struct stream {
+  int is_capturing;
+};
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA's names
+int cudaMalloc(void **memory, size_t bytes);
+int cudaFree(void *memory);
+int cudaMemcpy(void *to, const void *from, size_t bytes, int kind);
+int cudaMemcpyAsync(void *to, const void *from, size_t bytes, int kind, struct stream *stream);
+int cudaDeviceSynchronize(void);
+int cudaLaunchKernel(const void *stub, struct dim3 grid, struct dim3 block, void **arguments,
+                     size_t shared, struct stream *stream);
+void __cudaRegisterFunction(void *module, const void *stub, const char *function,
+                            const char *symbol, int limit, void *tid, void *bid, void *block,
+                            void *grid, void *warp);
+int cuMemcpyDtoH_v2(void *to, const void *from, size_t bytes);
+int cuLaunchKernel(const char *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                   struct stream *stream, void **arguments, void **extra);
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+int double_live_events(void);
+
+#endif
