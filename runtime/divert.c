@@ -3,12 +3,13 @@
 #include "arena.h"
 #include "device.h"
 #include "fiber.h"
+#include "heap.h"
 #include "launch.h"
 #include "lifecycle.h"
 #include "thread.h"
 
-static const struct stand_in *const families[] = {device_stand_ins, launch_stand_ins,
-                                                  fiber_stand_ins, lifecycle_stand_ins};
+static const struct stand_in *const families[] = {
+    heap_stand_ins, device_stand_ins, launch_stand_ins, fiber_stand_ins, lifecycle_stand_ins};
 
 struct answer {
   struct entry entry;

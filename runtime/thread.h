@@ -73,8 +73,9 @@ struct thread {
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
   struct diversion diversion;
   struct visit visit;
-  const void *host;    // while it runs a fiber, stands for its own stack; see fiber.h
-  uint32_t host_depth; // the frames of that stack
+  uint32_t allocations; // so far: tells when one allocator has called another
+  const void *host;     // while it runs a fiber, stands for its own stack; see fiber.h
+  uint32_t host_depth;  // the frames of that stack
 
   // Written by others.
   _Alignas(64) bool is_being_read;

@@ -1,7 +1,9 @@
 #include "diversion.h"
 
+#include "allocators.h"
 #include "code.h"
 #include "sources.h"
+#include "unit.h"
 
 namespace {
 
@@ -9,7 +11,7 @@ bool divert_call(gimple_stmt_iterator *at) {
   auto *call = dyn_cast<gcall *>(gsi_stmt(*at));
   tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
   const stand_in *known =
-      callee && !is_defined(callee) ? stand_in_find(symbol_of(callee)) : nullptr;
+      callee && !is_defined(callee) ? stand_in_under(&unit_options(), symbol_of(callee)) : nullptr;
   if (!known)
     return false;
 

@@ -1,6 +1,6 @@
 #include "diversion.h"
 
-#include "known_calls.h"
+#include "allocators.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -20,14 +20,14 @@ void divert(CallBase &call, const stand_in &known, RuntimeCalls &runtime) {
 
 } // namespace
 
-void divert_calls(Function &function, RuntimeCalls &runtime) {
+void divert_calls(Function &function, const options &options, RuntimeCalls &runtime) {
   for (Instruction &instruction : instructions(function)) {
     auto *call = dyn_cast<CallBase>(&instruction);
     auto *callee =
         call ? dyn_cast<Function>(call->getCalledOperand()->stripPointerCasts()) : nullptr;
     if (!callee || !callee->isDeclaration() || callee->isIntrinsic())
       continue;
-    if (const stand_in *known = stand_in_find(callee->getName().str().c_str()))
+    if (const stand_in *known = stand_in_under(&options, callee->getName().str().c_str()))
       divert(*call, *known, runtime);
   }
 }

@@ -5,12 +5,13 @@
 #ifndef PROF_LLVM_DIVERSION_H
 #define PROF_LLVM_DIVERSION_H
 
+#include "options.h"
 #include "runtime_calls.h"
 
 namespace prof {
 
 // Run it last: no other hook may come between `divert` and its call.
-void divert_calls(Function &function, RuntimeCalls &runtime);
+void divert_calls(Function &function, const options &options, RuntimeCalls &runtime);
 
 } // namespace prof
 

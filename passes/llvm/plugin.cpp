@@ -120,7 +120,7 @@ void add_tokens(Module &module, FunctionAnalysisManager &analyses, const options
     if (plan.explanation)
       errs() << plan.explanation;
     emit_plan(plan, description, runtime);
-    divert_calls(*function, runtime);
+    divert_calls(*function, options, runtime);
     summaries[function] = plan.summary;
     plan_free(&plan);
     analyses.invalidate(*function, PreservedAnalyses::none());

@@ -101,6 +101,13 @@ static char *add_explain(struct parser *parser, const struct option_type *type, 
   return NULL;
 }
 
+static char *add_memory(struct parser *parser, const struct option_type *type, const char *value) {
+  (void)type;
+  (void)value;
+  parser->options->memory = true;
+  return NULL;
+}
+
 static char *add_option(struct parser *parser, const char *option);
 
 static char *add_lines(struct parser *parser, struct option_file *file, const char *path) {
@@ -150,6 +157,7 @@ static const struct option_type types[] = {
     {{"query", "GLOB:CONDITION", "as pipeline, but calls that meet the condition are not runs"},
      add_query,
      MARK_PIPELINE},
+    {{"memory", NULL, "count heap allocations for each pipeline and row"}, add_memory, MARK_NONE},
     {{"explain", NULL, "print which functions get a row, and why"}, add_explain, MARK_NONE},
     {{"options", "FILE", "read options from a file, one a line"}, add_file, MARK_NONE},
 };

@@ -30,6 +30,7 @@ struct options {
   struct option_rule *rules;
   size_t rule_count;
   bool explain;
+  bool memory;
 };
 
 // Adds one option, "NAME" or "NAME=VALUE"; `options=FILE` adds those in the file. Returns null, or
