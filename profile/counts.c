@@ -1,8 +1,16 @@
-// The table's exact counts: what a pipeline asked of devices and of the heap.
+// The table's exact counts: a pipeline's parallel loops, and what it asked of devices and the heap.
 #include "table.h"
 #include "text.h"
 
-enum { SHOWN_KERNELS = 10, SHOWN_HEAP_ROWS = 8, DEVICE_COLUMNS = 30, LEAST_NAME_COLUMNS = 24 };
+#include <stdlib.h>
+
+enum {
+  SHOWN_KERNELS = 10,
+  SHOWN_HEAP_ROWS = 8,
+  SHOWN_LOOPS = 8,
+  DEVICE_COLUMNS = 30,
+  LEAST_NAME_COLUMNS = 24
+};
 
 // Ends a line with a name, in what is left of it.
 static void put_name(const struct table *table, int used, const char *name) {
@@ -88,7 +96,40 @@ static void put_heap(const struct table *table, const struct profile_pipeline *p
     put_heap_line(table, row->heap, row->name);
 }
 
+static void put_loop(const struct table *table, const struct profile_pipeline *pipeline,
+                     const struct profile_row *row, double work_ns) {
+  struct figure figures[3];
+  size_t room = sizeof figures->text;
+  snprintf(figures[0].text, room, "%.1f", work_ns / (double)row->total_ns);
+  snprintf(figures[1].text, room, "%.1f", (double)row->team_threads / (double)row->loops);
+  snprintf(figures[2].text, room, "%.6g",
+           (double)row->loops / (double)(pipeline->runs ? pipeline->runs : 1));
+  put_name(table, put_figures(table, figures[0].text, figures[1].text, figures[2].text), row->name);
+}
+
+// A loop's threads are those that work, so the time that its members wait is left out.
+static void put_loops(const struct table *table, const struct profile_pipeline *pipeline) {
+  double *work_ns = calloc(pipeline->row_count + 1, sizeof *work_ns);
+  if (!work_ns)
+    return;
+  const struct profile_row *rows = pipeline->rows;
+  for (size_t i = pipeline->row_count; i-- > 1;) {
+    if (rows[i].kind != ROW_WAIT && rows[i].kind != ROW_POOL_BUSY)
+      work_ns[i] += (double)rows[i].thread_ns;
+    work_ns[rows[i].parent] += work_ns[i];
+  }
+  for (size_t i = 1, shown = 0; i < pipeline->row_count && shown < SHOWN_LOOPS; i++) {
+    if (!rows[i].loops || rows[i].total_ns <= pipeline->wall_ns / 100)
+      continue;
+    if (!shown++)
+      put_heading(table, "threads", "team", "loops a run", "parallel loop");
+    put_loop(table, pipeline, &rows[i], work_ns[i]);
+  }
+  free(work_ns);
+}
+
 void table_put_counts(const struct table *table, const struct profile_pipeline *pipeline) {
+  put_loops(table, pipeline);
   if (profile_offloads(pipeline))
     put_operations(table, pipeline);
   if (pipeline->kernel_count)

@@ -97,6 +97,14 @@ static void put_heap(FILE *stream, const struct profile_heap *heap) {
   fputc('}', stream);
 }
 
+static void put_cpu(FILE *stream, const struct profile_pipeline *pipeline) {
+  if (!pipeline->watched_ns)
+    return;
+  fprintf(stream, ", \"cpu\": {\"watched_ns\": %" PRId64, saturate(pipeline->watched_ns));
+  put_count(stream, "running_ns", pipeline->running_ns);
+  fputc('}', stream);
+}
+
 static void put_offload(FILE *stream, const struct profile_pipeline *pipeline) {
   if (!profile_offloads(pipeline))
     return;
@@ -147,6 +155,10 @@ static void put_rows(FILE *stream, const struct profile_pipeline *pipeline) {
       put_count(stream, "line", row->line);
     put_spread(stream, &row->spread);
     put_heap(stream, &row->heap);
+    if (row->loops) {
+      put_count(stream, "loops", row->loops);
+      put_count(stream, "team_threads", row->team_threads);
+    }
     fputc('}', stream);
   }
   fputc(']', stream);
@@ -205,6 +217,7 @@ static void put_pipelines(FILE *stream, const struct profile *profile) {
       put_count(stream, "run_deviation_ns", pipeline->run_deviation_ns);
     }
     put_spread(stream, &pipeline->spread);
+    put_cpu(stream, pipeline);
     put_heap(stream, &pipeline->heap);
     put_offload(stream, pipeline);
     put_kernels(stream, pipeline);

@@ -71,6 +71,7 @@ struct profile_row {
   uint64_t thread_ns;           // self time, not split
   struct profile_spread spread; // of total_ns
   struct profile_heap heap;     // allocated in this row itself
+  uint64_t loops, team_threads; // of a parallel row; the second sums the loops' team sizes
 };
 
 // The runs whose duration fell in one bucket of histogram.h.
@@ -108,6 +109,7 @@ struct profile_pipeline {
   struct profile_operation offload[OFFLOAD_OPERATIONS];
   struct profile_kernel *kernels; // the longest first
   size_t kernel_count;
+  uint64_t watched_ns, running_ns; // a sample of its thread time, and the part of that on a CPU
 };
 
 struct profile_setting {

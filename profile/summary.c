@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { SHOWN_PARAMETERS = 12, KEY_COLUMNS = 12, LONGEST_KEY = 30 };
+enum { LEAST_WATCHED_RUN_NS = 20000000 };
 
 static struct figure duration(uint64_t ns) {
   return figure_duration((double)ns);
@@ -37,6 +38,11 @@ static void put_title(const struct table *table, const char *kind, const char *n
   fputc('\n', table->stream);
 }
 
+// Of short runs, only those that were descheduled last long enough to be watched.
+static bool was_watched_enough(const struct profile_pipeline *pipeline) {
+  return pipeline->p50_ns >= LEAST_WATCHED_RUN_NS && pipeline->watched_ns > pipeline->wall_ns / 2;
+}
+
 static void put_runs(const struct table *table, const struct profile_pipeline *pipeline) {
   struct paragraph line = {table->stream, 2, 0};
   if (pipeline->process && pipeline->runs <= 1) {
@@ -60,8 +66,13 @@ static void put_runs(const struct table *table, const struct profile_pipeline *p
     paragraph_phrase(&line, "%s skipped,",
                      figure_things(pipeline->queries, "query", "queries").text);
   if (pipeline->samples) {
+    bool is_watched = was_watched_enough(pipeline);
     paragraph_phrase(&line, "%s,", figure_things(pipeline->samples, "sample", "samples").text);
-    paragraph_phrase(&line, "%.1f threads on average", tree_average_threads(pipeline));
+    paragraph_phrase(&line, "%.1f threads on average%s", tree_average_threads(pipeline),
+                     is_watched ? "," : "");
+    if (is_watched)
+      paragraph_phrase(&line, "%.0f%% on a CPU",
+                       100 * (double)pipeline->running_ns / (double)pipeline->watched_ns);
   } else {
     paragraph_phrase(&line, "no samples");
   }

@@ -5,7 +5,7 @@ add_library(prof_runtime_objects OBJECT
   output.c parameter.c platform.c pool.c quick_clock.c region.c registry.c report.c row.c sampler.c settings.c
   signals.c snapshot.c tally.c task.c team.c thread.c timeline.c tree.c warning.c)
 target_link_libraries(prof_runtime_objects PUBLIC prof_abi prof_profile)
-target_sources(prof_runtime_objects PRIVATE block.c count.c count_figures.c heap.c)
+target_sources(prof_runtime_objects PRIVATE block.c count.c count_figures.c cpu_watch.c heap.c)
 target_sources(prof_runtime_objects PRIVATE
   device.c device_cuda.c device_opencl.c device_target.c device_visit.c kernel.c)
 # The promised costs hold whatever the build type, and no call may go through lazy binding.

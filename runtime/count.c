@@ -83,12 +83,24 @@ static struct job *counting_job(job_handle handle) {
   return NULL;
 }
 
+static struct count *count_in(struct job *job, struct count *outer, const struct subject *subject) {
+  struct sheet *sheet = sheet_in(&job->sheet);
+  if (!sheet)
+    return outer;
+  uint64_t closed = 0;
+  if (!LOAD(sheet->opened))
+    COMPARE_SWAP(sheet->opened, closed, add(&era, 1));
+  return count_on(sheet, outer, subject);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as pipelines nest, and `room` bounds that
 static struct count *chain(job_handle handle, const struct subject *subject, uint32_t room) {
   struct job *job = room ? counting_job(handle) : NULL;
   struct pipeline *pipeline = job ? LOAD(job->pipeline) : NULL;
   if (!pipeline)
     return count_on(&process, NULL, subject);
+  if (subject->kind == SUBJECT_LOOP)
+    return count_in(job, NULL, subject);
   struct subject outside = *subject;
   if (subject->token) {
     outside.token = row_call_site(LOAD(job->anchor), subject->token, subject->context);
@@ -96,13 +108,7 @@ static struct count *chain(job_handle handle, const struct subject *subject, uin
     outside.nested = pipeline->label;
   }
   struct count *outer = chain(LOAD(job->parent), &outside, room - 1);
-  struct sheet *sheet = outer ? sheet_in(&job->sheet) : NULL;
-  if (!sheet)
-    return outer;
-  uint64_t closed = 0;
-  if (!LOAD(sheet->opened))
-    COMPARE_SWAP(sheet->opened, closed, add(&era, 1));
-  return count_on(sheet, outer, subject);
+  return outer ? count_in(job, outer, subject) : NULL;
 }
 
 struct count *count_find(job_handle job, const struct subject *subject) {
@@ -130,6 +136,12 @@ static void add_here(struct count *count, struct amounts amounts) {
 void count_add(struct count *count, struct amounts amounts) {
   for (; count; count = count->outer)
     add_here(count, amounts);
+}
+
+void count_loop(const struct job *team, uint64_t team_size) {
+  struct subject subject = {
+      .kind = SUBJECT_LOOP, .token = LOAD(team->anchor), .context = LOAD(team->context)};
+  count_add(count_find(LOAD(team->parent), &subject), (struct amounts){1, team_size, 0});
 }
 
 uint64_t count_hold(struct count *count, uint64_t bytes) {

@@ -9,7 +9,14 @@
 
 #include "thread.h"
 
-enum subject_kind { SUBJECT_OPERATION, SUBJECT_KERNEL, SUBJECT_HEAP };
+enum subject_kind {
+  SUBJECT_OPERATION,
+  SUBJECT_KERNEL,
+  SUBJECT_HEAP,
+  SUBJECT_LOOP,    // of a parallel row: its `bytes` are threads, and its chain is one link
+  SUBJECT_WATCHED, // thread time, and the part of it on a processor; see cpu_watch.h
+  SUBJECT_RUNNING
+};
 
 // What is counted. The fields that its kind does not use are zero.
 struct subject {
@@ -54,6 +61,9 @@ struct count *count_find(job_handle job, const struct subject *subject);
 
 // Takes null.
 void count_add(struct count *count, struct amounts amounts);
+
+// Counts one loop of a team, on the thread that began it.
+void count_loop(const struct job *team, uint64_t team_size);
 
 // Counts one block of memory, and returns the era to give back with it. Releasing it affects only
 // the invocations that are still the ones it was held in.

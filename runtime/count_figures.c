@@ -35,6 +35,15 @@ static void put_heap(const struct count *count, struct amounts amounts, struct r
     profile_add_heap(&out->rows[row->index < 0 ? 0 : row->index].heap, heap);
 }
 
+static void put_loops(const struct count *count, struct amounts amounts, struct row *root,
+                      struct profile_pipeline *out) {
+  const struct row *row = count_figures_row(count, root);
+  if (row && row->index >= 0) {
+    out->rows[row->index].loops += amounts.calls;
+    out->rows[row->index].team_threads += amounts.bytes;
+  }
+}
+
 bool count_figures_put(const struct sheet *sheet, struct row *root, struct profile_pipeline *out) {
   out->heap.peak_bytes = LOAD(sheet->peak_bytes);
   for (const struct count *count = ACQUIRE(sheet->counts); count; count = count->next) {
@@ -46,6 +55,12 @@ bool count_figures_put(const struct sheet *sheet, struct row *root, struct profi
           (struct profile_operation){amounts.calls, amounts.ns, amounts.bytes};
     else if (subject->kind == SUBJECT_HEAP)
       put_heap(count, amounts, root, out);
+    else if (subject->kind == SUBJECT_LOOP)
+      put_loops(count, amounts, root, out);
+    else if (subject->kind == SUBJECT_WATCHED)
+      out->watched_ns = amounts.ns;
+    else if (subject->kind == SUBJECT_RUNNING)
+      out->running_ns = amounts.ns;
     else if (amounts.calls && !put_kernel(subject, amounts, out))
       return false;
   }

@@ -6,6 +6,7 @@
 
 #include "billing.h"
 #include "collector.h"
+#include "cpu_watch.h"
 #include "report.h"
 #include "settings.h"
 #include "signals.h"
@@ -53,6 +54,7 @@ static uint64_t take_sample(uint64_t system_ns) {
   if (system_ns >= collector_warm_ns)
     collector_start();
   uint64_t now_ns = billing_catch_up(true);
+  cpu_watch_look();
   limit_cost(system_ns);
   uint64_t tick_ns = timeline_next_tick_ns(now_ns);
   uint64_t due_ns = earlier(timeline_system_ns(tick_ns), collector_warm_ns);

@@ -1,5 +1,6 @@
 #include "team.h"
 
+#include "count.h"
 #include "frame.h"
 
 static job_handle begin(struct thread *thread, const struct prof_site *site) {
@@ -51,6 +52,8 @@ uint64_t team_member_enter(uint64_t team, uint64_t team_size) {
     return 0;
   struct frame *frame = frame_push(thread, FRAME_MEMBER, true);
   if (frame) {
+    if (thread->job == team)
+      count_loop(job, team_size);
     if (thread->job == team)
       STORE(job->team_size, (uint32_t)team_size);
     thread_settle(thread);

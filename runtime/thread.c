@@ -71,6 +71,12 @@ static struct thread *take_record(void) {
   return thread;
 }
 
+static void note_cpu_clock(struct thread *thread) {
+  clockid_t clock;
+  if (thread && pthread_getcpuclockid(pthread_self(), &clock) == 0)
+    STORE(thread->cpu_clock, clock);
+}
+
 struct thread *thread_register(void) {
   if (this_thread.token == &tree_nowhere)
     this_thread.token = &tree_root;
@@ -91,6 +97,7 @@ struct thread *thread_register(void) {
     thread->ignored[kind] = 0;
   thread_settle(thread); // it was not there for the ticks so far
   thread_move(thread, (struct place){.token = this_thread.token});
+  note_cpu_clock(thread);
   RELEASE(thread->token, &this_thread.token);
   this_thread.record = thread;
   this_thread.is_excluded = false;
@@ -151,6 +158,7 @@ void thread_forget_others(void) {
   most_at_once = 1;
   if (this_thread.record)
     platform_watch_life(&this_thread.record->life);
+  note_cpu_clock(this_thread.record);
   for (struct thread *thread = threads; thread; thread = thread->next) {
     if (thread == this_thread.record)
       continue;

@@ -62,6 +62,7 @@ struct thread {
   job_handle job;
   const struct context *context;
   uint64_t lost_ns;
+  clockid_t cpu_clock;
 
   // The thread's own.
   _Alignas(64) volatile bool is_busy; // in the runtime: a signal handler must keep out

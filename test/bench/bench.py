@@ -9,6 +9,7 @@ from pathlib import Path
 from compile_cost import compile_cost
 from fixed_costs import invocation, region
 from footprint import footprint
+from heap_cost import memory
 from overhead import instructions, wall
 from programs import COMPILERS, WORKLOADS, Bench
 from row_coverage import coverage
@@ -16,6 +17,7 @@ from row_coverage import coverage
 SECTIONS = {
     "instructions": instructions,
     "wall": wall,
+    "memory": memory,
     "coverage": coverage,
     "compile": compile_cost,
     "invocation": invocation,

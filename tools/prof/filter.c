@@ -70,6 +70,10 @@ static void hide(const char *glob, struct profile_pipeline *pipeline) {
       continue;
     }
     move_self_time(&row, &rows[place[i]]);
+    if (place[i] != (size_t)row.parent) {
+      rows[place[i]].loops += row.loops;
+      rows[place[i]].team_threads += row.team_threads;
+    }
     free(row.name);
     free(row.symbol);
     free(row.file);

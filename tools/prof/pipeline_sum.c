@@ -51,6 +51,8 @@ static void add_rows(struct pipeline_sum *sum, const struct profile_pipeline *in
     add(&to->self_ns, from->self_ns);
     add(&to->thread_ns, from->thread_ns);
     profile_add_heap(&to->heap, from->heap);
+    add(&to->loops, from->loops);
+    add(&to->team_threads, from->team_threads);
     to->total_ns += from->total_ns;
     to->spread = from->spread;
   }
@@ -119,6 +121,8 @@ static void add_kernel(struct pipeline_sum *sum, const struct profile_kernel *fr
 
 static void add_counts(struct pipeline_sum *sum, const struct profile_pipeline *input) {
   profile_add_heap(&sum->pipeline.heap, input->heap);
+  add(&sum->pipeline.watched_ns, input->watched_ns);
+  add(&sum->pipeline.running_ns, input->running_ns);
   for (int i = 0; i < OFFLOAD_OPERATIONS; i++) {
     struct profile_operation *to = &sum->pipeline.offload[i];
     add(&to->calls, input->offload[i].calls);

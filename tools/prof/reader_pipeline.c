@@ -29,6 +29,15 @@ static struct profile_heap read_heap(struct reading *reading, const json_t *owne
                                field_count(reading, object, "peak_bytes", OPTIONAL)};
 }
 
+static void read_cpu(struct reading *reading, const json_t *owner,
+                     struct profile_pipeline *pipeline) {
+  const json_t *object = field_of_type(reading, owner, "cpu", JSON_OBJECT, OPTIONAL);
+  if (!object)
+    return;
+  pipeline->watched_ns = field_count(reading, object, "watched_ns", OPTIONAL);
+  pipeline->running_ns = field_count(reading, object, "running_ns", OPTIONAL);
+}
+
 static void read_offload(struct reading *reading, const json_t *owner,
                          struct profile_pipeline *pipeline) {
   const json_t *offload = field_of_type(reading, owner, "offload", JSON_OBJECT, OPTIONAL);
@@ -89,6 +98,8 @@ static struct profile_row read_row(struct reading *reading, const json_t *object
       (uint64_t)field_integer(reading, object, "thread_ns", 0, INT64_MAX, (int64_t)row.self_ns);
   row.spread = read_spread(reading, object, source_count);
   row.heap = read_heap(reading, object);
+  row.loops = field_count(reading, object, "loops", OPTIONAL);
+  row.team_threads = field_count(reading, object, "team_threads", OPTIONAL);
   return row;
 }
 
@@ -226,6 +237,7 @@ void reader_parse_pipeline(struct reading *reading, const json_t *object, size_t
   pipeline->run_deviation_ns = field_count(reading, object, "run_deviation_ns", OPTIONAL);
   pipeline->spread = read_spread(reading, object, source_count);
   pipeline->heap = read_heap(reading, object);
+  read_cpu(reading, object, pipeline);
   read_offload(reading, object, pipeline);
   read_kernels(reading, object, pipeline);
   read_histogram(reading, object, pipeline);

@@ -1,4 +1,4 @@
-// The exact counts: what a pipeline asked of devices and of the heap.
+// The exact counts: a pipeline's parallel loops, and what it asked of devices and the heap.
 /* global table, card, duration, count */
 
 const SHOWN_HEAP_ROWS = 50;
@@ -24,8 +24,16 @@ function heapCard(pipeline) {
       [name, count(heap.bytes), count(heap.peak_bytes), count(heap.allocations)])));
 }
 
+function loopsCard({ rows, runs }) {
+  const lines = rows.filter((row) => row.loops).map((row) => [row.name,
+    (row.loops / (runs || 1)).toFixed(1), (row.team_threads / row.loops).toFixed(1)]);
+  return lines.length > 0 &&
+    card("loops", "Parallel loops", null, table(["Loop", "Loops a run", "Team size"], lines));
+}
+
 function countCards(pipeline) {
   return [
+    loopsCard(pipeline),
     pipeline.offload && offloadCard(pipeline),
     pipeline.kernels?.length > 0 && kernelsCard(pipeline),
     pipeline.heap && heapCard(pipeline),

@@ -1,7 +1,7 @@
 // Puts the page together: pipelines at the side, and the chosen one's cards beside them.
 /* global element, table, card, duration, count, things, tooltip, profile, baseline, changeOf,
    linkRows, sourceName, flameCard, rowsCard, latencyCard, changesCard, runChange,
-   comparisonWarnings, countCards */
+   comparisonWarnings, countCards, percent */
 
 function nameOf(pipeline) {
   return (pipeline.process && profile.program) || pipeline.name;
@@ -29,6 +29,8 @@ function figures(pipeline, root) {
     pipeline.queries > 0 && ["queries skipped", count(pipeline.queries)],
     ["samples", count(pipeline.samples)],
     pipeline.wall_ns > 0 && ["threads", (root.shareThreadNs / pipeline.wall_ns).toFixed(1)],
+    pipeline.p50_ns >= 2e7 && pipeline.cpu?.watched_ns > pipeline.wall_ns / 2 &&
+      ["on a CPU", percent(pipeline.cpu.running_ns / pipeline.cpu.watched_ns)],
   ];
   return element("dl", { class: "figures" }, entries.filter(Boolean).map(([label, value]) =>
     element("div", {}, element("dt", {}, label), element("dd", {}, value))));
