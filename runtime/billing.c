@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "books.h"
+#include "count.h"
 #include "pool.h"
 #include "shared_loop.h"
 #include "strays.h"
@@ -390,5 +391,6 @@ void billing_reset(void) {
   ledger_clear(&process.samples);
   books_reset();
   strays_reset();
+  count_reset();
   totals = (struct billing_totals){0};
 }

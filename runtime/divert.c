@@ -1,8 +1,10 @@
 #include "divert.h"
 
 #include "arena.h"
+#include "device.h"
 #include "fiber.h"
 #include "halide.h"
+#include "heap.h"
 #include "launch.h"
 #include "libgomp.h"
 #include "libomp.h"
@@ -11,8 +13,8 @@
 #include "thread.h"
 
 static const struct stand_in *const families[] = {
-    launch_stand_ins, fiber_stand_ins,  lifecycle_stand_ins, libgomp_stand_ins,
-    libomp_stand_ins, halide_stand_ins, tbb_stand_ins};
+    heap_stand_ins,    device_stand_ins, launch_stand_ins, fiber_stand_ins, lifecycle_stand_ins,
+    libgomp_stand_ins, libomp_stand_ins, halide_stand_ins, tbb_stand_ins};
 
 struct answer {
   struct entry entry;

@@ -10,6 +10,7 @@
 #ifndef PROF_THREAD_H
 #define PROF_THREAD_H
 
+#include "device_visit.h"
 #include "divert.h"
 #include "quick_clock.h"
 #include "tally.h"
@@ -72,6 +73,7 @@ struct thread {
   job_handle job;
   const struct context *context;
   uint64_t lost_ns;
+  clockid_t cpu_clock;
 
   // The thread's own.
   _Alignas(64) volatile bool is_busy; // in the runtime: a signal handler must keep out
@@ -82,6 +84,8 @@ struct thread {
   struct spare_jobs spares;
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
   struct diversion diversion;
+  struct visit visit;
+  uint32_t allocations; // so far: tells when one allocator has called another
   const void *host;     // while it runs a fiber, stands for its own stack; see fiber.h
   uint32_t host_depth;  // the frames of that stack
   enum label_role pool; // that it is a worker of

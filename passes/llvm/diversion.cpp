@@ -1,5 +1,6 @@
 #include "diversion.h"
 
+#include "allocators.h"
 #include "thread_calls.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -20,7 +21,7 @@ void divert(CallBase &call, const stand_in &known, RuntimeCalls &runtime) {
 
 } // namespace
 
-void divert_calls(Function &function, RuntimeCalls &runtime) {
+void divert_calls(Function &function, const options &options, RuntimeCalls &runtime) {
   for (Instruction &instruction : instructions(function)) {
     auto *call = dyn_cast<CallBase>(&instruction);
     auto *callee =
@@ -29,7 +30,7 @@ void divert_calls(Function &function, RuntimeCalls &runtime) {
       continue;
     if (!callee->isDeclaration() && !thread_call_may_be_defined(callee->getName().str().c_str()))
       continue;
-    if (const stand_in *known = stand_in_find(callee->getName().str().c_str()))
+    if (const stand_in *known = stand_in_under(&options, callee->getName().str().c_str()))
       divert(*call, *known, runtime);
   }
 }

@@ -29,6 +29,8 @@ static void move_self_time(struct profile_row *from, struct profile_row *to) {
   to->self_ns += from->self_ns;
   to->thread_ns += from->thread_ns;
   from->samples = from->self_ns = from->thread_ns = 0;
+  profile_add_heap(&to->heap, from->heap);
+  from->heap = (struct profile_heap){0};
 }
 
 // The time of rows that are neither matched nor under a match goes to one new row.
@@ -68,6 +70,10 @@ static void hide(const char *glob, struct profile_pipeline *pipeline) {
       continue;
     }
     move_self_time(&row, &rows[place[i]]);
+    if (place[i] != (size_t)row.parent) {
+      rows[place[i]].loops += row.loops;
+      rows[place[i]].team_threads += row.team_threads;
+    }
     free(row.name);
     free(row.symbol);
     free(row.file);
