@@ -65,10 +65,16 @@ static double discount_of_calls(const struct fn_description *fn) {
   return 1;
 }
 
+// Without optimisation GCC may plan a caller first, so oneTBB's entry points are known by name.
+static bool is_tbb_entry(const char *symbol) {
+  return strncmp(symbol, "_ZN3tbb", strlen("_ZN3tbb")) == 0 &&
+         (strstr(symbol, "parallel_") || strstr(symbol, "task_group3run"));
+}
+
 static bool hands_off(const struct fn_call *call) {
   if (call->callee && thread_call_find(call->callee))
     return !call->defined || thread_call_may_be_defined(call->callee);
-  return call->summary && call->summary->hands_off;
+  return call->summary ? call->summary->hands_off : call->callee && is_tbb_entry(call->callee);
 }
 
 static void survey_calls(struct survey *survey) {

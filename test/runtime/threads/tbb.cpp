@@ -1,6 +1,7 @@
 // oneTBB's loops and task groups are followed with no marks, and its exceptions pass through.
 // RUN: %unchanged %plain_cxx -O2 %s -Wl,--no-as-needed -ltbb && %match %s --check-prefix=OUT < %t.out
 // RUN: %rows %t.json | %match %s --implicit-check-not='{{.*tbb::detail.*}}'
+// RUN: %cxx -O0 %s -ltbb -o %t && %profile %t && %rows %t.json | %match %s
 // OUT:      caught 300
 // OUT-NEXT: sum 499500
 // OUT-NEXT: exit status 0
