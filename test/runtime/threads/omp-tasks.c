@@ -1,7 +1,7 @@
 // A task is billed under the row that created it, wherever and whenever a member runs it.
-// RUN: %cc -O2 %openmp %s -o %t && %profile OMP_WAIT_POLICY=passive %t
+// RUN: %cc -O2 %openmp %s -o %t && %profile OMP_WAIT_POLICY=passive %t > %t.truth
 // RUN: %rows %t.json | %match %s --implicit-check-not='{{.*(taskwait|parallel tasks.)/.*}}'
-// RUN: %cc -O0 %openmp %s -o %t && %profile OMP_WAIT_POLICY=passive %t
+// RUN: %cc -O0 %openmp %s -o %t && %profile OMP_WAIT_POLICY=passive %t > %t.truth
 // RUN: %rows %t.json | %match %s --implicit-check-not='{{.*(taskwait|parallel tasks.)/.*}}'
 // CHECK: pipeline at_barrier runs=1 queries=0
 // CHECK: at_barrier/at_barrier (parallel loop)/submit/submit (task)/work function
@@ -14,13 +14,17 @@
 // CHECK: pipeline undeferred runs=1 queries=0
 // CHECK: undeferred/undeferred (task)/work function
 //
-// Both members work in the final join, so the team is not waiting.
-// RUN: jq -e '.pipelines[] | select(.name == "in_join") | .wall_ns as $wall \
-// RUN:   | .rows[] | select(.name == "work") | .thread_ns > 1.4 * $wall' %t.json
+// Both members work in the final join, and all the thread time that they measured is billed.
+// RUN: jq -e --slurpfile truth %t.truth '.pipelines[] | select(.name == "in_join") | .rows[] \
+// RUN:   | select(.name == "work") | .thread_ns / $truth[0] | . > 0.85 and . < 1.15' %t.json
 #include "truth.h"
 
+static _Atomic long long worked_ns;
+
 PROF_KEEP static void work(void) {
+  long long start = now_ns();
   SPIN(5 * MS);
+  worked_ns += now_ns() - start;
 }
 
 static void submit(void) {
@@ -76,7 +80,9 @@ PROF_PIPELINE static void undeferred(void) {
 
 int main(void) {
   at_barrier();
+  worked_ns = 0;
   in_join();
+  printf("%lld\n", (long long)worked_ns);
   looped();
   recursive();
   undeferred();
