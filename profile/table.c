@@ -176,6 +176,11 @@ static bool put_profile(const struct table *table) {
     if (profile->pipelines[i].wall_ns > longest_ns)
       longest_ns = profile->pipelines[i].wall_ns;
   }
+  if (!sampled && !longest_ns) {
+    fputs("libprof: no samples: profiling never started. See PROF_START and prof_start().\n",
+          table->stream);
+    return true;
+  }
   if (!sampled) {
     fprintf(table->stream,
             "libprof: no samples: ended before the first sample, after %s. "

@@ -11,7 +11,7 @@
 // RUN: env PROF_REPORT=%t.table %t 2>&1 | count 0 && FileCheck --check-prefix=TABLE %s < %t.table
 // RUN: env PROF_OUTPUT=/nonexistent/a.json %t 2>&1 | FileCheck --check-prefixes=BAD,TABLE %s
 // RUN: env PROF_REPORT=/nonexistent/a.json %t 2>&1 | FileCheck --check-prefixes=BAD,TABLE %s
-// RUN: env PROF_START=60 %t 2>&1 >/dev/null | count 1
+// RUN: env PROF_START=60 %t 2>&1 | tee %t.err | count 1 && grep "never started" %t.err
 // RUN: env PROF_RATE=0.01 PROF_START=0.019 %t 2>&1 >/dev/null | grep -i 'sample' | count 1
 //
 // RUN: rm -rf %t.d && mkdir %t.d && cd %t.d
