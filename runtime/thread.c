@@ -11,9 +11,14 @@ uint64_t thread_billed_ns;
 uint32_t thread_pool_sizes[ROLES];
 
 static struct thread *threads;
-static uint32_t record_count, most_at_once;
+static uint32_t record_count, live_count, most_at_once;
 static pthread_key_t exit_key;
 static void (*exit_callback)(void);
+
+static void give_back(struct thread *thread) {
+  FETCH_ADD(live_count, -1U);
+  RELEASE(thread->is_taken, false);
+}
 
 // The token is in storage that goes away with the thread. The thread withdraws its address and the
 // collector announces its read, in one total order, so at least one sees the other.
@@ -30,7 +35,7 @@ static void withdraw(void *record) {
   while (__atomic_load_n(&thread->is_being_read, __ATOMIC_SEQ_CST))
     sched_yield();
   platform_unwatch_life(&thread->life);
-  RELEASE(thread->is_taken, false);
+  give_back(thread);
 }
 
 // A thread may first run instrumented code after its last destructor, as when libc calls the
@@ -43,7 +48,7 @@ static struct node *read_token(struct thread *thread) {
   RELEASE(thread->is_being_read, false);
   if (has_died) {
     STORE(thread->token, NULL);
-    RELEASE(thread->is_taken, false);
+    give_back(thread);
   }
   return token == &tree_nowhere ? &tree_root : token;
 }
@@ -54,17 +59,18 @@ bool thread_initialize(void (*on_exit)(void)) {
   return pthread_key_create(&exit_key, withdraw) == 0;
 }
 
-// A new record is made only when all are taken, so their number is the most threads at once.
+static void count_arrival(void) {
+  uint32_t live = FETCH_ADD(live_count, 1) + 1;
+  for (uint32_t most = LOAD(most_at_once);
+       most < live && !COMPARE_SWAP(most_at_once, most, live);) {
+  }
+}
+
 static struct thread *take_record(void) {
-  uint32_t taken = 1;
   struct thread *thread = thread_list();
-  for (; thread; thread = thread->next, taken++)
+  for (; thread; thread = thread->next)
     if (!LOAD(thread->is_taken) && !EXCHANGE(thread->is_taken, true))
-      break;
-  if (taken > LOAD(most_at_once))
-    STORE(most_at_once, taken);
-  if (thread)
-    return thread;
+      return thread;
   thread = arena_allocate(sizeof *thread);
   if (!thread)
     return NULL;
@@ -93,6 +99,7 @@ struct thread *thread_register(void) {
   errno = saved;
   if (!is_watched)
     return NULL;
+  count_arrival();
   platform_watch_life(&thread->life);
   thread->depth = 0;
   thread->host = NULL;
@@ -163,7 +170,7 @@ void thread_forget_others(void) {
   for (int pool = 0; pool < ROLES; pool++)
     thread_pool_sizes[pool] =
         this_thread.record && this_thread.record->pool == (enum label_role)pool;
-  most_at_once = 1;
+  live_count = most_at_once = this_thread.record != NULL;
   if (this_thread.record)
     platform_watch_life(&this_thread.record->life);
   note_cpu_clock(this_thread.record);

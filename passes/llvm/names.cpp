@@ -28,7 +28,7 @@ std::string source_name(StringRef symbol) {
   if (demangler.partialDemangle(mangled.c_str())) { // as with a generic lambda that returns auto
     MallocText whole(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr));
     StringRef text = whole ? whole.get() : "";
-    return text.consume_front("auto ") ? MallocText(plain_name(text.data())).get() : mangled;
+    return text.consume_front("auto ") ? MallocText(plain_name(text.str().c_str())).get() : mangled;
   }
   MallocText name(demangler.isFunction() ? demangler.getFunctionName(nullptr, nullptr)
                                          : demangler.finishDemangle(nullptr, nullptr));

@@ -26,6 +26,8 @@ def memory_row(bench: Bench, workload: Workload, compiler: Compiler) -> list[str
         run = start([programs[name], str(workload.rounds)], {})
         if run.output != expected:
             sys.exit(f"bench: {workload.name} gives another result under {name}")
+        if name == "memory" and "(all rows)" not in (bench.folder / "report.txt").read_text():
+            sys.exit(f"bench: {workload.name} counted no allocations")
         return run.seconds
 
     seconds = interleave(list(programs), bench.repeats, measure)

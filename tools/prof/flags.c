@@ -55,6 +55,8 @@ static struct words expand_options(char *const *given) {
   struct words words = {0};
   for (size_t i = 0; i < options.rule_count; i++)
     words_take(&words, spell_rule(&options.rules[i]));
+  if (options.memory)
+    words_split(&words, "memory");
   if (options.explain)
     words_split(&words, "explain");
   options_free(&options);

@@ -5,7 +5,7 @@
 // RUN: LIBOMPTARGET_INFO=32 %profile %t 2> %t.log
 // RUN: jq '.pipelines[] | select(.name == "step") | .offload' %t.json > %t.offload
 // RUN: jq -e '.launch.calls == 8 and .launch.ns > 0' %t.offload
-// RUN: %if gcc %{ jq -e '.write.bytes == 0 and .read.bytes == 0' %t.offload && exit %} %else %{ true %}
+// RUN: %if gcc %{ jq -e '.write.bytes + .read.bytes == 0' %t.offload && exit %} %else %{ true %}
 // RUN: sizes() { grep "Copying data from $1" %t.log | grep -oP 'Size=\K[0-9]+' | jq -s .; }
 // RUN: jq -e --argjson to "$(sizes host)" --argjson from "$(sizes device)" \
 // RUN:   '[.write.calls, .write.bytes, .read.calls, .read.bytes] == \

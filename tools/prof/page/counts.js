@@ -8,7 +8,8 @@ function offloadCard({ offload }) {
   const lines = Object.entries(operations).filter(([, each]) => each.calls > 0 || each.ns > 0)
     .map(([name, each]) => [name, duration(each.ns), count(each.calls), count(each.bytes)]);
   return card("offload", "Device operations", null, table(
-    ["Operation", "Host time", "Calls", "Bytes"], [...lines, ["(host)", duration(hostNs), "", ""]]));
+    ["Operation", "Host time", "Calls", "Bytes"],
+    [...lines, ["(host)", duration(hostNs), "", ""]]));
 }
 
 function kernelsCard({ kernels }) {
