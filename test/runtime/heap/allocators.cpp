@@ -52,7 +52,7 @@ PROF_PIPELINE static bool allocate() {
   // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it fails
   bool has_failed = !used(realloc(block, too_much)) && fails();
   free(used(malloc(1)));
-  free(block);
+  free(block); // NOLINT(clang-analyzer-unix.Malloc): that realloc failed
   free(used(malloc(1000)));
   free(used(malloc(7)));
   return has_failed;
