@@ -1,19 +1,16 @@
 # The runtime lives in other people's processes: it links libc alone, and shows only libprof_*.
-add_library(prof_runtime_objects OBJECT
-  arena.c billing.c books.c call.c collector.c context.c control.c divert.c exports.c fiber.c
-  figures.c frame.c guest.c invocation.c job.c label.c launch.c ledger.c lifecycle.c miss.c miss_entry.S
-  output.c parameter.c platform.c pool.c quick_clock.c region.c registry.c report.c row.c sampler.c settings.c
-  signals.c snapshot.c tally.c task.c team.c thread.c timeline.c tree.c warning.c)
-target_sources(prof_runtime_objects PRIVATE errand.c halide.c libgomp.c libomp.c shared_loop.c strays.c tbb.c)
+set(folders . base tracking stand_ins collector)
+list(TRANSFORM folders APPEND /*.[cS] OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_library(prof_runtime_objects OBJECT ${sources})
+target_include_directories(prof_runtime_objects PRIVATE ${folders})
 target_link_libraries(prof_runtime_objects PUBLIC prof_abi prof_profile)
-target_sources(prof_runtime_objects PRIVATE block.c count.c count_figures.c cpu_watch.c heap.c)
-target_sources(prof_runtime_objects PRIVATE
-  device.c device_cuda.c device_opencl.c device_target.c device_visit.c kernel.c)
 # The promised costs hold whatever the build type, and no call may go through lazy binding.
 target_compile_options(prof_runtime_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt>)
-set_source_files_properties(miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
+set_source_files_properties(tracking/miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
 
 add_library(prof_runtime_core STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:prof_runtime_objects>)
+target_include_directories(prof_runtime_core PUBLIC ${folders})
 target_link_libraries(prof_runtime_core PUBLIC prof_abi prof_profile)
 
 add_library(prof_rt SHARED $<TARGET_OBJECTS:prof_runtime_objects>)

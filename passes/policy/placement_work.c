@@ -18,7 +18,7 @@ enum {
 
 // A loop of unknown count is taken to be long, unless it lies deeper than this among other loops.
 // A stage that loses its row misleads more than a token costs, so this errs towards tokens.
-enum { LONG_COUNT_DEPTH = 7, LONG_SEARCH_DEPTH = 4 };
+enum { LONG_COUNT_DEPTH = 5, LONG_SEARCH_DEPTH = 3 };
 enum { DEEP_COUNT_TRIPS = 8, DEEP_SEARCH_TRIPS = 3 };
 
 // Deep in a program, nearly every function can reach a large one, mostly on paths that seldom run.

@@ -22,8 +22,8 @@ def memory_row(bench: Bench, workload: Workload, compiler: Compiler) -> list[str
     expected = bench.run([programs["plain"], str(workload.rounds)]).output
 
     def measure(name: str) -> float:
-        start = bench.run if name == "plain" else bench.profiled
-        run = start([programs[name], str(workload.rounds)], {})
+        kind = "plain" if name == "plain" else "libprof"
+        run = bench.run_under(kind, [programs[name], str(workload.rounds)], 1000, {})
         if run.output != expected:
             sys.exit(f"bench: {workload.name} gives another result under {name}")
         if name == "memory" and "(all rows)" not in (bench.folder / "report.txt").read_text():

@@ -44,13 +44,14 @@ def check(name, condition, command):
         matches = (row for path, row in named if f"/{path}".endswith(f"/{ending}"))
         return 100 * sum(row["total_ns"] for row in matches) / wall_ns
 
-    print(f"{condition}: {pipeline['effective_samples']} samples, {share('(unsampled)'):.2f}% unsampled")
+    samples = max(1, pipeline["effective_samples"])
+    print(f"{condition}: {samples} samples, {share('(unsampled)'):.2f}% unsampled")
     is_true = bool(truth) and wall_ns * RATE_HZ >= TICKS * 1e9 and share("(unsampled)") < 1
     for line in truth:
         measured_ns, ending = line.split(" ", 1)
         measured = 100 * int(measured_ns) / wall_ns
         print(f"  {ending}: measured {measured:.1f}%, profiled {share(ending):.1f}%")
-        variance = abs(measured * (100 - measured)) / max(1, pipeline["effective_samples"])
+        variance = abs(measured * (100 - measured)) / samples
         is_true &= abs(measured - share(ending)) <= max(3, 4 * variance**0.5)
     return is_true
 

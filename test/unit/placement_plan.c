@@ -92,9 +92,9 @@ static void known_count_decides(void) {
 static void small_search_is_short_only_when_deep(void) {
   struct example search = example();
   search.loop.open_ended = true;
-  search.context.loop_depth = 4;
+  search.context.loop_depth = 3;
   check_plan(&search, AROUND_THE_LOOP);
-  search.context.loop_depth = 5;
+  search.context.loop_depth = 4;
   check_plan(&search, "");
 }
 
