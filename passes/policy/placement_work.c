@@ -18,7 +18,8 @@ enum {
 
 // A loop of unknown count is taken to be long, unless it lies deeper than this among other loops.
 // A stage that loses its row misleads more than a token costs, so this errs towards tokens.
-enum { LONG_COUNT_DEPTH = 5, LONG_SEARCH_DEPTH = 3 };
+// A scan is a search that does next to nothing else, like strlen or memcmp, and seldom runs far.
+enum { LONG_COUNT_DEPTH = 7, LONG_SEARCH_DEPTH = 4, LONG_SCAN_DEPTH = 1, SCAN_SIZE = 12 };
 enum { DEEP_COUNT_TRIPS = 8, DEEP_SEARCH_TRIPS = 3 };
 
 // Deep in a program, nearly every function can reach a large one, mostly on paths that seldom run.
@@ -126,11 +127,22 @@ static void find_entrances(struct survey *survey) {
   }
 }
 
+static bool is_scan(const struct fn_description *fn, const struct fn_loop *loop) {
+  unsigned size = 0;
+  for (int i = loop->header; i < fn->block_count && size < SCAN_SIZE; i++)
+    if (loop_holds_block(fn, (int)(loop - fn->loops), i))
+      size += fn->blocks[i].size;
+  return size < SCAN_SIZE;
+}
+
 static bool is_likely_long(const struct fn_description *fn, const struct fn_loop *loop,
                            unsigned depth) {
   if (fn->context.in_tangle || (loop->drains && depth > 0))
     return false;
-  return loop->vectorised || depth <= (loop->open_ended ? LONG_SEARCH_DEPTH : LONG_COUNT_DEPTH);
+  if (loop->vectorised || depth <= LONG_SCAN_DEPTH)
+    return true;
+  return loop->open_ended ? depth <= LONG_SEARCH_DEPTH && !is_scan(fn, loop)
+                          : depth <= LONG_COUNT_DEPTH;
 }
 
 static double expected_trips(const struct fn_description *fn, const struct fn_loop *loop,

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "tree.h"
+#include "call_tree.h"
 
 struct visit {
   const struct node *caller, *call; // null between visits

@@ -6,7 +6,7 @@
 #ifndef PROF_CONTEXT_H
 #define PROF_CONTEXT_H
 
-#include "tree.h"
+#include "call_tree.h"
 
 enum { CONTEXT_MOST_DEPTH = 128 };
 

@@ -92,9 +92,14 @@ static void known_count_decides(void) {
 static void small_search_is_short_only_when_deep(void) {
   struct example search = example();
   search.loop.open_ended = true;
-  search.context.loop_depth = 3;
+  search.context.loop_depth = 1;
   check_plan(&search, AROUND_THE_LOOP);
+  search.context.loop_depth = 2;
+  check_plan(&search, "");
+  search.blocks[LOOP].size = 15; // no mere scan
   search.context.loop_depth = 4;
+  check_plan(&search, AROUND_THE_LOOP);
+  search.context.loop_depth = 5;
   check_plan(&search, "");
 }
 

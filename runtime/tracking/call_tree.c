@@ -1,4 +1,4 @@
-#include "tree.h"
+#include "call_tree.h"
 
 #include <stdbool.h>
 

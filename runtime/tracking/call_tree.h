@@ -1,8 +1,8 @@
 // The call tree of the code, whose nodes are the tokens. It is shared by all threads and never
 // shrinks, so a token can pass between threads. It knows nothing of regions or invocations: row.h
 // adds those when a sample is billed. Every function is signal-safe and lock-free.
-#ifndef PROF_TREE_H
-#define PROF_TREE_H
+#ifndef PROF_CALL_TREE_H
+#define PROF_CALL_TREE_H
 
 #include <stdbool.h>
 
