@@ -15,6 +15,10 @@
 
 enum { CHECK_NS = 20000000, MANY_THREADS = 32, MOST_CPU_PERCENT = 7, PATIENCE_SECONDS = 3 };
 
+// A hypervisor can stop a processor some microseconds before its timer is due. If that were the
+// tick's own time, every tick would find one thread stalled and its team waiting for it.
+enum { WAKE_DELAY_NS = 15000 };
+
 static pthread_t sampler;
 static bool is_started;
 static enum main_thread main_thread;
@@ -57,7 +61,8 @@ static uint64_t take_sample(uint64_t system_ns) {
   cpu_watch_look();
   limit_cost(system_ns);
   uint64_t tick_ns = timeline_next_tick_ns(now_ns);
-  uint64_t due_ns = earlier(timeline_system_ns(tick_ns), collector_warm_ns);
+  uint64_t wake_ns = later_by(earlier(WAKE_DELAY_NS, timeline.interval_ns / 8), tick_ns);
+  uint64_t due_ns = earlier(timeline_system_ns(wake_ns), collector_warm_ns);
   collector_unlock();
   return due_ns;
 }

@@ -53,10 +53,10 @@ uint64_t team_member_enter(uint64_t team, uint64_t team_size) {
     return 0;
   struct frame *frame = frame_push(thread, FRAME_MEMBER, true);
   if (frame) {
-    if (thread->job == team)
+    if (thread->job == team) {
       count_loop(job, team_size);
-    if (thread->job == team)
       STORE(job->team_size, (uint32_t)team_size);
+    }
     thread_settle(thread);
     thread_move(thread, (struct place){LOAD(job->anchor), team, LOAD(job->context)});
   }

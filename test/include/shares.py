@@ -15,7 +15,7 @@ import tempfile
 
 import rows
 
-RATE_HZ = 5000
+RATE_HZ = int(os.environ.get("PROF_RATE", "5000"))
 TICKS = 5000
 
 
