@@ -11,9 +11,21 @@ NOTABLE_SHARE = 0.02
 PARALLEL_BODY = "(parallel body)"
 
 
+def as_in_profile(symbol: str) -> str:
+    """A symbol of over 96 bytes is cut, and ends in its prof_identity."""
+    if len(symbol) <= 96:
+        return symbol
+    mask = 2**64 - 1
+    value = 0x9E3779B97F4A7C15
+    for byte in symbol.encode():
+        value = (value ^ byte) * 0x100000001B3 & mask
+    value = (value ^ value >> 29) * 0xBF58476D1CE4E5B9 & mask
+    return f"{symbol[:79]}#{value ^ value >> 32 | 1:016x}"
+
+
 def function_of(symbol: str) -> str:
     """Clones such as f.isra.0 and f.cold are parts of f. Outlined OpenMP bodies count as one."""
-    return PARALLEL_BODY if re.search(r"\._?omp_", symbol) else symbol.split(".")[0]
+    return PARALLEL_BODY if re.search(r"\._?omp_", symbol) else as_in_profile(symbol.split(".")[0])
 
 
 def perf_samples(bench: Bench, workload: Workload, compiler: Compiler) -> Counter[str]:
