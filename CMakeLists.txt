@@ -24,7 +24,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${PROF_WERROR}>:-Werror>)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_library(prof_abi INTERFACE)
-target_include_directories(prof_abi INTERFACE runtime/abi)
+target_include_directories(prof_abi INTERFACE runtime)
 add_subdirectory(profile)
 add_subdirectory(runtime)
 if(PROF_RUNTIME_ONLY)

@@ -1,4 +1,4 @@
 # The command's copy. The runtime compiles these files too, so they use libc only, not even libm.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(prof_profile STATIC ${sources})
 target_include_directories(prof_profile PUBLIC .)

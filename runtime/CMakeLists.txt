@@ -1,25 +1,18 @@
 # The runtime lives in other people's processes: it links libc alone, and shows only libprof_*.
-set(folders . base tracking stand_ins collector counters lines metrics trace)
-list(TRANSFORM folders APPEND /*.[cS] OUTPUT_VARIABLE patterns)
-file(GLOB sources CONFIGURE_DEPENDS ${patterns} ../profile/*.c)
-set(headers ${folders} ../profile)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.[cS] ../profile/*.c)
+set(headers . include ../profile)
 
-# The static library and the unit tests take plain objects. The shared library compiles its own.
+# The shared library, the static one and the unit tests all take these objects.
 add_library(prof_runtime_objects OBJECT ${sources})
-add_library(prof_rt SHARED ${sources})
-foreach(target prof_runtime_objects prof_rt)
-  target_include_directories(${target} PRIVATE ${headers})
-  target_link_libraries(${target} PRIVATE prof_abi)
-  # The promised costs hold whatever the build type, and no call may go through lazy binding.
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt>)
-endforeach()
-set_source_files_properties(tracking/miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
-include(size.cmake)
+target_include_directories(prof_runtime_objects PRIVATE ${headers})
+# The promised costs hold whatever the build type, and no call may go through lazy binding.
+target_compile_options(prof_runtime_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt>)
+set_source_files_properties(core/miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
 
 add_library(prof_runtime_core STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:prof_runtime_objects>)
 target_include_directories(prof_runtime_core PUBLIC ${headers})
-target_link_libraries(prof_runtime_core PUBLIC prof_abi)
 
+add_library(prof_rt SHARED $<TARGET_OBJECTS:prof_runtime_objects>)
 target_link_options(prof_rt PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
 set_target_properties(prof_rt PROPERTIES SOVERSION 1)
 
@@ -37,12 +30,14 @@ add_custom_command(OUTPUT ${archive}
 add_custom_target(prof_rt_static ALL DEPENDS ${archive})
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/libprof_rt.a
   CONTENT "/* GNU ld script */\nEXTERN(libprof_start)\nINPUT(libprof/libprof_rt_static.a)\n")
-configure_file(prof.h ${PROJECT_BINARY_DIR}/include/prof.h COPYONLY)
-configure_file(prof.hpp ${PROJECT_BINARY_DIR}/include/prof.hpp COPYONLY)
+set(public include/prof.h include/prof.hpp include/prof.f90)
+foreach(file ${public})
+  configure_file(${file} ${PROJECT_BINARY_DIR}/${file} COPYONLY)
+endforeach()
 
 install(TARGETS prof_rt LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/lib/libprof_rt.a DESTINATION lib)
 install(FILES ${archive} DESTINATION lib/libprof)
-install(FILES prof.h prof.hpp DESTINATION include)
+install(FILES ${public} DESTINATION include)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/prof.h.3 DESTINATION share/man/man3)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/libprof.7 DESTINATION share/man/man7)

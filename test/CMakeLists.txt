@@ -31,7 +31,6 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.c)
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(unit_${name} ${source})
-  target_include_directories(unit_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(unit_${name} PRIVATE ${libraries})
   set_target_properties(unit_${name} PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)

@@ -33,7 +33,7 @@ function(prof_add_gcc_passes driver)
   target_compile_options(prof_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti -fno-exceptions>)
   # GCC's headers have names such as tree.h and function.h too, so ours are found by quotes only.
   target_compile_options(prof_${name} PRIVATE
-    -iquote${PROJECT_SOURCE_DIR}/passes/policy -iquote${PROJECT_SOURCE_DIR}/runtime/abi)
+    -iquote${PROJECT_SOURCE_DIR}/passes/policy -iquote${PROJECT_SOURCE_DIR}/runtime)
   target_link_libraries(prof_${name} PRIVATE $<TARGET_FILE:prof_policy> ${CMAKE_DL_LIBS})
   add_dependencies(prof_${name} prof_policy)
   set_target_properties(prof_${name} PROPERTIES
@@ -51,6 +51,3 @@ foreach(folder ${folders})
     prof_add_gcc_passes(${driver})
   endforeach()
 endforeach()
-
-configure_file(${PROJECT_SOURCE_DIR}/fortran/prof.f90 ${PROJECT_BINARY_DIR}/include/prof.f90 COPYONLY)
-install(FILES ${PROJECT_SOURCE_DIR}/fortran/prof.f90 DESTINATION include)

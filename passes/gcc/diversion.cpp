@@ -1,7 +1,7 @@
 #include "diversion.h"
 
+#include "abi/device_calls.h"
 #include "code.h"
-#include "device_calls.h"
 #include "sources.h"
 #include "unit.h"
 

@@ -1,6 +1,6 @@
 #include "link_reminder.h"
 
-#include "abi.h"
+#include "abi/abi.h"
 
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 

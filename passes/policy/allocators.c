@@ -1,6 +1,6 @@
 #include "allocators.h"
 
-#include "allocator_calls.h"
+#include "abi/allocator_calls.h"
 
 #include <string.h>
 

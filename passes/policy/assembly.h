@@ -4,7 +4,7 @@
 #ifndef PROF_POLICY_ASSEMBLY_H
 #define PROF_POLICY_ASSEMBLY_H
 
-#include "abi.h"
+#include "abi/abi.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -3,7 +3,7 @@
 #ifndef PROF_POLICY_COUNTER_WEIGHTS_H
 #define PROF_POLICY_COUNTER_WEIGHTS_H
 
-#include "counter_abi.h"
+#include "abi/counter_abi.h"
 
 #include <stdbool.h>
 

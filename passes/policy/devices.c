@@ -1,6 +1,6 @@
 #include "devices.h"
 
-#include "device_calls.h"
+#include "abi/device_calls.h"
 
 #include <stdio.h>
 #include <string.h>

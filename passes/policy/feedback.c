@@ -1,6 +1,6 @@
 #include "feedback.h"
 
-#include "abi.h"
+#include "abi/abi.h"
 #include "feedback_profile.h"
 
 #include <ctype.h>

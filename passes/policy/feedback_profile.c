@@ -1,7 +1,7 @@
 // Jansson is loaded only when a profile is named, so the plugin neither builds nor runs against it.
 #include "feedback_profile.h"
 
-#include "abi.h"
+#include "abi/abi.h"
 #include "formatted.h"
 
 #include <dlfcn.h>

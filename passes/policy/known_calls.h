@@ -3,7 +3,7 @@
 #ifndef PROF_POLICY_KNOWN_CALLS_H
 #define PROF_POLICY_KNOWN_CALLS_H
 
-#include "abi.h"
+#include "abi/abi.h"
 
 #include <stdbool.h>
 

@@ -10,8 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PROF_ABI_VERSION 1
-#define PROF_ABI_PREFIX "libprof_v1_"
+#define PROF_ABI_VERSION 2
+#define PROF_ABI_PREFIX "libprof_v2_"
 #define PROF_RUNTIME_SONAME "libprof_rt.so.1"
 
 // Ends a site's build text when its tokens went in before a link that may inline and vectorise.
@@ -67,7 +67,7 @@ static_assert(offsetof(struct prof_node_head, key) == 0, "token sequences compar
 static_assert(offsetof(struct prof_node_head, parent) == 8, "the tail-call test reads it");
 static_assert(offsetof(struct prof_node_head, slots) == 16, "token sequences index it");
 
-// A site's child may be in either of two slots. Older objects look only in the first.
+// A site's child may be in either of two slots.
 static inline unsigned prof_first_slot(uint64_t identity) {
   return (unsigned)(identity >> 32) % PROF_NODE_SLOTS;
 }

@@ -13,7 +13,7 @@
 #ifndef PROF_COUNTER_ABI_H
 #define PROF_COUNTER_ABI_H
 
-#include "abi.h"
+#include "abi/abi.h"
 
 // As in `enum counter` of the profile.
 enum prof_counter {

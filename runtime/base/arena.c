@@ -1,8 +1,8 @@
-#include "arena.h"
+#include "base/arena.h"
 
-#include "atomic.h"
-#include "platform.h"
-#include "warning.h"
+#include "base/atomic.h"
+#include "base/platform.h"
+#include "base/warning.h"
 
 enum { CHUNK_BYTES = 1 << 20, SMALLEST_ALIGNMENT = 16 };
 static const size_t most_bytes = (size_t)1 << 30;

@@ -1,4 +1,4 @@
-#include "guest.h"
+#include "base/guest.h"
 
 #include <errno.h>
 #include <pthread.h>

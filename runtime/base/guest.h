@@ -7,7 +7,7 @@
 #include <locale.h>
 #include <signal.h>
 
-#include "platform.h"
+#include "base/platform.h"
 
 struct guest {
   int saved_errno, cancel_state;

@@ -1,6 +1,6 @@
-#include "quick_clock.h"
+#include "base/quick_clock.h"
 
-#include "atomic.h"
+#include "base/atomic.h"
 
 enum { VALID_NS = 50000, CALIBRATION_NS = 5000000 };
 

@@ -6,7 +6,7 @@
 #ifndef PROF_QUICK_CLOCK_H
 #define PROF_QUICK_CLOCK_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 // One thread's last real reading. All zeros is valid.
 struct quick_clock {

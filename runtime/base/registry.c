@@ -1,10 +1,8 @@
-#include "registry.h"
-
-#include "cold.h"
+#include "base/registry.h"
 
 struct entry *registry_buckets[1 << REGISTRY_BITS];
 
-COLD void *registry_add(struct entry *entry, struct key key) {
+void *registry_add(struct entry *entry, struct key key) {
   struct entry **bucket = registry_bucket(key);
   entry->key = key;
   entry->next = ACQUIRE(*bucket);

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "atomic.h"
+#include "base/atomic.h"
 
 // The third word of a key, for those that need only two. No pointer has such a value.
 enum registry_tag { TAG_LABEL, TAG_EDGE, TAG_ROW, TAG_PIPELINE, TAG_TALLY, TAG_STAND_IN };

@@ -8,8 +8,8 @@
 #ifndef PROF_TIMELINE_H
 #define PROF_TIMELINE_H
 
-#include "atomic.h"
-#include "platform.h"
+#include "base/atomic.h"
+#include "base/platform.h"
 
 extern struct timeline {
   // Running: the profile's clock subtracted from the system's. Stopped: the profile's clock.

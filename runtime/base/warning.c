@@ -1,8 +1,8 @@
-#include "warning.h"
+#include "base/warning.h"
 
 #include <stdio.h>
 
-#include "atomic.h"
+#include "base/atomic.h"
 
 static const struct {
   const char *code, *text;

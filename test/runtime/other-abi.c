@@ -1,9 +1,9 @@
 // A module built for another version of the ABI gets one warning, and runs unprofiled.
-// RUN: %plain_cc -I%root/runtime/abi %s -o %t -L%prefix/lib -lprof_rt -Wl,-rpath,%prefix/lib
+// RUN: %plain_cc -I%root/runtime %s -o %t -L%prefix/lib -lprof_rt -Wl,-rpath,%prefix/lib
 // RUN: env PROF_REPORT=off %t 2>&1 | FileCheck %s
-// CHECK:     libprof: some code was built by another release of libprof (ABI 2;
+// CHECK:     libprof: some code was built by another release of libprof (ABI 3;
 // CHECK-NOT: libprof
-#include "abi.h"
+#include "abi/abi.h"
 
 int main(void) {
   struct prof_module other = {0};

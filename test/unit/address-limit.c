@@ -1,8 +1,8 @@
 // Past the limit on addresses, samples are kept in no module, so a pipeline's total stays true.
+#include "base/warning.h"
 #include "check.h"
-#include "pc_books.h"
-#include "tally.h"
-#include "warning.h"
+#include "core/tally.h"
+#include "features/lines/pc_books.h"
 
 static void sample_addresses(const struct job *job) {
   for (uint64_t address = 0; address < 1000; address++)

@@ -1,5 +1,5 @@
 // Shares stay true when the sampler's timing depends on the program, and the other way round.
-#include "call.h"
+#include "core/call.h"
 #include "stage.h"
 
 // Two times in three, the sampler gets the core only once the program sleeps.

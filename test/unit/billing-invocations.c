@@ -1,6 +1,6 @@
 // Concurrent, nested, suspended and skipped invocations, to the nanosecond.
+#include "core/task.h"
 #include "stage.h"
-#include "task.h"
 
 static void begin_frame(void) {
   invocation_begin("frame");

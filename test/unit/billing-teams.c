@@ -1,8 +1,8 @@
 // Within an invocation a tick is split evenly among the threads that count.
-#include "call.h"
+#include "core/call.h"
+#include "core/task.h"
+#include "core/team.h"
 #include "stage.h"
-#include "task.h"
-#include "team.h"
 
 static const char waiting[] = "(waiting for parallel tasks)";
 static struct actor worker, outsider;

@@ -1,5 +1,5 @@
 // Windows estimate how often tokens run, without bias and with few misses.
-#include "entry_watch.h"
+#include "features/overhead/entry_watch.h"
 #include "stage.h"
 
 struct miss {

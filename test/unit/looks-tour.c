@@ -1,8 +1,8 @@
 // With no free core, the rows of a short loop are true though each look finds all but the displaced
 // member at the barrier.
-#include "call.h"
+#include "core/call.h"
+#include "core/team.h"
 #include "processors.h"
-#include "team.h"
 
 enum { MEMBERS = 3, LOOP_NS = 20000, RUN_INTERVALS = 12 };
 

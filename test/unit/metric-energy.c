@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "metric_list.h"
+#include "features/metrics/metric_list.h"
 #include "stage.h"
 
 enum { RANGE_UJ = 100000000 };

@@ -4,10 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "built_in.h"
-#include "metric_list.h"
+#include "core/task.h"
+#include "features/metrics/built_in.h"
+#include "features/metrics/metric_list.h"
 #include "stage.h"
-#include "task.h"
 
 enum { PAGES = 200, STRAY_FAULTS = 60 };
 

@@ -5,9 +5,9 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "looks.h"
+#include "sampler/looks.h"
+#include "sampler/tour.h"
 #include "stage.h"
-#include "tour.h"
 
 enum { STAGE_CPUS = 4 };
 

@@ -1,6 +1,6 @@
 // The 95% interval of a share covers the truth about that often, even with few samples.
 #include "check.h"
-#include "profile/confidence.h"
+#include "model/confidence.h"
 
 // The exact probability, over every count of samples that the row could get.
 static double coverage(uint64_t samples, double truth) {

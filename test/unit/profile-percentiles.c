@@ -1,7 +1,7 @@
 // Percentiles from the histogram are within 2% of the true ones, and within the extremes.
 #include "check.h"
-#include "profile/histogram.h"
-#include "profile/profile.h"
+#include "model/histogram.h"
+#include "model/profile.h"
 
 enum { RUNS = 1000 };
 

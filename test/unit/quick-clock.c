@@ -1,5 +1,5 @@
 // The quick clock stays with CLOCK_MONOTONIC, before and after calibration and across sleeps.
-#include "quick_clock.h"
+#include "base/quick_clock.h"
 
 #include <unistd.h>
 

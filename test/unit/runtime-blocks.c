@@ -1,7 +1,7 @@
 // A block's record gives back its exact size, however large, and its era, also once the eras have
 // outgrown the bits that a record has for them.
-#include "block.h"
 #include "check.h"
+#include "features/heap/block.h"
 
 static _Alignas(16) char heap[32];
 

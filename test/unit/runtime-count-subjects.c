@@ -1,6 +1,6 @@
 // Counts of different kinds stay apart, wherever in memory their outer counts lie.
-#include "arena.h"
-#include "count.h"
+#include "base/arena.h"
+#include "core/count.h"
 #include "stage.h"
 
 enum { DEPTH = 24 };

@@ -4,9 +4,9 @@
 #include <stdatomic.h>
 
 #include "check.h"
-#include "count.h"
+#include "core/count.h"
+#include "process/snapshot.h"
 #include "prof.h"
-#include "snapshot.h"
 
 enum { THREADS = 4, RUNS = 3000, ALL_RUNS = THREADS * RUNS };
 

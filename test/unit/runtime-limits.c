@@ -1,8 +1,8 @@
 // A hundred thousand functions each get a row. Past the limits of size and depth, calls merge into
 // a labelled row, waits are still waits, and the totals stay true.
-#include "call.h"
+#include "base/warning.h"
+#include "core/call.h"
 #include "stage.h"
-#include "warning.h"
 
 enum { FUNCTIONS = 100000 };
 

@@ -2,17 +2,17 @@
 // beside them. Every run is written once, with all its events. The sanitizers run this too.
 #include <pthread.h>
 
+#include "billing/collector.h"
 #include "check.h"
-#include "collector.h"
-#include "frame.h"
-#include "invocation.h"
-#include "region.h"
-#include "settings.h"
-#include "task.h"
-#include "trace_encoder.h"
-#include "trace_runs.h"
-#include "trace_site.h"
-#include "trace_writer.h"
+#include "core/frame.h"
+#include "core/invocation.h"
+#include "core/region.h"
+#include "core/task.h"
+#include "features/trace/trace_encoder.h"
+#include "features/trace/trace_runs.h"
+#include "features/trace/trace_site.h"
+#include "features/trace/trace_writer.h"
+#include "process/settings.h"
 
 enum { WORKERS = 3, RUNS = 3000, EVENTS = 5 };
 

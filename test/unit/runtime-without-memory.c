@@ -2,14 +2,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "arena.h"
-#include "call.h"
-#include "parameter.h"
-#include "region.h"
+#include "base/arena.h"
+#include "base/warning.h"
+#include "core/call.h"
+#include "core/parameter.h"
+#include "core/region.h"
+#include "core/task.h"
+#include "core/team.h"
 #include "stage.h"
-#include "task.h"
-#include "team.h"
-#include "warning.h"
 
 static void use_everything(void) {
   for (int run = 0; run < 3; run++) {

@@ -1,6 +1,6 @@
 // Runs grouped by a parameter's value have exact times and rows of their own, in bounded memory.
-#include "parameter.h"
-#include "slices.h"
+#include "core/parameter.h"
+#include "model/slices.h"
 #include "stage.h"
 
 static void run_with(const char *pipeline, double size, const char *text, uint64_t ns) {

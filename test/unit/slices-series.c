@@ -3,8 +3,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "count.h"
-#include "series.h"
+#include "core/count.h"
+#include "features/series/series.h"
 #include "stage.h"
 
 #define MS UINT64_C(1000000)

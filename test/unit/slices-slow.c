@@ -1,7 +1,7 @@
 // The slowest runs are listed exactly, sampled or not, and every run and sample is in one band.
 // With a seed as its argument, this instead prints a profile for test/prof/report/slow-*.test.
-#include "parameter.h"
-#include "slices.h"
+#include "core/parameter.h"
+#include "model/slices.h"
 #include "stage.h"
 
 enum { US = 1000, SAMPLER_DELAY_NS = 30 * US };

@@ -6,12 +6,12 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-#include "billing.h"
+#include "billing/billing.h"
+#include "billing/collector.h"
 #include "check.h"
-#include "collector.h"
-#include "frame.h"
-#include "invocation.h"
-#include "snapshot.h"
+#include "core/frame.h"
+#include "core/invocation.h"
+#include "process/snapshot.h"
 
 #define INTERVAL_NS UINT64_C(1000000)
 

@@ -30,7 +30,7 @@ tidy_database() {
         directory: $root, file: .,
         arguments: [if endswith(".c") then "clang-19" else "clang++-19", "-std=gnu++20" end,
                     "-fopenmp", "-D_GNU_SOURCE", "-I\($build)/include", "-Itest/include",
-                    "-Iruntime/abi", "-c", .]}]'
+                    "-Iruntime", "-Itools/prof", "-c", .]}]'
 }
 
 tidy_one() {

@@ -1,10 +1,11 @@
 # What every subcommand stands on. `flags` and `run` need nothing more, so that a build without the
 # libraries below can still profile.
-add_library(prof_command_base STATIC command.c failure.c output.c)
+add_library(prof_command_base STATIC support/command.c support/failure.c support/output.c)
 target_include_directories(prof_command_base PUBLIC .)
 target_link_libraries(prof_command_base PUBLIC prof_profile)
 
-add_executable(prof_command compiler.c completion.c flags.c main.c run.c words.c)
+add_executable(prof_command support/compiler.c support/words.c
+  commands/completion.c commands/flags.c commands/main.c commands/run.c)
 set_target_properties(prof_command PROPERTIES
   OUTPUT_NAME prof RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # The command uses only the policy's options, so it takes the library without the runtime's headers.
@@ -33,9 +34,8 @@ endif()
 if(NOT missing)
   set(reads_profiles 1)
   include(analysis.cmake)
-  target_sources(prof_command PRIVATE
-    calibrate.c diff.c estimate.c export.c html.c learn.c lines.c merge.c predict.c report.c
-    roofline.c)
+  file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
+  target_sources(prof_command PRIVATE ${commands})
   target_link_libraries(prof_command PRIVATE prof_analysis)
 else()
   set(reads_profiles 0)

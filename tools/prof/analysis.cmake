@@ -1,8 +1,8 @@
 # prof_analysis: reading, comparing, merging and converting profiles.
 
 add_custom_command(OUTPUT pprof.pb-c.c pprof.pb-c.h VERBATIM
-  COMMAND ${PROF_PROTOC_C} --c_out=. -I${CMAKE_CURRENT_SOURCE_DIR}/formats pprof.proto
-  DEPENDS formats/pprof.proto)
+  COMMAND ${PROF_PROTOC_C} --c_out=. -I${CMAKE_CURRENT_SOURCE_DIR}/export pprof.proto
+  DEPENDS export/pprof.proto)
 
 # The other scripts stand on the first two, and page.js starts them.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page page/*.js)
@@ -16,11 +16,9 @@ add_custom_command(OUTPUT page.c VERBATIM
     -P ${CMAKE_CURRENT_SOURCE_DIR}/page/embed.cmake
   DEPENDS page/embed.cmake ${part_paths})
 
-file(GLOB nested CONFIGURE_DEPENDS */*.c)
-add_library(prof_analysis STATIC
-  callers.c catalog.c comparison.c comparison_json.c comparison_table.c configuration.c document.c
-  fields.c filter.c merger.c noise.c pipeline_sum.c reader.c reader_pipeline.c report_views.c
-  tally.c ${nested}
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+list(FILTER sources EXCLUDE REGEX "^(commands|support)/")
+add_library(prof_analysis STATIC support/catalog.c support/document.c support/fields.c ${sources}
   ${CMAKE_CURRENT_BINARY_DIR}/page.c ${CMAKE_CURRENT_BINARY_DIR}/pprof.pb-c.c)
 target_include_directories(prof_analysis SYSTEM
   PUBLIC ${PROF_JANSSON_INCLUDE}
@@ -36,6 +34,7 @@ add_dependencies(prof_analysis prof_policy)
 
 # test/formats/fuzz.test links this with libFuzzer. Compiling it here keeps it from rotting.
 if(PROF_BUILD_TESTS)
-  add_library(prof_fuzz_target OBJECT fuzz.c ${PROJECT_SOURCE_DIR}/test/log/Inputs/fuzz.c)
+  add_library(prof_fuzz_target OBJECT ${PROJECT_SOURCE_DIR}/test/formats/Inputs/fuzz.c
+    ${PROJECT_SOURCE_DIR}/test/log/Inputs/fuzz.c)
   target_link_libraries(prof_fuzz_target PRIVATE prof_analysis)
 endif()

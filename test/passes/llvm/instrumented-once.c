@@ -7,5 +7,5 @@
 #include <prof.h>
 
 // CHECK: ENTER frame
-// CHECK: call i64 @libprof_v1_pipeline_enter
+// CHECK: call i64 @libprof_v2_pipeline_enter
 PROF_PIPELINE void frame(void) {}

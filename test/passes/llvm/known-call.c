@@ -9,9 +9,9 @@ __attribute__((noinline)) int pause(void) {
 }
 
 // CHECK:      [[SITE:%[0-9]+]] = SITE usleep
-// CHECK-NEXT: [[TOKEN:%[0-9]+]] = call i64 @libprof_v1_call_begin(i64 [[SITE]])
+// CHECK-NEXT: [[TOKEN:%[0-9]+]] = call i64 @libprof_v2_call_begin(i64 [[SITE]])
 // CHECK-NEXT: call i32 @usleep
-// CHECK-NEXT: call void @libprof_v1_call_end(i64 [[TOKEN]])
+// CHECK-NEXT: call void @libprof_v2_call_end(i64 [[TOKEN]])
 int nap(void) {
   return usleep(pause());
 }

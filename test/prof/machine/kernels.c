@@ -1,6 +1,6 @@
 // Every calibration kernel that the processor has runs, within its data, on both architectures.
 // REQUIRES: has-aarch64-linux-gnu-gcc, has-qemu-aarch64
-// DEFINE: %{sources} = -I%root/tools/prof/machine %s %root/tools/prof/machine/kernels_*.c
+// DEFINE: %{sources} = -I%root/tools/prof %s %root/tools/prof/machine/kernels_*.c
 // RUN: %gcc -O0 %{sources} -o %t.gcc && %t.gcc
 // RUN: %clang -O2 %{sources} -o %t.clang && %t.clang
 // RUN: aarch64-linux-gnu-gcc -O2 -static %{sources} -o %t.arm && qemu-aarch64 %t.arm
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "../../../tools/prof/machine/kernels.h"
+#include "machine/kernels.h"
 
 enum { PART = 1 << 16, BYTES = 3 * PART };
 

@@ -1,5 +1,5 @@
 // Latencies for workloads, which name calls without saying where in a run they stand.
-#include "learner.h"
+#include "learn/learner.h"
 
 #include <stdlib.h>
 #include <string.h>

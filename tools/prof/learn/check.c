@@ -1,6 +1,6 @@
 // Compares the finished model with the runs that it came from.
-#include "forecast.h"
-#include "learner.h"
+#include "learn/forecast.h"
+#include "learn/learner.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "cuts.h"
+#include "learn/cuts.h"
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
-#include "doubt.h"
+#include "learn/doubt.h"
 
-#include "failure.h"
-#include "store.h"
+#include "learn/store.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

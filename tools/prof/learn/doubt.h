@@ -3,7 +3,7 @@
 #ifndef PROF_LEARN_DOUBT_H
 #define PROF_LEARN_DOUBT_H
 
-#include "fitting.h"
+#include "learn/fitting.h"
 
 // Gives exact trips a rival if they had only two counts.
 const struct formula *doubt_growth(const struct formula *trips, struct points points);

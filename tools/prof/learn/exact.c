@@ -1,7 +1,7 @@
 // Counts and arguments come from integer arithmetic, so their formulas are searched for, not
 // fitted: a * shape + b, for each of the shapes that programs use. The cheapest to write down wins.
 // A wrong shape fails within a few points, so trying very many takes little time.
-#include "fitting.h"
+#include "learn/fitting.h"
 
 #include <math.h>
 #include <stdlib.h>

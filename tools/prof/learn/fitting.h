@@ -2,7 +2,7 @@
 #ifndef PROF_LEARN_FITTING_H
 #define PROF_LEARN_FITTING_H
 
-#include "terms.h"
+#include "learn/terms.h"
 
 enum { MAX_HINTS = 48, MAX_CATEGORIES = 16 };
 

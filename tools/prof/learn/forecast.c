@@ -1,6 +1,6 @@
 // A visit stands for `weight` of them. A loop's body is followed once, or for its first, middle and
 // last trips where those differ, and trip by trip only where its formulas have the trip's number.
-#include "forecast.h"
+#include "learn/forecast.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef PROF_LEARN_FORECAST_H
 #define PROF_LEARN_FORECAST_H
 
-#include "failure.h"
-#include "model.h"
+#include "learn/model.h"
+#include "support/failure.h"
 
 enum { LISTED_VALUES = 4, MAX_STEPS = 30000000 };
 

@@ -1,8 +1,8 @@
-#include "formula.h"
+#include "learn/formula.h"
 
-#include "failure.h"
-#include "store.h"
-#include "units.h"
+#include "learn/store.h"
+#include "model/units.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // The automaton for Graphviz: a state for each call, and a small one where paths part or meet.
-#include "model.h"
+#include "learn/model.h"
 
-#include "failure.h"
-#include "store.h"
-#include "text.h"
+#include "learn/store.h"
+#include "model/text.h"
+#include "support/failure.h"
 
 #include <stdlib.h>
 

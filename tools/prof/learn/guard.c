@@ -1,9 +1,9 @@
 // A decision tree over the variables, their products, ratios and remainders. A test stays only if
 // it takes fewer bits to write down than it saves, so that a random branch is not learned by heart.
-#include "fitting.h"
+#include "learn/fitting.h"
 
-#include "failure.h"
-#include "store.h"
+#include "learn/store.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

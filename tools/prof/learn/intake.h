@@ -2,7 +2,7 @@
 #ifndef PROF_LEARN_INTAKE_H
 #define PROF_LEARN_INTAKE_H
 
-#include "runs.h"
+#include "learn/runs.h"
 
 struct raw_event {
   uint32_t symbol, arguments, thread;

@@ -1,9 +1,9 @@
 // Walks a pipeline's tree with the settings of all the visits to each node, and measures what the
 // node needs. Each gap between events is claimed once, by the outermost node that starts after it.
-#include "learner.h"
+#include "learn/learner.h"
 
-#include "progress.h"
-#include "store.h"
+#include "learn/progress.h"
+#include "learn/store.h"
 
 #include <math.h>
 #include <stdlib.h>

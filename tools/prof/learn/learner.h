@@ -2,8 +2,8 @@
 #ifndef PROF_LEARN_LEARNER_H
 #define PROF_LEARN_LEARNER_H
 
-#include "fitting.h"
-#include "shape.h"
+#include "learn/fitting.h"
+#include "learn/shape.h"
 
 // Fills in the model of a finished recording that has runs.
 void learn_pipeline(struct recording *recording);

@@ -1,10 +1,10 @@
 // A model as a program that people can read, with each formula's errors in the margin.
-#include "model.h"
+#include "learn/model.h"
 
-#include "failure.h"
-#include "store.h"
-#include "text.h"
-#include "units.h"
+#include "learn/store.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "support/failure.h"
 
 #include <string.h>
 

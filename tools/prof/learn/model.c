@@ -1,7 +1,7 @@
-#include "model.h"
+#include "learn/model.h"
 
-#include "failure.h"
-#include "store.h"
+#include "learn/store.h"
+#include "support/failure.h"
 
 #include <fnmatch.h>
 

@@ -11,7 +11,7 @@
 #ifndef PROF_LEARN_MODEL_H
 #define PROF_LEARN_MODEL_H
 
-#include "formula.h"
+#include "learn/formula.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // Reads a model file, and checks all that the code which uses a model relies on.
-#include "model.h"
+#include "learn/model.h"
 
-#include "fields.h"
-#include "store.h"
+#include "learn/store.h"
+#include "support/fields.h"
 
 #include <errno.h>
 #include <math.h>

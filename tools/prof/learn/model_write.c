@@ -1,9 +1,9 @@
 // The model file. docs/learn.md describes its fields.
-#include "model.h"
+#include "learn/model.h"
 
-#include "document.h"
-#include "failure.h"
-#include "text.h"
+#include "model/text.h"
+#include "support/document.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // A nested pipeline's latency depends on its own parameters, so the numeric ones become the
 // arguments of its call. A log has them in the nested run, which may stand before or after its
 // caller's, so the two are matched once the whole log has been read.
-#include "intake.h"
+#include "learn/intake.h"
 
-#include "store.h"
+#include "learn/store.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Sorts out which events make up their caller's time, and which only ran beside it: kernels, the
 // work of a parallel loop, other threads' events, and any that overlap an earlier one.
-#include "fitting.h"
-#include "intake.h"
+#include "learn/fitting.h"
+#include "learn/intake.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // Makes one table of the parameters that the runs gave, each in its own order and spelling.
-#include "intake.h"
+#include "learn/intake.h"
 
-#include "fitting.h"
-#include "store.h"
-#include "units.h"
+#include "learn/fitting.h"
+#include "learn/store.h"
+#include "model/units.h"
 
 #include <math.h>
 #include <stdlib.h>

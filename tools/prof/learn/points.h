@@ -3,7 +3,7 @@
 #ifndef PROF_LEARN_POINTS_H
 #define PROF_LEARN_POINTS_H
 
-#include "model.h"
+#include "learn/model.h"
 
 #include <stdint.h>
 

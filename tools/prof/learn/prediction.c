@@ -1,6 +1,6 @@
-#include "prediction.h"
+#include "learn/prediction.h"
 
-#include "store.h"
+#include "learn/store.h"
 
 #include <math.h>
 #include <stdlib.h>

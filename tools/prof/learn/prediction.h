@@ -2,7 +2,7 @@
 #ifndef PROF_LEARN_PREDICTION_H
 #define PROF_LEARN_PREDICTION_H
 
-#include "forecast.h"
+#include "learn/forecast.h"
 
 struct workload_line {
   const struct node *call;

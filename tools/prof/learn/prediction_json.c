@@ -1,6 +1,6 @@
-#include "prediction.h"
+#include "learn/prediction.h"
 
-#include "document.h"
+#include "support/document.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
-#include "prediction.h"
+#include "learn/prediction.h"
 
-#include "store.h"
-#include "text.h"
-#include "units.h"
+#include "learn/store.h"
+#include "model/text.h"
+#include "model/units.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "progress.h"
+#include "learn/progress.h"
 
-#include "text.h"
+#include "model/text.h"
 
 #include <stdarg.h>
 #include <time.h>

@@ -2,7 +2,7 @@
 #ifndef PROF_LEARN_PROGRESS_H
 #define PROF_LEARN_PROGRESS_H
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <stdbool.h>
 

@@ -1,8 +1,8 @@
-#include "learner.h"
+#include "learn/learner.h"
 
-#include "doubt.h"
-#include "progress.h"
-#include "store.h"
+#include "learn/doubt.h"
+#include "learn/progress.h"
+#include "learn/store.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Splits the points where separate curves predict clearly better than one: by a categorical
 // parameter, at a branch's guard, or at a threshold where the behaviour changes.
-#include "fitting.h"
+#include "learn/fitting.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
-#include "intake.h"
+#include "learn/intake.h"
 
-#include "fitting.h"
-#include "progress.h"
-#include "store.h"
-#include "units.h"
+#include "learn/fitting.h"
+#include "learn/progress.h"
+#include "learn/store.h"
+#include "model/units.h"
 
 #include <fnmatch.h>
 #include <math.h>

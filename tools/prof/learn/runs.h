@@ -2,9 +2,9 @@
 #ifndef PROF_LEARN_RUNS_H
 #define PROF_LEARN_RUNS_H
 
-#include "catalog.h"
+#include "learn/model.h"
 #include "log/log.h"
-#include "model.h"
+#include "support/catalog.h"
 
 enum { MAX_SYMBOLS = 4096, MAX_EVENTS = 50000000 };
 

@@ -2,9 +2,9 @@
 // else into steps, else into the trips of a loop, and then each part again. Positions are cut, not
 // call sites, so a site that is used in several places gets a node in each. Every level takes time
 // in proportion to its events.
-#include "shape.h"
+#include "learn/shape.h"
 
-#include "store.h"
+#include "learn/store.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef PROF_LEARN_SHAPE_H
 #define PROF_LEARN_SHAPE_H
 
-#include "cuts.h"
-#include "runs.h"
+#include "learn/cuts.h"
+#include "learn/runs.h"
 
 // The nodes of one list all have a span for each visit to that list, in the same order.
 struct visits {

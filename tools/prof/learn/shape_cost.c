@@ -1,9 +1,9 @@
 // Several trees give the same sequences. One whose trips are cut in the wrong place may have the
 // fewest nodes, but it must then branch on the trip's number to make up for it, and such a guard
 // seldom holds for other sizes. So a choice that changes from trip to trip costs more than nodes.
-#include "shape.h"
+#include "learn/shape.h"
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // For calls that follow no order, which are only counted.
-#include "shape.h"
+#include "learn/shape.h"
 
-#include "store.h"
+#include "learn/store.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 // A term is a product of factors, at most one for each variable. The search changes one factor at
 // a time, and judges each sum by its held-out error and its complexity.
-#include "terms.h"
+#include "learn/terms.h"
 
-#include "failure.h"
-#include "validation.h"
+#include "learn/validation.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

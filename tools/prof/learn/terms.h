@@ -2,7 +2,7 @@
 #ifndef PROF_LEARN_TERMS_H
 #define PROF_LEARN_TERMS_H
 
-#include "points.h"
+#include "learn/points.h"
 
 struct curve {
   const struct formula *formula;

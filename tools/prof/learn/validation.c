@@ -1,6 +1,6 @@
-#include "validation.h"
+#include "learn/validation.h"
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <lapacke.h>
 #include <math.h>

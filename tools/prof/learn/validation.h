@@ -2,7 +2,7 @@
 #ifndef PROF_LEARN_VALIDATION_H
 #define PROF_LEARN_VALIDATION_H
 
-#include "points.h"
+#include "learn/points.h"
 
 enum { MAX_COEFFICIENTS = 4 };
 

@@ -1,8 +1,8 @@
 // Sums a list of calls, one a line:   CALL [@ SITE] [NAME=VALUE...] [xCOUNT]
 // The event lines of a text log are such lines too; their latencies are ignored.
-#include "prediction.h"
+#include "learn/prediction.h"
 
-#include "store.h"
+#include "learn/store.h"
 
 #include <errno.h>
 #include <math.h>

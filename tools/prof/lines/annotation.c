@@ -1,12 +1,12 @@
-#include "annotation.h"
+#include "lines/annotation.h"
 
-#include "confidence.h"
-#include "document.h"
-#include "filter.h"
-#include "hot_spots.h"
-#include "source_text.h"
-#include "text.h"
-#include "units.h"
+#include "lines/hot_spots.h"
+#include "lines/source_text.h"
+#include "model/confidence.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "read/filter.h"
+#include "support/document.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PROF_ANNOTATION_H
 #define PROF_ANNOTATION_H
 
-#include "addresses.h"
+#include "model/addresses.h"
 
 #include <jansson.h>
 

@@ -1,9 +1,9 @@
 // Prints the document of annotation.h for a terminal.
-#include "annotation.h"
+#include "lines/annotation.h"
 
-#include "catalog.h"
-#include "table.h"
-#include "text.h"
+#include "model/text.h"
+#include "support/catalog.h"
+#include "table/table.h"
 
 #include <stdlib.h>
 #include <string.h>

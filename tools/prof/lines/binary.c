@@ -1,7 +1,7 @@
-#include "binary.h"
+#include "lines/binary.h"
 
-#include "failure.h"
-#include "search.h"
+#include "lines/search.h"
+#include "support/failure.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef PROF_BINARY_H
 #define PROF_BINARY_H
 
-#include "addresses.h"
+#include "model/addresses.h"
 
 #include <gelf.h>
 

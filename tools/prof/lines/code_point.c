@@ -1,6 +1,6 @@
-#include "code_point.h"
+#include "lines/code_point.h"
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
-#include "debug_info.h"
+#include "lines/debug_info.h"
 
-#include "dwarf_entry.h"
-#include "first_file.h"
+#include "lines/dwarf_entry.h"
+#include "lines/first_file.h"
 
 #include <stdlib.h>
 

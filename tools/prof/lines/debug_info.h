@@ -2,8 +2,8 @@
 #ifndef PROF_DEBUG_INFO_H
 #define PROF_DEBUG_INFO_H
 
-#include "binary.h"
-#include "code_point.h"
+#include "lines/binary.h"
+#include "lines/code_point.h"
 
 // Gives frames to those of the sorted points that it can. A frame's function may be null. Returns
 // libdwarf's first complaint, from malloc, or null.

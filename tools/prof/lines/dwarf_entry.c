@@ -1,8 +1,8 @@
-#include "dwarf_entry.h"
+#include "lines/dwarf_entry.h"
 
+#include "lines/search.h"
+#include "lines/symbols.h"
 #include "plain_name.h"
-#include "search.h"
-#include "symbols.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef PROF_DWARF_ENTRY_H
 #define PROF_DWARF_ENTRY_H
 
-#include "catalog.h"
-#include "code_point.h"
+#include "lines/code_point.h"
+#include "support/catalog.h"
 
 #include <libdwarf/dwarf.h>
 #include <libdwarf/libdwarf.h>

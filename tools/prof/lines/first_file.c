@@ -1,4 +1,4 @@
-#include "first_file.h"
+#include "lines/first_file.h"
 
 #include <libdwarf/dwarf.h>
 

@@ -4,7 +4,7 @@
 #ifndef PROF_FIRST_FILE_H
 #define PROF_FIRST_FILE_H
 
-#include "binary.h"
+#include "lines/binary.h"
 
 // Sets the flag of each such row, among the first `row_count` of the DWARF 5 table at `offset`.
 void first_file_find_rows(Elf *elf, uint64_t offset, bool *flags, size_t row_count);

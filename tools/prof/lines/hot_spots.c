@@ -1,6 +1,6 @@
-#include "hot_spots.h"
+#include "lines/hot_spots.h"
 
-#include "catalog.h"
+#include "support/catalog.h"
 
 #include <stdlib.h>
 #include <string.h>

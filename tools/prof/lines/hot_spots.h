@@ -2,7 +2,7 @@
 #ifndef PROF_HOT_SPOTS_H
 #define PROF_HOT_SPOTS_H
 
-#include "resolver.h"
+#include "lines/resolver.h"
 
 struct hot_spot {
   int32_t module;

@@ -1,8 +1,8 @@
-#include "resolver.h"
+#include "lines/resolver.h"
 
-#include "debug_info.h"
-#include "failure.h"
-#include "symbols.h"
+#include "lines/debug_info.h"
+#include "lines/symbols.h"
+#include "support/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef PROF_RESOLVER_H
 #define PROF_RESOLVER_H
 
-#include "addresses.h"
-#include "code_point.h"
+#include "lines/code_point.h"
+#include "model/addresses.h"
 
 struct resolved_module {
   struct code_points points;

@@ -1,9 +1,9 @@
-#include "row_sources.h"
+#include "lines/row_sources.h"
 
-#include "catalog.h"
-#include "debug_info.h"
+#include "lines/debug_info.h"
+#include "lines/symbols.h"
 #include "short_symbol.h"
-#include "symbols.h"
+#include "support/catalog.h"
 
 #include <stdlib.h>
 #include <string.h>

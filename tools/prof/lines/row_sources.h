@@ -3,7 +3,7 @@
 #ifndef PROF_ROW_SOURCES_H
 #define PROF_ROW_SOURCES_H
 
-#include "profile.h"
+#include "model/profile.h"
 
 void row_sources_fill(struct profile *profile);
 

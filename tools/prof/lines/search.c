@@ -1,6 +1,6 @@
-#include "search.h"
+#include "lines/search.h"
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <errno.h>
 #include <fcntl.h>

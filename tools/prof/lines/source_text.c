@@ -1,6 +1,6 @@
-#include "source_text.h"
+#include "lines/source_text.h"
 
-#include "search.h"
+#include "lines/search.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PROF_SOURCE_TEXT_H
 #define PROF_SOURCE_TEXT_H
 
-#include "catalog.h"
+#include "support/catalog.h"
 
 enum { SOURCE_MAX_MEBIBYTES = 64 };
 

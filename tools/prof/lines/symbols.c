@@ -1,7 +1,7 @@
-#include "symbols.h"
+#include "lines/symbols.h"
 
-#include "failure.h"
 #include "plain_name.h"
+#include "support/failure.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PROF_SYMBOLS_H
 #define PROF_SYMBOLS_H
 
-#include "binary.h"
+#include "lines/binary.h"
 
 struct symbol {
   uint64_t address, bytes;

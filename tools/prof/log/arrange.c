@@ -1,5 +1,5 @@
 // Puts a timed run's events in order, and works out from their times which encloses which.
-#include "input.h"
+#include "log/input.h"
 
 #include <stdlib.h>
 

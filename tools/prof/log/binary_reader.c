@@ -1,6 +1,6 @@
 // Reads a log from PROF_TRACE, record by record. Several logs may stand end to end in one file.
-#include "binary_record.h"
-#include "units.h"
+#include "log/binary_record.h"
+#include "model/units.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "binary_record.h"
+#include "log/binary_record.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef PROF_BINARY_RECORD_H
 #define PROF_BINARY_RECORD_H
 
-#include "input.h"
-#include "log_format.h"
+#include "log/input.h"
+#include "model/log_format.h"
 
 // What is left of a record. After a fault, every field reads as 0 or "".
 struct cursor {

@@ -1,8 +1,8 @@
 // The Trace Event Format. Runs and events are slices on their threads' tracks, and kernels on their
 // devices'. A run that belongs to no thread is an asynchronous slice, since those may overlap, and
 // is drawn again on tracks of its pipeline, since DevTools and speedscope leave those out.
-#include "json_text.h"
-#include "writers.h"
+#include "log/writers.h"
+#include "json/json_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

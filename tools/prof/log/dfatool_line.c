@@ -1,4 +1,4 @@
-#include "dfatool_line.h"
+#include "log/dfatool_line.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef PROF_DFATOOL_LINE_H
 #define PROF_DFATOOL_LINE_H
 
-#include "input.h"
+#include "log/input.h"
 
 // A remark is other output to dfatool. It gives the times and the kind of the line after it.
 enum line_kind { LINE_OTHER, LINE_START, LINE_EVENT, LINE_ITERATION, LINE_END, LINE_REMARK };

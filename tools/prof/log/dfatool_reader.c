@@ -1,5 +1,5 @@
 // Gathers the lines of dfatool's text log into runs.
-#include "dfatool_line.h"
+#include "log/dfatool_line.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

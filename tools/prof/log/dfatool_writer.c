@@ -1,9 +1,9 @@
 // dfatool's text log. It has no escapes, so what would break a line's form becomes '_'. Nor can
 // it say that events nest or overlap, so remarks do, lest prof count their time twice.
-#include "dfatool_line.h"
-#include "json_text.h"
-#include "text.h"
-#include "writers.h"
+#include "log/dfatool_line.h"
+#include "log/writers.h"
+#include "model/text.h"
+#include "json/json_text.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "input.h"
+#include "log/input.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

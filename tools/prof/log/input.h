@@ -2,8 +2,8 @@
 #ifndef PROF_LOG_INPUT_H
 #define PROF_LOG_INPUT_H
 
-#include "failure.h"
-#include "log.h"
+#include "log/log.h"
+#include "support/failure.h"
 
 #include <obstack.h>
 #include <stdio.h>

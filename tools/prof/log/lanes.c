@@ -1,6 +1,6 @@
-#include "lanes.h"
+#include "log/lanes.h"
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Opens a log, gzipped or not, and finds out which format it has.
-#include "input.h"
-#include "log_format.h"
+#include "log/input.h"
+#include "model/log_format.h"
 
 #include <errno.h>
 #include <string.h>

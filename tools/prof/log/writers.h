@@ -3,9 +3,9 @@
 #ifndef PROF_LOG_WRITERS_H
 #define PROF_LOG_WRITERS_H
 
-#include "catalog.h"
-#include "lanes.h"
-#include "log.h"
+#include "log/lanes.h"
+#include "log/log.h"
+#include "support/catalog.h"
 
 // All zeros but for the stream is a new one.
 struct log_writer {

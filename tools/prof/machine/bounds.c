@@ -1,8 +1,8 @@
-#include "bounds.h"
+#include "machine/bounds.h"
 
-#include "document.h"
-#include "failure.h"
-#include "work.h"
+#include "machine/work.h"
+#include "support/document.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

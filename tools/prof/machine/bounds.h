@@ -2,7 +2,7 @@
 #ifndef PROF_BOUNDS_H
 #define PROF_BOUNDS_H
 
-#include "machine.h"
+#include "machine/machine.h"
 
 struct bound {
   const struct profile_row *row;

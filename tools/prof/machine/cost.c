@@ -1,6 +1,6 @@
-#include "cost.h"
+#include "machine/cost.h"
 
-#include "work.h"
+#include "machine/work.h"
 
 #include <math.h>
 

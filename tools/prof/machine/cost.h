@@ -5,7 +5,7 @@
 #ifndef PROF_COST_H
 #define PROF_COST_H
 
-#include "machine.h"
+#include "machine/machine.h"
 
 enum contributor { COST_SINGLE, COST_DOUBLE, COST_LOADS, COST_STORES, COST_STATIC, CONTRIBUTORS };
 

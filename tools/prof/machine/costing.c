@@ -1,8 +1,8 @@
-#include "costing.h"
+#include "machine/costing.h"
 
-#include "bounds.h"
-#include "catalog.h"
-#include "work.h"
+#include "machine/bounds.h"
+#include "machine/work.h"
+#include "support/catalog.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef PROF_COSTING_H
 #define PROF_COSTING_H
 
-#include "cost.h"
-#include "table.h"
+#include "machine/cost.h"
+#include "table/table.h"
 
 struct costing_options {
   const struct machine *machine;

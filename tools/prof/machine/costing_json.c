@@ -1,10 +1,10 @@
 // What prof estimate --json prints.
-#include "costing.h"
+#include "machine/costing.h"
 
-#include "document.h"
-#include "failure.h"
-#include "filter.h"
-#include "work.h"
+#include "machine/work.h"
+#include "read/filter.h"
+#include "support/document.h"
+#include "support/failure.h"
 
 #include <math.h>
 

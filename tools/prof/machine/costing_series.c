@@ -2,13 +2,13 @@
 //
 // A bin has counts but no rows' counts, so it is priced at its pipeline's mean unit costs. Bins
 // that cover all the runs therefore add up to the pipeline's estimate.
-#include "costing.h"
+#include "machine/costing.h"
 
-#include "document.h"
-#include "failure.h"
-#include "filter.h"
-#include "slices.h"
-#include "work.h"
+#include "machine/work.h"
+#include "model/slices.h"
+#include "read/filter.h"
+#include "support/document.h"
+#include "support/failure.h"
 
 #include <math.h>
 

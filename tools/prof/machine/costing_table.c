@@ -1,9 +1,9 @@
 // The table of prof estimate.
-#include "costing.h"
+#include "machine/costing.h"
 
-#include "failure.h"
-#include "filter.h"
-#include "work.h"
+#include "machine/work.h"
+#include "read/filter.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "kernels.h"
+#include "machine/kernels.h"
 
 #if defined(__aarch64__)
 

@@ -1,8 +1,8 @@
 // What follows from a machine's figures. machine_file.c reads them.
-#include "machine.h"
+#include "machine/machine.h"
 
-#include "failure.h"
-#include "work.h"
+#include "machine/work.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PROF_MACHINE_H
 #define PROF_MACHINE_H
 
-#include "profile.h"
+#include "model/profile.h"
 
 #include <jansson.h>
 

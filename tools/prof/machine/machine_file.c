@@ -1,7 +1,7 @@
 // Reads a machine file, as people type and save one.
-#include "machine_keys.h"
+#include "machine/machine_keys.h"
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <ctype.h>
 #include <errno.h>

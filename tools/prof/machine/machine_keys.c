@@ -1,10 +1,10 @@
 // The keys of a machine file, and a machine as a file, as JSON and as lines of a table.
-#include "machine_keys.h"
+#include "machine/machine_keys.h"
 
-#include "document.h"
-#include "failure.h"
-#include "table.h"
-#include "text.h"
+#include "model/text.h"
+#include "support/document.h"
+#include "support/failure.h"
+#include "table/table.h"
 
 #include <ctype.h>
 #include <math.h>

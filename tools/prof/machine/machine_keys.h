@@ -2,7 +2,7 @@
 #ifndef PROF_MACHINE_KEYS_H
 #define PROF_MACHINE_KEYS_H
 
-#include "machine.h"
+#include "machine/machine.h"
 
 // A text is a char *, a rate or size a struct supply, and the others a double.
 enum key_kind { KEY_TEXT, KEY_COUNT, KEY_RATE, KEY_SIZE, KEY_COST };

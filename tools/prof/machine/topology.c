@@ -1,7 +1,7 @@
-#include "topology.h"
+#include "machine/topology.h"
 
-#include "catalog.h"
-#include "kernels.h"
+#include "machine/kernels.h"
+#include "support/catalog.h"
 
 #include <math.h>
 #include <sched.h>

@@ -2,7 +2,7 @@
 #ifndef PROF_TOPOLOGY_H
 #define PROF_TOPOLOGY_H
 
-#include "machine.h"
+#include "machine/machine.h"
 
 struct topology {
   int *cpus; // one thread of each core comes before any core's second

@@ -1,6 +1,6 @@
-#include "trial.h"
+#include "machine/trial.h"
 
-#include "failure.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -2,8 +2,8 @@
 #ifndef PROF_TRIAL_H
 #define PROF_TRIAL_H
 
-#include "kernels.h"
-#include "topology.h"
+#include "machine/kernels.h"
+#include "machine/topology.h"
 
 struct trial {
   kernel *run;

@@ -1,8 +1,8 @@
-#include "work.h"
+#include "machine/work.h"
 
-#include "document.h"
-#include "failure.h"
-#include "text.h"
+#include "model/text.h"
+#include "support/document.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef PROF_WORK_H
 #define PROF_WORK_H
 
-#include "machine.h"
-#include "table.h"
+#include "machine/machine.h"
+#include "table/table.h"
 
 double work_flops(const struct profile_counters *counters, enum precision precision);
 double work_bytes(const struct profile_counters *counters);

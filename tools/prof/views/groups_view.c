@@ -1,8 +1,8 @@
 // prof report --by: a pipeline's runs by the value of a parameter.
-#include "document.h"
-#include "sections/slice_sum.h"
-#include "slice_views.h"
-#include "text.h"
+#include "merge/slice_sum.h"
+#include "model/text.h"
+#include "support/document.h"
+#include "views/slice_views.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 // prof report --series: how a pipeline's runs changed over time, as text, JSON and CSV.
-#include "confidence.h"
-#include "document.h"
-#include "formats/formats.h"
-#include "sections/slice_sum.h"
-#include "slice_views.h"
-#include "tree.h"
+#include "export/formats.h"
+#include "merge/slice_sum.h"
+#include "model/confidence.h"
+#include "model/tree.h"
+#include "support/document.h"
+#include "views/slice_views.h"
 
 #include <inttypes.h>
 #include <math.h>

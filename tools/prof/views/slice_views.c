@@ -1,9 +1,9 @@
-#include "slice_views.h"
+#include "views/slice_views.h"
 
-#include "confidence.h"
-#include "document.h"
-#include "text.h"
-#include "tree.h"
+#include "model/confidence.h"
+#include "model/text.h"
+#include "model/tree.h"
+#include "support/document.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

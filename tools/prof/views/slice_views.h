@@ -2,9 +2,9 @@
 #ifndef PROF_SLICE_VIEWS_H
 #define PROF_SLICE_VIEWS_H
 
-#include "failure.h"
-#include "report_views.h"
-#include "slices.h"
+#include "model/slices.h"
+#include "support/failure.h"
+#include "views/report_views.h"
 
 #include <jansson.h>
 

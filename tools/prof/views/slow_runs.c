@@ -1,8 +1,8 @@
-#include "slow_runs.h"
+#include "views/slow_runs.h"
 
-#include "confidence.h"
-#include "failure.h"
-#include "sections/slice_sum.h"
+#include "merge/slice_sum.h"
+#include "model/confidence.h"
+#include "support/failure.h"
 
 #include <math.h>
 #include <stdlib.h>

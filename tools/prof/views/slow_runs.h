@@ -7,7 +7,7 @@
 #ifndef PROF_SLOW_RUNS_H
 #define PROF_SLOW_RUNS_H
 
-#include "slices.h"
+#include "model/slices.h"
 
 enum slow_verdict {
   SLOW_STAGE,   // the row has a clearly larger share of the slow runs

@@ -1,9 +1,9 @@
 // prof report --slow: the slowest runs beside the typical ones, and one by one.
-#include "confidence.h"
-#include "document.h"
-#include "slice_views.h"
-#include "slow_runs.h"
-#include "text.h"
+#include "model/confidence.h"
+#include "model/text.h"
+#include "support/document.h"
+#include "views/slice_views.h"
+#include "views/slow_runs.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,15 +2,15 @@
 #include <cstdio>
 #include <cstdlib>
 
-extern "C" long libprof_v1_module __attribute__((weak, visibility("hidden")));
+extern "C" long libprof_v2_module __attribute__((weak, visibility("hidden")));
 
 static void *token() {
-  if (!&libprof_v1_module)
+  if (!&libprof_v2_module)
     return nullptr;
-  if (libprof_v1_module == 0)
+  if (libprof_v2_module == 0)
     abort();
   char *thread = static_cast<char *>(__builtin_thread_pointer());
-  return *reinterpret_cast<void *volatile *>(thread + libprof_v1_module);
+  return *reinterpret_cast<void *volatile *>(thread + libprof_v2_module);
 }
 
 unsigned checked(unsigned (*function)(unsigned), unsigned x) {

@@ -4,11 +4,11 @@
 set -eu
 root=$1 folder=$2
 compile=("$3" -g -D_GNU_SOURCE "-fsanitize=$4" -fno-sanitize-recover=all)
-for headers in "$root"/runtime/{,*/} "$root/profile"; do compile+=("-I$headers"); done
-rm -rf "$folder" && mkdir -p "$folder/profile" && cd "$folder"
-"${compile[@]}" -c "$root"/runtime/*.c "$root"/runtime/*/*.[cS]
-(cd profile && "${compile[@]}" -c "$root"/profile/*.c)
+compile+=("-I$root/runtime" "-I$root/runtime/include" "-I$root/profile")
+rm -rf "$folder" && mkdir -p "$folder" && cd "$folder"
+"${compile[@]}" -r -fno-sanitize-link-runtime -o runtime.o \
+  "$root"/{runtime,runtime/features,profile}/*/*.[cS]
 for test in "$root"/test/unit/{billing,runtime}-*.c; do
-  "${compile[@]}" "$test" ./*.o profile/*.o -lm -o program
+  "${compile[@]}" "$test" runtime.o -lm -o program
   setarch -R ./program
 done

@@ -1,0 +1,312 @@
+#include "advice/advice_rules.h"
+
+#include "model/units.h"
+
+enum {
+  // Waking a thread and handing it a task take a microsecond or so.
+  LEAST_TASK_NS = 5000,
+  // With fewer operations a call than this, there is no loop worth vectorising.
+  LEAST_LOOP_OPERATIONS = 1000,
+  // A row that takes longer for each operation and access spends its time on something else.
+  MOST_OPERATION_NS = 25,
+  // Shorter runs are watched mostly when they are descheduled, so their figures cannot be scaled
+  // up.
+  LEAST_WATCHED_RUN_NS = 20000000,
+  // Freeing that takes over this many times as long as allocating is of other rows' blocks.
+  MOST_FREEING_RATIO = 3,
+  LEAST_ALLOCATIONS_A_RUN = 10
+};
+
+#define EVIDENCE(...) snprintf(advice->evidence, sizeof advice->evidence, __VA_ARGS__)
+
+static double over(uint64_t part, uint64_t whole) {
+  return whole ? (double)part / (double)whole : 0;
+}
+
+static uint64_t less(uint64_t ns, double other_ns) {
+  return other_ns < (double)ns ? ns - (uint64_t)other_ns : 0;
+}
+
+static double percent_of_run(const struct advice_case *at, uint64_t ns) {
+  return 100 * over(ns, at->pipeline->wall_ns);
+}
+
+// Where runs overlap, threads that one leaves idle have the others to work for.
+static bool runs_overlap(const struct advice_case *at) {
+  const struct profile_pipeline *process = at->profile->pipelines;
+  return process->process && over(at->pipeline->wall_ns, process->wall_ns) > 1.5;
+}
+
+static double task_ns(const struct advice_case *at) {
+  return over(at->facts->work_thread_ns, at->row->tasks);
+}
+
+static bool has_fine_tasks(const struct advice_case *at) {
+  return at->row->tasks && task_ns(at) < LEAST_TASK_NS;
+}
+
+static uint64_t fine_tasks(const struct advice_case *at, struct advice *advice) {
+  if (!has_fine_tasks(at))
+    return 0;
+  EVIDENCE("its tasks do %s of work each, which is little more than they cost to start, and it "
+           "takes %.0f%% of the time.",
+           figure_duration(task_ns(at)).text, percent_of_run(at, at->row->total_ns));
+  return at->row->total_ns;
+}
+
+// A pool gives a loop no more threads than it has tasks, so the team may be less than there was.
+static double threads_at_hand(const struct advice_case *at) {
+  const struct profile *profile = at->profile;
+  double team = over(at->row->team_threads, at->row->loops);
+  double spare = profile->threads < profile->cpus ? profile->threads : profile->cpus;
+  return runs_overlap(at) || team > spare ? team : spare;
+}
+
+static bool has_few_tasks(const struct advice_case *at) {
+  return at->row->loops && at->row->tasks && !has_fine_tasks(at) &&
+         over(at->row->tasks, at->row->loops) <= 0.75 * threads_at_hand(at);
+}
+
+static uint64_t few_tasks(const struct advice_case *at, struct advice *advice) {
+  if (!has_few_tasks(at))
+    return 0;
+  double tasks = over(at->row->tasks, at->row->loops);
+  EVIDENCE("each loop has %.3g task%s for %.3g threads, and it takes %.0f%% of the time.", tasks,
+           tasks == 1 ? "" : "s", threads_at_hand(at), percent_of_run(at, at->row->total_ns));
+  return (uint64_t)((double)at->row->total_ns * (1 - (tasks / threads_at_hand(at))));
+}
+
+// Of a loop's time, the least in which no member was at work.
+static uint64_t empty_ns(const struct advice_case *at) {
+  return less(at->row->total_ns, (double)(at->facts->thread_ns - at->facts->idle_thread_ns));
+}
+
+static bool has_slow_team(const struct advice_case *at) {
+  return at->row->loops && !has_fine_tasks(at) && over(empty_ns(at), at->row->total_ns) >= 0.5;
+}
+
+static uint64_t slow_team(const struct advice_case *at, struct advice *advice) {
+  if (!has_slow_team(at))
+    return 0;
+  EVIDENCE("no thread is at work for %.0f%% of the loop (%.0f%% of the time), so its team is slow "
+           "to start or to finish.",
+           100 * over(empty_ns(at), at->row->total_ns), percent_of_run(at, empty_ns(at)));
+  return empty_ns(at);
+}
+
+// The least thread time that the pipeline's workers spent without a processor.
+static double descheduled_ns(const struct advice_case *at) {
+  const struct profile_pipeline *pipeline = at->pipeline;
+  double working = over(at->all_facts->work_thread_ns, at->all_facts->thread_ns);
+  double seen_ns = (working * (double)pipeline->watched_ns) - (double)pipeline->running_ns;
+  bool is_fair = pipeline->process || pipeline->p50_ns >= LEAST_WATCHED_RUN_NS;
+  double scale = is_fair ? over(at->all_facts->thread_ns, pipeline->watched_ns) : 1;
+  return seen_ns > 0 ? seen_ns * scale : 0;
+}
+
+// A member that has lost its processor keeps the others waiting too, however even the work is.
+static uint64_t ragged_loop(const struct advice_case *at, struct advice *advice) {
+  if (!at->row->loops || has_fine_tasks(at) || has_few_tasks(at) || has_slow_team(at))
+    return 0;
+  double others = over(less(at->row->team_threads, (double)at->row->loops), at->row->team_threads);
+  uint64_t ns = less(at->facts->idle_ns, (double)empty_ns(at) + (others * descheduled_ns(at)));
+  if (over(ns, at->row->total_ns) < 0.2)
+    return 0;
+  EVIDENCE("its threads wait for each other for %.0f%% of the loop (%.0f%% of the time).",
+           100 * over(at->facts->idle_ns, at->row->total_ns),
+           percent_of_run(at, at->facts->idle_ns));
+  return ns;
+}
+
+static bool is_serial(const struct row_facts *facts) {
+  return over(facts->parallel_ns, facts->serial_ns) < 0.05;
+}
+
+// The outermost row with nothing parallel in it, or else the row's own code.
+static uint64_t serial_stage(const struct advice_case *at, struct advice *advice) {
+  const struct profile_row *row = at->row;
+  const struct row_facts *whole = at->all_facts;
+  if (at->facts->is_in_loop || !at->facts->serial_ns || runs_overlap(at) ||
+      percent_of_run(at, whole->parallel_ns) < 5 ||
+      (row->parent >= 0 && is_serial(&at->all_facts[row->parent])))
+    return 0;
+  bool is_own_serial = over(row->thread_ns, row->self_ns) < 1.1;
+  uint64_t own_ns = is_own_serial ? row->self_ns : 0;
+  uint64_t ns = is_serial(at->facts) ? at->facts->serial_ns : own_ns;
+  if (percent_of_run(at, ns) < 25)
+    return 0;
+  EVIDENCE("it works on one thread for %.0f%% of the time, so no number of threads can make the "
+           "whole more than %.1f times faster.",
+           percent_of_run(at, ns), over(at->pipeline->wall_ns, ns));
+  return ns;
+}
+
+static uint64_t lock_contention(const struct advice_case *at, struct advice *advice) {
+  if (at->profile->threads < 2)
+    return 0;
+  EVIDENCE("it waits for locks for %.0f%% of the time.", percent_of_run(at, at->facts->lock_ns));
+  return at->facts->lock_ns;
+}
+
+static uint64_t allocator_ns(const struct row_facts *facts) {
+  bool frees_its_own = facts->freeing_ns / MOST_FREEING_RATIO <= facts->allocating_ns;
+  return facts->allocating_ns + (frees_its_own ? facts->freeing_ns : 0);
+}
+
+static uint64_t hot_allocation(const struct advice_case *at, struct advice *advice) {
+  double allocations = over(at->row->heap.allocations, at->pipeline->runs);
+  if (allocations < LEAST_ALLOCATIONS_A_RUN)
+    return 0;
+  EVIDENCE("it allocates %s times a run%s, and spends %.0f%% of the time in the allocator.",
+           figure_count((uint64_t)allocations).text,
+           at->facts->is_in_loop ? " in a parallel loop" : "",
+           percent_of_run(at, allocator_ns(at->facts)));
+  return allocator_ns(at->facts);
+}
+
+// As containers make it: no one row matters, and all of them together do.
+static uint64_t scattered_allocation(const struct advice_case *at, struct advice *advice) {
+  uint64_t ns = 0;
+  uint64_t allocations = 0;
+  uint64_t places = 0;
+  for (size_t i = 0; at->row->parent < 0 && i < at->pipeline->row_count; i++) {
+    const struct profile_row *row = &at->pipeline->rows[i];
+    const struct row_facts *facts = &at->all_facts[i];
+    uint64_t own_ns = allocator_ns(facts);
+    if (row->kind == ROW_PIPELINE || (own_ns && advice_is_at_stake(at->pipeline, own_ns)))
+      continue;
+    ns += facts->allocating_ns + facts->freeing_ns;
+    allocations += row->heap.allocations;
+    places += row->heap.allocations > 0;
+  }
+  double a_run = over(allocations, at->pipeline->runs);
+  if (a_run < LEAST_ALLOCATIONS_A_RUN || places < 2 || percent_of_run(at, ns) < 15)
+    return 0;
+  EVIDENCE("%s rows allocate %s times a run between them, and the allocator takes %.0f%% of the "
+           "time.",
+           figure_count(places).text, figure_count((uint64_t)a_run).text, percent_of_run(at, ns));
+  return ns;
+}
+
+static double accesses(const uint64_t *counts) {
+  return (double)counts[COUNTER_SCALAR_ACCESSES] + (double)counts[COUNTER_VECTOR_ACCESSES] +
+         (double)counts[COUNTER_GATHER_ACCESSES];
+}
+
+static bool is_hot_loop(const struct advice_case *at) {
+  const uint64_t *counts = at->row->counters.of;
+  double calls = counts[COUNTER_CALLS] ? (double)counts[COUNTER_CALLS] : (double)at->pipeline->runs;
+  return percent_of_run(at, at->row->self_ns) >= 20 && calls > 0 &&
+         (double)counts[COUNTER_FLOPS] + accesses(counts) >= LEAST_LOOP_OPERATIONS * calls;
+}
+
+// Parsers, interpreters, sorts and hash tables are integer code that no compiler can vectorise, and
+// counts do not tell them from a loop over pixels. So integer code must be most of the pipeline,
+// and call next to nothing.
+static bool may_suit_vectors(const struct advice_case *at) {
+  const struct profile_row *row = at->row;
+  double flops = (double)row->counters.of[COUNTER_FLOPS];
+  return 8 * flops >= accesses(row->counters.of) ||
+         (percent_of_run(at, row->self_ns) > 50 &&
+          over(row->self_ns + at->facts->idle_ns, row->total_ns) > 0.99);
+}
+
+static uint64_t scalar_loop(const struct advice_case *at, struct advice *advice) {
+  const uint64_t *counts = at->row->counters.of;
+  double all = (double)counts[COUNTER_FLOPS] + accesses(counts);
+  double vector = (double)counts[COUNTER_VECTOR_FLOPS] + (double)counts[COUNTER_VECTOR_ACCESSES] +
+                  (double)counts[COUNTER_GATHER_ACCESSES];
+  if (!is_hot_loop(at) || vector > all / 100 || !may_suit_vectors(at) ||
+      (double)at->row->thread_ns > MOST_OPERATION_NS * all)
+    return 0;
+  EVIDENCE("it takes %.0f%% of the time, and %s of its operations and accesses use vectors.",
+           percent_of_run(at, at->row->self_ns), vector > 0 ? "under 1%" : "none");
+  return at->row->self_ns;
+}
+
+// Each gather has a load of its indices beside it, so a loop of little else has a third.
+static uint64_t gathers(const struct advice_case *at, struct advice *advice) {
+  const uint64_t *counts = at->row->counters.of;
+  if (!is_hot_loop(at) || 3.5 * (double)counts[COUNTER_GATHER_ACCESSES] <= accesses(counts))
+    return 0;
+  EVIDENCE("it takes %.0f%% of the time, and %.0f%% of its accesses are gathers or scatters, which "
+           "touch memory once for each lane.",
+           percent_of_run(at, at->row->self_ns),
+           100 * (double)counts[COUNTER_GATHER_ACCESSES] / accesses(counts));
+  return at->row->self_ns;
+}
+
+// The process's device figures include its pipelines', which have advice of their own.
+static bool speaks_for_devices(const struct advice_case *at) {
+  for (size_t i = 0; at->pipeline->process && i < at->profile->pipeline_count; i++)
+    if (!at->profile->pipelines[i].process && profile_offloads(&at->profile->pipelines[i]))
+      return false;
+  return at->row->parent < 0;
+}
+
+static uint64_t transfer_ns(const struct profile_pipeline *pipeline) {
+  return pipeline->offload[OFFLOAD_WRITE].ns + pipeline->offload[OFFLOAD_READ].ns;
+}
+
+static uint64_t heavy_transfers(const struct advice_case *at, struct advice *advice) {
+  const struct profile_pipeline *pipeline = at->pipeline;
+  if (!speaks_for_devices(at))
+    return 0;
+  double kernel_ns = 0;
+  for (size_t i = 0; i < pipeline->kernel_count; i++)
+    kernel_ns += (double)pipeline->kernels[i].device_ns;
+  if (kernel_ns <= 0 || (double)transfer_ns(pipeline) <= kernel_ns)
+    return 0;
+  EVIDENCE(
+      "moving %s to and from the device takes %s, and the kernels only %s.",
+      figure_bytes(pipeline->offload[OFFLOAD_WRITE].bytes + pipeline->offload[OFFLOAD_READ].bytes)
+          .text,
+      figure_duration((double)transfer_ns(pipeline)).text, figure_duration(kernel_ns).text);
+  return transfer_ns(pipeline);
+}
+
+// A directive's transfers are timed as part of its launch.
+static uint64_t round_trips(const struct advice_case *at, struct advice *advice) {
+  const struct profile_pipeline *pipeline = at->pipeline;
+  const struct profile_operation *offload = pipeline->offload;
+  uint64_t moved = offload[OFFLOAD_WRITE].bytes + offload[OFFLOAD_READ].bytes;
+  double share = 2 * over(pipeline->round_trips.bytes, moved);
+  if (!speaks_for_devices(at) || share < 0.25)
+    return 0;
+  EVIDENCE("a buffer is read from the device and then sent back, %s in all: %.0f%% of the bytes "
+           "moved.",
+           figure_things(pipeline->round_trips.calls, "time", "times").text, 100 * share);
+  uint64_t ns = transfer_ns(pipeline) ? transfer_ns(pipeline) : offload[OFFLOAD_LAUNCH].ns;
+  return share < 1 ? (uint64_t)(share * (double)ns) : ns;
+}
+
+const struct advice_rule advice_rules[] = {
+    {"ragged_loop", ragged_loop,
+     "Even out the work: make more and smaller pieces, and hand them out as threads come free, "
+     "as schedule(dynamic) does. On a busy machine, a thread that starts late looks the same."},
+    {"slow_team", slow_team,
+     "Its threads may lack processors: use fewer, or set OMP_WAIT_POLICY=passive so that idle ones "
+     "do not spin. On an idle machine, give each loop more to do."},
+    {"fine_tasks", fine_tasks,
+     "Give each task more to do, make an outer loop parallel instead, or run this one serially."},
+    {"few_tasks", few_tasks,
+     "Split the work into at least as many pieces as there are threads, or collapse nested loops."},
+    {"serial_stage", serial_stage, "Make it parallel too, or overlap it with another stage."},
+    {"lock_contention", lock_contention,
+     "Do less under the lock, or give each thread its own data and combine them at the end."},
+    {"hot_allocation", hot_allocation,
+     "Allocate once outside the loop, for each thread if it is parallel, and reuse the memory."},
+    {"scattered_allocation", scattered_allocation,
+     "Reserve room in containers, reuse objects from run to run, or take them from an arena."},
+    {"scalar_loop", scalar_loop,
+     "If its iterations are independent, -O3, restrict or `omp simd` may vectorise it; "
+     "-Rpass-analysis=loop-vectorize or -fopt-info-vec-missed says what is in the way."},
+    {"gathers", gathers,
+     "Lay the data out in the order that the loop reads it, or copy it into that order once."},
+    {"heavy_transfers", heavy_transfers,
+     "Do more on the device for each transfer, overlap transfers with kernels, or do this work on "
+     "the host."},
+    {"round_trips", round_trips,
+     "Leave it on the device between kernels, as `omp target data` does, unless the host must "
+     "change it."},
+    {0}};

@@ -1,0 +1,37 @@
+// The rules of advice.h, and what they are told.
+#ifndef PROF_ADVICE_RULES_H
+#define PROF_ADVICE_RULES_H
+
+#include "advice/advice.h"
+
+// Wall times of a row with its descendants, unless they say otherwise.
+struct row_facts {
+  uint64_t thread_ns, work_thread_ns; // thread time, and the part of it that is no wait
+  uint64_t idle_ns, idle_thread_ns;   // team members with nothing to do, outside loops nested in it
+  uint64_t serial_ns, parallel_ns;    // work on one thread; anything on several
+  uint64_t lock_ns;                   // in its own calls of locks
+  uint64_t allocating_ns, freeing_ns; // in its own calls of allocators
+  bool is_in_loop;                    // a parallel one
+};
+
+struct advice_case {
+  const struct profile *profile;
+  const struct profile_pipeline *pipeline;
+  const struct row_facts *all_facts; // for each row
+  const struct profile_row *row;
+  const struct row_facts *facts;
+};
+
+// Whether so much of a pipeline's time is surely enough to give advice about.
+bool advice_is_at_stake(const struct profile_pipeline *pipeline, uint64_t ns);
+
+struct advice_rule {
+  const char *code;
+  // Returns the wall time at stake and writes the evidence, or returns 0.
+  uint64_t (*test)(const struct advice_case *at, struct advice *advice);
+  const char *remedy;
+};
+
+extern const struct advice_rule advice_rules[]; // ends with a null code
+
+#endif

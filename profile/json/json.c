@@ -1,0 +1,269 @@
+// Writes a profile as JSON, a row to a line. docs/profile-format.md describes the fields.
+#include "advice/advice.h"
+#include "model/addresses.h"
+#include "model/confidence.h"
+#include "model/histogram.h"
+#include "model/profile.h"
+#include "model/slices.h"
+#include "json/json_text.h"
+
+#include <inttypes.h>
+
+static void put_spread(FILE *stream, const struct profile_spread *spread) {
+  if (!spread->max_ns)
+    return;
+  fprintf(stream, ", \"spread\": {\"slowest\": %" PRIu32, spread->slowest);
+  json_put_count(stream, "min_ns", spread->min_ns);
+  json_put_count(stream, "mean_ns", spread->mean_ns);
+  json_put_count(stream, "max_ns", spread->max_ns);
+  json_put_count(stream, "deviation_ns", spread->deviation_ns);
+  fputc('}', stream);
+}
+
+static void put_heap(FILE *stream, const struct profile_heap *heap) {
+  if (!heap->allocations)
+    return;
+  fprintf(stream, ", \"heap\": {\"allocations\": %" PRId64, json_saturate(heap->allocations));
+  json_put_count(stream, "bytes", heap->bytes);
+  json_put_count(stream, "peak_bytes", heap->peak_bytes);
+  fputc('}', stream);
+}
+
+static void put_counters(FILE *stream, const struct profile_counters *counters) {
+  if (!profile_has_counters(counters))
+    return;
+  for (int i = 0; i < COUNTERS; i++)
+    json_put_count(stream, profile_counter_names[i], counters->of[i]);
+}
+
+static void put_cpu(FILE *stream, const struct profile_pipeline *pipeline) {
+  if (!pipeline->watched_ns)
+    return;
+  fprintf(stream, ", \"cpu\": {\"watched_ns\": %" PRId64, json_saturate(pipeline->watched_ns));
+  json_put_count(stream, "running_ns", pipeline->running_ns);
+  fputc('}', stream);
+}
+
+static void put_offload(FILE *stream, const struct profile_pipeline *pipeline) {
+  if (!profile_offloads(pipeline))
+    return;
+  fprintf(stream, ",\n   \"offload\": {\"host_ns\": %" PRId64,
+          json_saturate(profile_host_ns(pipeline)));
+  for (int i = 0; i < OFFLOAD_OPERATIONS; i++) {
+    const struct profile_operation *operation = &pipeline->offload[i];
+    fprintf(stream, ",\n    \"%s\": {\"calls\": %" PRId64, profile_operation_names[i],
+            json_saturate(operation->calls));
+    json_put_count(stream, "ns", operation->ns);
+    json_put_count(stream, "bytes", operation->bytes);
+    fputc('}', stream);
+  }
+  fputc('}', stream);
+}
+
+static void put_round_trips(FILE *stream, const struct profile_operation *trips) {
+  if (!trips->calls)
+    return;
+  fprintf(stream, ", \"round_trips\": {\"calls\": %" PRId64, json_saturate(trips->calls));
+  json_put_count(stream, "bytes", trips->bytes);
+  fputc('}', stream);
+}
+
+static void put_kernels(FILE *stream, const struct profile_pipeline *pipeline) {
+  if (!pipeline->kernel_count && !profile_offloads(pipeline))
+    return;
+  fputs(",\n   \"kernels\": [", stream);
+  for (size_t i = 0; i < pipeline->kernel_count; i++) {
+    const struct profile_kernel *kernel = &pipeline->kernels[i];
+    json_open_element(stream, i, 4, "name");
+    json_put_string(stream, kernel->name);
+    json_put_text(stream, "device", kernel->device);
+    json_put_count(stream, "calls", kernel->calls);
+    json_put_count(stream, "device_ns", kernel->device_ns);
+    fputc('}', stream);
+  }
+  fputc(']', stream);
+}
+
+static void put_rows(FILE *stream, const struct profile_pipeline *pipeline) {
+  fputs(",\n   \"rows\": [", stream);
+  for (size_t i = 0; i < pipeline->row_count; i++) {
+    const struct profile_row *row = &pipeline->rows[i];
+    json_open_element(stream, i, 4, "name");
+    json_put_string(stream, row->name);
+    json_put_text(stream, "symbol", row->symbol);
+    json_put_text(stream, "kind", profile_kind_names[row->kind]);
+    json_put_integer(stream, "parent", row->parent);
+    json_put_count(stream, "samples", row->samples);
+    json_put_count(stream, "self_ns", row->self_ns);
+    json_put_count(stream, "total_ns", row->total_ns);
+    json_put_count(stream, "thread_ns", row->thread_ns);
+    if (row->file)
+      json_put_text(stream, "file", row->file);
+    if (row->line)
+      json_put_count(stream, "line", row->line);
+    put_spread(stream, &row->spread);
+    put_heap(stream, &row->heap);
+    put_counters(stream, &row->counters);
+    if (row->loops) {
+      json_put_count(stream, "loops", row->loops);
+      json_put_count(stream, "team_threads", row->team_threads);
+    }
+    if (row->tasks)
+      json_put_count(stream, "tasks", row->tasks);
+    if (row->stack_bytes)
+      json_put_count(stream, "stack_bytes", row->stack_bytes);
+    fputc('}', stream);
+  }
+  fputc(']', stream);
+}
+
+static void put_histogram(FILE *stream, const struct profile_pipeline *pipeline) {
+  fputs(",\n   \"histogram\": [", stream);
+  for (size_t i = 0; i < pipeline->bucket_count; i++) {
+    const struct profile_bucket *bucket = &pipeline->buckets[i];
+    json_open_element(stream, i, 4, "from_ns");
+    fprintf(stream, "%" PRId64, json_saturate(histogram_floor_ns(bucket->index)));
+    json_put_count(stream, "to_ns", histogram_ceiling_ns(bucket->index));
+    json_put_count(stream, "runs", bucket->runs);
+    fputc('}', stream);
+  }
+  fputc(']', stream);
+}
+
+static void put_parameters(FILE *stream, const struct profile_pipeline *pipeline) {
+  fputs(",\n   \"parameters\": [", stream);
+  for (size_t i = 0; i < pipeline->parameter_count; i++) {
+    const struct profile_parameter *parameter = &pipeline->parameters[i];
+    json_open_element(stream, i, 4, "name");
+    json_put_string(stream, parameter->name);
+    json_put_count(stream, "runs", parameter->runs);
+    if (parameter->text) {
+      json_put_text(stream, "text", parameter->text);
+    } else {
+      json_put_number(stream, "minimum", parameter->minimum);
+      json_put_number(stream, "maximum", parameter->maximum);
+      json_put_number(stream, "mean", parameter->mean);
+    }
+    fputc('}', stream);
+  }
+  fputc(']', stream);
+}
+
+static void put_runs(FILE *stream, const struct profile_pipeline *pipeline) {
+  json_put_count(stream, "runs", pipeline->runs);
+  json_put_count(stream, "queries", pipeline->queries);
+  json_put_count(stream, "samples", pipeline->samples);
+  json_put_count(stream, "effective_samples", pipeline->effective_samples);
+  json_put_count(stream, "wall_ns", pipeline->wall_ns);
+  json_put_count(stream, "min_ns", pipeline->min_ns);
+  json_put_count(stream, "max_ns", pipeline->max_ns);
+  json_put_count(stream, "p50_ns", pipeline->p50_ns);
+  json_put_count(stream, "p99_ns", pipeline->p99_ns);
+}
+
+void slices_put_figures(FILE *stream, const struct profile_pipeline *slice) {
+  put_runs(stream, slice);
+  put_heap(stream, &slice->heap);
+  put_histogram(stream, slice);
+  put_rows(stream, slice);
+}
+
+static void put_pipelines(FILE *stream, const struct profile *profile) {
+  fputs(",\n \"pipelines\": [", stream);
+  for (size_t i = 0; i < profile->pipeline_count; i++) {
+    const struct profile_pipeline *pipeline = &profile->pipelines[i];
+    json_open_element(stream, i, 2, "name");
+    json_put_string(stream, pipeline->name);
+    fprintf(stream, ", \"process\": %s", pipeline->process ? "true" : "false");
+    put_runs(stream, pipeline);
+    if (pipeline->source_count) {
+      json_put_count(stream, "sources", pipeline->source_count);
+      json_put_count(stream, "run_deviation_ns", pipeline->run_deviation_ns);
+    }
+    put_spread(stream, &pipeline->spread);
+    put_cpu(stream, pipeline);
+    put_heap(stream, &pipeline->heap);
+    put_offload(stream, pipeline);
+    put_round_trips(stream, &pipeline->round_trips);
+    put_kernels(stream, pipeline);
+    metrics_write_json(&pipeline->metrics, stream);
+    put_histogram(stream, pipeline);
+    put_parameters(stream, pipeline);
+    put_rows(stream, pipeline);
+    advice_put_json(stream, profile, pipeline);
+    slices_put_json(stream, pipeline->slices);
+    fputc('}', stream);
+  }
+  fputc(']', stream);
+}
+
+static void put_configuration(FILE *stream, const struct profile *profile) {
+  fputs(",\n \"configuration\": {\"rate_hz\": ", stream);
+  json_put_double(stream, profile->rate_hz);
+  json_put_number(stream, "reached_hz", profile->reached_hz);
+  json_put_text(stream, "compiler", profile->compiler);
+  json_put_text(stream, "optimization", profile->optimization);
+  json_put_text(stream, "cpu", profile->cpu);
+  json_put_count(stream, "cpus", profile->cpus);
+  json_put_count(stream, "threads", profile->threads);
+  for (size_t i = 0; i < profile->setting_count; i++) {
+    const struct profile_setting *setting = &profile->settings[i];
+    fprintf(stream, ",\n  \"%s",
+            profile_key_is_reserved(setting->key) ? PROFILE_SETTING_PREFIX : "");
+    json_put_characters(stream, setting->key);
+    fputs("\": ", stream);
+    json_put_string(stream, setting->text);
+  }
+  fputc('}', stream);
+}
+
+static void put_warning(FILE *stream, size_t index, const char *code, const char *text) {
+  json_open_element(stream, index, 2, "code");
+  json_put_string(stream, code);
+  json_put_text(stream, "text", text);
+  fputc('}', stream);
+}
+
+static void put_warnings(FILE *stream, const struct profile *profile) {
+  fputs(",\n \"warnings\": [", stream);
+  for (size_t i = 0; i < profile->warning_count; i++)
+    put_warning(stream, i, profile->warnings[i].code, profile->warnings[i].text);
+  struct confidence_warning few;
+  if (confidence_warn(profile, &few))
+    put_warning(stream, profile->warning_count, CONFIDENCE_WARNING_CODE, few.text);
+  fputc(']', stream);
+}
+
+static void put_sources(FILE *stream, const struct profile *profile) {
+  fputs(",\n \"sources\": [", stream);
+  for (size_t i = 0; i < profile->source_count; i++) {
+    const struct profile_source *source = &profile->sources[i];
+    json_open_element(stream, i, 2, "host");
+    json_put_string(stream, source->host);
+    json_put_integer(stream, "pid", source->pid);
+    if (source->rank >= 0)
+      json_put_integer(stream, "rank", source->rank);
+    json_put_count(stream, "wall_ns", source->wall_ns);
+    fputc('}', stream);
+  }
+  fputc(']', stream);
+}
+
+int profile_write_json(const struct profile *profile, FILE *stream) {
+  fprintf(stream, "{\"format\": \"prof\", \"version\": %d", PROFILE_FORMAT_VERSION);
+  json_put_text(stream, "program", profile->program);
+  json_put_text(stream, "host", profile->host);
+  json_put_integer(stream, "pid", profile->pid);
+  if (profile->rank >= 0)
+    json_put_integer(stream, "rank", profile->rank);
+  json_put_integer(stream, "start_unix_ms", profile->start_unix_ms);
+  put_configuration(stream, profile);
+  put_warnings(stream, profile);
+  overhead_put_json(stream, &profile->overhead);
+  if (profile->source_count)
+    put_sources(stream, profile);
+  put_pipelines(stream, profile);
+  addresses_put_json(stream, profile->addresses);
+  fputs("}\n", stream);
+  return fflush(stream) || ferror(stream) ? -1 : 0;
+}

@@ -1,0 +1,141 @@
+#include "model/overhead.h"
+
+#include "json/json_text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double LEAST_SHARE = 0.001, HIGH_SHARE = 0.06;
+
+// Watching so busy a token slows it enough to hide some of its entries.
+static const double UNDERSTATED_SHARE = 0.1;
+
+// Before this much has run, one window decides the estimate, and the cost matters to nobody.
+enum { LEAST_WARNED_CPU_NS = 200000000 };
+
+void overhead_free(struct profile_overhead *overhead) {
+  for (size_t i = 0; i < overhead->token_count; i++)
+    free(overhead->tokens[i].name);
+  free(overhead->tokens);
+  free(overhead->dropped);
+  *overhead = (struct profile_overhead){0};
+}
+
+uint64_t overhead_sum(uint64_t a, uint64_t b) {
+  return a > INT64_MAX || b > INT64_MAX - a ? INT64_MAX : a + b;
+}
+
+static int by_name(const void *a, const void *b) {
+  return strcmp(((const struct overhead_token *)a)->name, ((const struct overhead_token *)b)->name);
+}
+
+static int by_value(const void *a, const void *b) {
+  return (*(const uint64_t *)a > *(const uint64_t *)b) -
+         (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static int by_cost(const void *a, const void *b) {
+  int order = by_value(&((const struct overhead_token *)b)->cost_ns,
+                       &((const struct overhead_token *)a)->cost_ns);
+  return order ? order : by_name(a, b);
+}
+
+static size_t tidy_tokens(struct overhead_token *tokens, size_t count) {
+  qsort(tokens, count, sizeof *tokens, by_name);
+  struct overhead_token *last = tokens;
+  for (struct overhead_token *token = tokens + 1; token < tokens + count; token++) {
+    if (by_name(token, last) != 0) {
+      *++last = *token;
+      continue;
+    }
+    last->entries = overhead_sum(last->entries, token->entries);
+    last->cost_ns = overhead_sum(last->cost_ns, token->cost_ns);
+    free(token->name);
+  }
+  count = (size_t)(last - tokens) + 1;
+  qsort(tokens, count, sizeof *tokens, by_cost);
+  return count;
+}
+
+static size_t tidy_hashes(uint64_t *hashes, size_t count) {
+  qsort(hashes, count, sizeof *hashes, by_value);
+  size_t kept = 1;
+  for (size_t i = 1; i < count; i++)
+    if (hashes[i] != hashes[kept - 1])
+      hashes[kept++] = hashes[i];
+  return kept;
+}
+
+void overhead_tidy(struct profile_overhead *overhead) {
+  if (overhead->token_count)
+    overhead->token_count = tidy_tokens(overhead->tokens, overhead->token_count);
+  if (overhead->dropped_count)
+    overhead->dropped_count = tidy_hashes(overhead->dropped, overhead->dropped_count);
+}
+
+uint64_t overhead_token_ns(const struct profile_overhead *overhead) {
+  uint64_t sum_ns = 0;
+  for (size_t i = 0; i < overhead->token_count; i++)
+    sum_ns = overhead_sum(sum_ns, overhead->tokens[i].cost_ns);
+  return sum_ns;
+}
+
+// The costs are estimates, and could add up to more than there was.
+double overhead_share(const struct profile_overhead *overhead, uint64_t cost_ns) {
+  double cpu_ns = (double)overhead->cpu_ns;
+  double own_ns = cpu_ns - (double)overhead_token_ns(overhead) - (double)overhead->invocation_ns;
+  return cpu_ns > 0 ? (double)cost_ns / (own_ns > cpu_ns / 2 ? own_ns : cpu_ns / 2) : 0;
+}
+
+struct figure overhead_figure(double share) {
+  struct figure figure;
+  if (share < LEAST_SHARE)
+    snprintf(figure.text, sizeof figure.text, "under %.1f%%", 100 * LEAST_SHARE);
+  else if (share < UNDERSTATED_SHARE)
+    snprintf(figure.text, sizeof figure.text, "about %.1f%%", 100 * share);
+  else
+    snprintf(figure.text, sizeof figure.text, "roughly %.0f%%", share < 1 ? 100 * share : 100);
+  return figure;
+}
+
+bool overhead_warn(const struct profile_overhead *overhead, char text[OVERHEAD_WARNING_BYTES]) {
+  uint64_t token_ns = overhead_token_ns(overhead);
+  double share = overhead_share(overhead, overhead_sum(token_ns, overhead->invocation_ns));
+  if (share < HIGH_SHARE || overhead->cpu_ns < LEAST_WARNED_CPU_NS)
+    return false;
+  size_t used =
+      (size_t)snprintf(text, OVERHEAD_WARNING_BYTES, "Profiling added %s to the CPU time, ",
+                       overhead_figure(share).text);
+  if (token_ns > overhead->invocation_ns)
+    snprintf(
+        text + used, OVERHEAD_WARNING_BYTES - used,
+        "mostly in the tokens of short functions, which therefore look larger than they are. The "
+        "costliest is %.160s. Save a profile with PROF_OUTPUT=FILE and rebuild with the option "
+        "feedback=FILE. That leaves kept functions alone, so use keep= and PROF_KEEP sparingly.",
+        overhead->tokens[0].name);
+  else
+    snprintf(text + used, OVERHEAD_WARNING_BYTES - used,
+             "mostly in timing very short runs. Mark a caller as the pipeline instead, so that "
+             "each run does more.");
+  return true;
+}
+
+void overhead_put_json(FILE *stream, const struct profile_overhead *overhead) {
+  if (!overhead->cpu_ns && !overhead->dropped_count)
+    return;
+  fprintf(stream, ",\n \"overhead\": {\"cpu_ns\": %" PRId64, json_saturate(overhead->cpu_ns));
+  json_put_count(stream, "invocation_ns", overhead->invocation_ns);
+  fputs(", \"tokens\": [", stream);
+  for (size_t i = 0; i < overhead->token_count; i++) {
+    json_open_element(stream, i, 2, "name");
+    json_put_string(stream, overhead->tokens[i].name);
+    json_put_count(stream, "entries", overhead->tokens[i].entries);
+    json_put_count(stream, "cost_ns", overhead->tokens[i].cost_ns);
+    fputc('}', stream);
+  }
+  fputs("],\n  \"dropped\": [", stream);
+  for (size_t i = 0; i < overhead->dropped_count; i++)
+    fprintf(stream, "%s\"%016" PRIx64 "\"", i ? ", " : "", overhead->dropped[i]);
+  fputs("]}", stream);
+}

@@ -1,0 +1,218 @@
+// A profile as plain data. The runtime builds one; the command reads one from JSON; both print it
+// with the writers here. A profile owns all its arrays and strings, each from malloc.
+#ifndef PROF_PROFILE_H
+#define PROF_PROFILE_H
+
+#include "model/metrics.h"
+#include "model/overhead.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { PROFILE_FORMAT_VERSION = 1 };
+
+enum row_kind {
+  ROW_FUNCTION,
+  ROW_PIPELINE,
+  ROW_REGION,
+  ROW_PARALLEL,
+  ROW_WAIT,
+  ROW_POOL_BUSY,
+  ROW_OFFLOAD,
+  ROW_LIBRARY,
+  ROW_SUSPENDED,
+  ROW_PROFILER,
+  ROW_UNSAMPLED,
+  ROW_KINDS
+};
+
+// How a time varied among the profiles that were merged. All zeros in a profile of one process.
+struct profile_spread {
+  uint64_t min_ns, mean_ns, max_ns;
+  uint64_t deviation_ns; // the sample standard deviation
+  uint32_t slowest;      // indexes the profile's sources
+};
+
+// Blocks that instrumented code allocated. All zeros without the `memory` option.
+struct profile_heap {
+  uint64_t allocations, bytes;
+  uint64_t peak_bytes; // the most that one invocation held at once
+};
+
+enum counter {
+  COUNTER_CALLS,
+  COUNTER_FLOPS,        // a fused multiply-add is two, and each vector lane counts
+  COUNTER_VECTOR_FLOPS, // those of them that vector instructions did
+  COUNTER_DOUBLE_FLOPS, // those of them on 64 bits or more
+  COUNTER_LOADED_BYTES, // as issued, whatever the caches made of them
+  COUNTER_STORED_BYTES,
+  COUNTER_SCALAR_ACCESSES,
+  COUNTER_VECTOR_ACCESSES,
+  COUNTER_GATHER_ACCESSES, // and scatters
+  COUNTERS
+};
+
+// What a row's own code executed. All zeros without the `counters` option.
+struct profile_counters {
+  uint64_t of[COUNTERS];
+};
+
+enum offload_operation {
+  OFFLOAD_ALLOC,
+  OFFLOAD_FREE,
+  OFFLOAD_WRITE,
+  OFFLOAD_READ,
+  OFFLOAD_COPY,
+  OFFLOAD_LAUNCH,
+  OFFLOAD_WAIT,
+  OFFLOAD_OPERATIONS
+};
+
+struct profile_operation {
+  uint64_t calls, ns, bytes; // the time is the host's
+};
+
+struct profile_kernel {
+  char *name, *device;
+  uint64_t calls, device_ns;
+};
+
+struct profile_row {
+  char *name;
+  char *symbol;  // never null
+  char *file;    // null when unknown
+  uint32_t line; // 0 when unknown
+  enum row_kind kind;
+  int32_t parent;               // -1 for rows[0], the only root; otherwise an earlier row
+  uint64_t samples;             // in this row itself, one for each thread
+  uint64_t self_ns;             // wall time, split among the invocation's threads
+  uint64_t total_ns;            // with its descendants
+  uint64_t thread_ns;           // self time, not split
+  struct profile_spread spread; // of total_ns
+  struct profile_heap heap;     // allocated in this row itself
+  uint64_t loops, team_threads; // of a parallel row; the second sums the loops' team sizes
+  uint64_t tasks;               // of a parallel row, or of a row of tasks outside any
+  uint64_t stack_bytes;         // the function's frame, with `memory`; 0 when unknown
+  struct profile_counters counters;
+};
+
+// The runs whose duration fell in one bucket of histogram.h.
+struct profile_bucket {
+  uint32_t index;
+  uint64_t runs;
+};
+
+// The values that one prof_param took. A text parameter has an entry for each of its texts.
+struct profile_parameter {
+  char *name;
+  char *text; // null for a number
+  uint64_t runs;
+  double minimum, maximum, mean; // of a number
+};
+
+struct profile_pipeline {
+  char *name;
+  bool process;
+  uint64_t runs, queries;
+  uint64_t samples;           // ticks that fell in its runs
+  uint64_t effective_samples; // equally weighted samples that would tell as much: for intervals
+  uint64_t wall_ns, min_ns, max_ns, p50_ns, p99_ns;
+  struct profile_bucket *buckets; // ascending, none empty
+  size_t bucket_count;
+  struct profile_parameter *parameters;
+  size_t parameter_count;
+  struct profile_row *rows; // at least the root; self times add up to wall_ns
+  size_t row_count;
+  struct profile_spread spread; // of wall_ns
+  // From one merged profile to the next, the mean time of a run has this standard deviation.
+  uint64_t run_deviation_ns;
+  uint32_t source_count; // merged profiles in which it ran
+  struct profile_heap heap;
+  struct profile_operation offload[OFFLOAD_OPERATIONS];
+  struct profile_operation round_trips; // writes of a buffer that the run had read; no time
+  struct profile_kernel *kernels;       // the longest first
+  size_t kernel_count;
+  struct profile_metrics metrics;
+  uint64_t watched_ns, running_ns; // a sample of its thread time, and the part of that on a CPU
+  struct profile_slices *slices;   // see slices.h; may be null
+};
+
+struct profile_setting {
+  char *key, *text;
+};
+
+// Something that went wrong or hit a limit while the program ran. The text includes the remedy.
+struct profile_warning {
+  char *code; // stable, for scripts: "late_ticks"
+  char *text;
+};
+
+// One of the processes in a merged profile.
+struct profile_source {
+  char *host;
+  int64_t pid, rank;
+  uint64_t wall_ns;
+};
+
+struct profile {
+  char *program, *host, *cpu;
+  char *compiler;     // "clang 19.1.7"; several are joined by ", "; "" when nothing is instrumented
+  char *optimization; // "-O2", likewise
+  int64_t pid;
+  int64_t rank;           // -1 outside MPI
+  int64_t start_unix_ms;  // when the process began to be profiled
+  uint32_t threads, cpus; // most threads seen at once; processors that the process may use
+  double rate_hz, reached_hz;
+  struct profile_overhead overhead;
+  struct profile_setting *settings; // from prof_config
+  size_t setting_count;
+  struct profile_warning *warnings;
+  size_t warning_count;
+  struct profile_pipeline *pipelines; // the process is first
+  size_t pipeline_count;
+  struct addresses *addresses;    // see addresses.h; null without PROF_LINES
+  struct profile_source *sources; // none unless it was merged
+  size_t source_count;
+};
+
+enum { PROFILE_NAME_BYTES = 24 };
+
+// The name of each kind in JSON.
+extern const char profile_kind_names[ROW_KINDS][PROFILE_NAME_BYTES];
+extern const char profile_operation_names[OFFLOAD_OPERATIONS][PROFILE_NAME_BYTES];
+extern const char profile_counter_names[COUNTERS][PROFILE_NAME_BYTES];
+
+// In JSON a setting stands beside the configuration's own fields. Where its key is one of theirs,
+// after any number of these prefixes, it is written with one prefix more.
+#define PROFILE_SETTING_PREFIX "user."
+bool profile_key_is_reserved(const char *key);
+
+// Frees what the profile owns and zeroes it. Safe on one that is partly built from zeros.
+void profile_free(struct profile *profile);
+void profile_free_pipeline(struct profile_pipeline *pipeline);
+
+// Derives each row's total_ns from the self times, and p50_ns and p99_ns from the buckets.
+void profile_derive(struct profile_pipeline *pipeline);
+
+// Counts add up, as far as 63 bits hold them. The peak is the larger.
+void profile_add_heap(struct profile_heap *sum, struct profile_heap more);
+void profile_add_counters(struct profile_counters *sum, const struct profile_counters *more);
+
+bool profile_has_counters(const struct profile_counters *counters);
+
+bool profile_offloads(const struct profile_pipeline *pipeline);
+
+// The wall time outside device operations; 0 where several threads' operations exceed it.
+uint64_t profile_host_ns(const struct profile_pipeline *pipeline);
+
+void profile_sort_kernels(struct profile_pipeline *pipeline);
+
+// The writers return 0, or -1 when memory or the stream fails. They expect the C locale.
+int profile_write_json(const struct profile *profile, FILE *stream);
+
+// The at-exit table. It uses colour if the stream is a terminal and NO_COLOR is unset or empty.
+int profile_write_table(const struct profile *profile, FILE *stream);
+
+#endif

@@ -1,0 +1,210 @@
+// The table's prose: what stands above a pipeline's rows, the warnings and the configuration.
+#include "model/text.h"
+#include "model/tree.h"
+#include "table/table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SHOWN_PARAMETERS = 12, KEY_COLUMNS = 12, LONGEST_KEY = 30 };
+enum { LEAST_WATCHED_RUN_NS = 20000000 };
+static const double LEAST_SHOWN_SHARE = 0.0005;
+
+static struct figure duration(uint64_t ns) {
+  return figure_duration((double)ns);
+}
+
+static const char *or_else(const char *text, const char *otherwise) {
+  return text && *text ? text : otherwise;
+}
+
+struct figure table_source_name(const struct profile_source *source) {
+  struct figure name;
+  bool ranked = source->rank >= 0;
+  snprintf(name.text, sizeof name.text, "%s %" PRId64, ranked ? "rank" : "pid",
+           ranked ? source->rank : source->pid);
+  return name;
+}
+
+// A rule across the page, with a name in it.
+static void put_title(const struct table *table, const char *kind, const char *name) {
+  table_set_style(table, STYLE_TITLE);
+  size_t used = (size_t)fprintf(table->stream, "%s ", kind);
+  used += text_put_name(table->stream, name, TEXT_COLUMNS - used - 4);
+  table_set_style(table, STYLE_FAINT);
+  fputc(' ', table->stream);
+  while (++used < TEXT_COLUMNS)
+    fputc('-', table->stream);
+  table_set_style(table, STYLE_PLAIN);
+  fputc('\n', table->stream);
+}
+
+// Of short runs, only those that were descheduled last long enough to be watched.
+static bool was_watched_enough(const struct profile_pipeline *pipeline) {
+  return pipeline->p50_ns >= LEAST_WATCHED_RUN_NS && pipeline->watched_ns > pipeline->wall_ns / 2;
+}
+
+static void put_runs(const struct table *table, const struct profile_pipeline *pipeline) {
+  struct paragraph line = {table->stream, 2, 0};
+  if (pipeline->process && pipeline->runs <= 1) {
+    paragraph_phrase(&line, "%s of wall time,", duration(pipeline->wall_ns).text);
+  } else if (!pipeline->runs) {
+    paragraph_phrase(&line, "0 runs,");
+  } else {
+    paragraph_phrase(&line, "%s a run (p50 %s, p99 %s%s",
+                     figure_duration((double)pipeline->wall_ns / (double)pipeline->runs).text,
+                     duration(pipeline->p50_ns).text, duration(pipeline->p99_ns).text,
+                     pipeline->max_ns ? "," : ")");
+    if (pipeline->max_ns)
+      paragraph_phrase(&line, "min %s, max %s)", duration(pipeline->min_ns).text,
+                       duration(pipeline->max_ns).text);
+    fputc('\n', table->stream);
+    line.column = 0;
+    paragraph_phrase(&line, "%s,", figure_things(pipeline->runs, "run", "runs").text);
+    paragraph_phrase(&line, "%s in all,", duration(pipeline->wall_ns).text);
+  }
+  if (pipeline->queries)
+    paragraph_phrase(&line, "%s skipped,",
+                     figure_things(pipeline->queries, "query", "queries").text);
+  if (pipeline->samples) {
+    bool is_watched = was_watched_enough(pipeline);
+    paragraph_phrase(&line, "%s,", figure_things(pipeline->samples, "sample", "samples").text);
+    paragraph_phrase(&line, "%.1f threads on average%s", tree_average_threads(pipeline),
+                     is_watched ? "," : "");
+    if (is_watched)
+      paragraph_phrase(&line, "%.0f%% on a CPU",
+                       100 * (double)pipeline->running_ns / (double)pipeline->watched_ns);
+  } else {
+    paragraph_phrase(&line, "no samples");
+  }
+  fputc('\n', table->stream);
+}
+
+static void put_spread(const struct table *table, const struct profile_pipeline *pipeline) {
+  const struct profile *profile = table->profile;
+  const struct profile_spread *spread = &pipeline->spread;
+  const struct profile_source *slowest = &profile->sources[spread->slowest];
+  struct paragraph line = {table->stream, 2, 0};
+  paragraph_phrase(&line, "across %s %s:", figure_count(profile->source_count).text,
+                   slowest->rank >= 0 ? "ranks" : "processes");
+  paragraph_phrase(&line, "min %s, mean %s, max %s;", duration(spread->min_ns).text,
+                   duration(spread->mean_ns).text, duration(spread->max_ns).text);
+  paragraph_phrase(&line, "the slowest is %s on %s", table_source_name(slowest).text,
+                   or_else(slowest->host, "an unknown host"));
+  fputc('\n', table->stream);
+}
+
+static void put_parameters(const struct table *table, const struct profile_pipeline *pipeline) {
+  struct paragraph line = {table->stream, 2, 0};
+  size_t count = pipeline->parameter_count;
+  for (size_t i = 0; i < count && i < SHOWN_PARAMETERS; i++) {
+    const struct profile_parameter *parameter = &pipeline->parameters[i];
+    const char *comma = i + 1 < count ? "," : "";
+    if (parameter->text)
+      paragraph_phrase(&line, "%s = %s (%s)%s", parameter->name, parameter->text,
+                       figure_things(parameter->runs, "run", "runs").text, comma);
+    else if (parameter->minimum == parameter->maximum)
+      paragraph_phrase(&line, "%s = %.10g%s", parameter->name, parameter->minimum, comma);
+    else
+      paragraph_phrase(&line, "%s = %.10g to %.10g (mean %g)%s", parameter->name,
+                       parameter->minimum, parameter->maximum, parameter->mean, comma);
+  }
+  if (count > SHOWN_PARAMETERS)
+    paragraph_phrase(&line, "and %zu more", count - SHOWN_PARAMETERS);
+  fputc('\n', table->stream);
+}
+
+void table_put_pipeline_title(const struct table *table, const struct profile_pipeline *pipeline) {
+  if (pipeline->process)
+    put_title(table, "process", or_else(table->profile->program, pipeline->name));
+  else
+    put_title(table, "pipeline", pipeline->name);
+}
+
+void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline) {
+  table_put_pipeline_title(table, pipeline);
+  put_runs(table, pipeline);
+  if (pipeline->spread.max_ns && table->profile->source_count > 1)
+    put_spread(table, pipeline);
+  if (pipeline->parameter_count)
+    put_parameters(table, pipeline);
+}
+
+void table_put_warning(const struct table *table, const char *text) {
+  static const char label[] = "warning: ";
+  table_set_style(table, STYLE_WARNING);
+  fputs(label, table->stream);
+  table_set_style(table, STYLE_PLAIN);
+  struct paragraph line = {table->stream, strlen(label), strlen(label)};
+  paragraph_words(&line, text);
+  fputc('\n', table->stream);
+}
+
+// Starts a line of the configuration, and returns the paragraph for its value.
+static struct paragraph put_key(const struct table *table, const char *key) {
+  table_set_style(table, STYLE_FAINT);
+  fputs("  ", table->stream);
+  size_t column = 2 + text_put(table->stream, key, LONGEST_KEY);
+  table_set_style(table, STYLE_PLAIN);
+  fputc(' ', table->stream);
+  return (struct paragraph){table->stream, KEY_COLUMNS, column + 1};
+}
+
+static void put_setting(const struct table *table, const char *key, const char *text) {
+  struct paragraph line = put_key(table, key);
+  paragraph_words(&line, text);
+  fputc('\n', table->stream);
+}
+
+static void put_overhead_warning(const struct table *table) {
+  char text[OVERHEAD_WARNING_BYTES];
+  if (overhead_warn(&table->profile->overhead, text)) {
+    table_put_warning(table, text);
+    fputc('\n', table->stream);
+  }
+}
+
+static void put_overhead(const struct table *table) {
+  const struct profile_overhead *overhead = &table->profile->overhead;
+  if (!overhead->cpu_ns)
+    return;
+  struct paragraph line = put_key(table, "estimated overhead");
+  double tokens = overhead_share(overhead, overhead_token_ns(overhead));
+  double invocations = overhead_share(overhead, overhead->invocation_ns);
+  paragraph_phrase(&line, "%s of CPU time", overhead_figure(tokens + invocations).text);
+  if (invocations >= LEAST_SHOWN_SHARE && tokens >= LEAST_SHOWN_SHARE)
+    paragraph_phrase(&line, "(%.1f%% in tokens, %.1f%% in timing runs)", 100 * tokens,
+                     100 * invocations);
+  if (overhead->dropped_count)
+    paragraph_phrase(&line, "after feedback dropped %s",
+                     figure_things(overhead->dropped_count, "token", "tokens").text);
+  fputc('\n', table->stream);
+}
+
+void table_put_configuration(const struct table *table) {
+  const struct profile *profile = table->profile;
+  put_overhead_warning(table);
+  put_title(table, "libprof", "configuration");
+
+  struct paragraph line = put_key(table, "compiler");
+  paragraph_words(&line, or_else(profile->compiler, "none: no code was built with the plugin"));
+  paragraph_words(&line, or_else(profile->optimization, ""));
+  fputc('\n', table->stream);
+
+  line = put_key(table, "CPU");
+  paragraph_words(&line, or_else(profile->cpu, "unknown"));
+  if (profile->cpus)
+    paragraph_phrase(&line, "(%s)", figure_things(profile->cpus, "processor", "processors").text);
+  fputc('\n', table->stream);
+
+  put_setting(table, "threads", figure_count(profile->threads).text);
+
+  line = put_key(table, "rate");
+  paragraph_phrase(&line, "%g Hz asked,", profile->rate_hz);
+  paragraph_phrase(&line, "%.*f Hz reached", profile->reached_hz < 10, profile->reached_hz);
+  fputc('\n', table->stream);
+
+  put_overhead(table);
+  for (size_t i = 0; i < profile->setting_count; i++)
+    put_setting(table, profile->settings[i].key, profile->settings[i].text);
+}

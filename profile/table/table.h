@@ -1,0 +1,78 @@
+// The table: what a program prints at exit, and `prof report` with other options.
+//
+//   table.c    which pipelines are shown, and what each is made of
+//   summary.c  the prose: a pipeline's runs, the warnings, the configuration
+//   view.c     which rows are shown
+//   columns.c  a row as one line
+//   counts.c   device operations, kernels and the heap
+//   counters.c calls, operations and bytes
+//   advice.c   what to try
+#ifndef PROF_TABLE_H
+#define PROF_TABLE_H
+
+#include "model/profile.h"
+#include "model/units.h"
+#include "table/view.h"
+
+struct table;
+
+// Prints the rows of a pipeline that has samples. Returns false without memory.
+typedef bool table_body(const struct table *table, const struct profile_pipeline *pipeline);
+
+struct table_options {
+  table_body *body;
+  const void *context; // for the body
+  struct view_limits limits;
+  size_t max_pipelines; // marked ones past this many get a line each
+  bool per_run;         // times in rows are means over the runs
+  bool color;
+};
+
+struct table {
+  FILE *stream;
+  const struct profile *profile;
+  const struct table_options *options;
+};
+
+// The options of the at-exit table, for that stream.
+struct table_options table_defaults(FILE *stream);
+
+// Returns 0, or -1 when memory or the stream fails.
+int table_write(const struct profile *profile, const struct table_options *options, FILE *stream);
+
+// The default body: the call tree and, where that is hard to scan, the hottest functions.
+bool table_put_tree(const struct table *table, const struct profile_pipeline *pipeline);
+
+// The marked pipelines by wall time, then the process. The caller frees it; null without memory.
+const struct profile_pipeline **table_order(const struct profile *profile);
+
+enum table_style {
+  STYLE_PLAIN,
+  STYLE_TITLE,
+  STYLE_FAINT,
+  STYLE_HOT,
+  STYLE_GOOD,
+  STYLE_WAIT,
+  STYLE_WARNING
+};
+
+// Styles what follows, where the table has colour.
+void table_set_style(const struct table *table, enum table_style style);
+
+// Prints a view in columns. `heading` stands over the names.
+void table_put_view(const struct table *table, const struct profile_pipeline *pipeline,
+                    const struct view *view, const char *heading);
+
+// A summary starts with the title.
+void table_put_pipeline_title(const struct table *table, const struct profile_pipeline *pipeline);
+void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline);
+void table_put_counts(const struct table *table, const struct profile_pipeline *pipeline);
+bool table_put_counters(const struct table *table, const struct profile_pipeline *pipeline);
+void table_put_advice(const struct table *table, const struct profile_pipeline *pipeline);
+void table_put_warning(const struct table *table, const char *text);
+void table_put_configuration(const struct table *table);
+
+// Names one of a merged profile's processes: "rank 3", "pid 812".
+struct figure table_source_name(const struct profile_source *source);
+
+#endif

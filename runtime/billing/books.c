@@ -1,0 +1,113 @@
+#include "billing/books.h"
+
+#include "base/timeline.h"
+#include "billing/groups.h"
+#include "billing/slow.h"
+#include "core/parameter.h"
+#include "features/series/series.h"
+#include "sampler/pool.h"
+
+enum { LONG_RUN_INTERVALS = 10, SMALLEST_GAP_NS = 1 << 18 };
+
+struct books {
+  struct ledger long_runs;
+  uint64_t long_wall_ns[HISTOGRAM_OCTAVES];
+  struct ledger *short_runs[HISTOGRAM_OCTAVES];
+};
+
+// No tick visits an invocation that has no thread, so those ticks are found by subtraction.
+static void bill_suspension(const struct job *job, struct ledger *samples, uint64_t interval_ns) {
+  uint64_t ticks =
+      timeline_ticks_by(interval_ns, job->end_ns) - timeline_ticks_by(interval_ns, job->start_ns);
+  uint64_t visited = ticks ? (uint64_t)((samples->wall_ns / (double)interval_ns) + 0.5) : 0;
+  struct row *root = row_root(job->pipeline->label);
+  if (ticks <= visited || !root)
+    return;
+  ticks -= visited;
+  ledger_bill(samples, row_child(root, &label_suspended),
+              (struct amount){(double)(ticks * interval_ns), 0}, ticks);
+  ledger_count_ticks(samples, (double)interval_ns, ticks);
+}
+
+static void enter_run(const struct folded_run *run) {
+  struct pipeline *pipeline = run->job->pipeline;
+  if (!pipeline->books && !(pipeline->books = pool_allocate(sizeof *pipeline->books)))
+    return;
+  struct books *books = pipeline->books;
+  uint32_t octave = histogram_bucket(run->duration_ns) / HISTOGRAM_STEPS;
+  if (run->is_long) {
+    ledger_add(&books->long_runs, run->samples, (double)run->duration_ns / run->samples->wall_ns);
+    books->long_wall_ns[octave] += run->duration_ns;
+  } else if (books->short_runs[octave] ||
+             (books->short_runs[octave] = pool_allocate(sizeof *run->samples))) {
+    ledger_add(books->short_runs[octave], run->samples, 1);
+  }
+}
+
+static void fold_run(const struct job *job, struct ledger *samples) {
+  if (LOAD(job->state) & JOB_DETACHED)
+    bill_suspension(job, samples, timeline.interval_ns);
+  struct folded_run run = {job, samples, job->end_ns - job->start_ns, false};
+  run.is_long =
+      run.duration_ns >= LONG_RUN_INTERVALS * timeline.interval_ns && samples->wall_ns > 0;
+  if (run.is_long)
+    ledger_pay_part(samples);
+  if (samples->count)
+    enter_run(&run);
+  slow_fold(&run);
+  groups_fold(&run);
+  if (series_plan.is_on)
+    series_fold(&run);
+}
+
+void books_fold(struct job *job, struct ledger *samples) {
+  if (job->epoch == timeline.epoch && !(LOAD(job->state) & JOB_QUERY))
+    fold_run(job, samples);
+  parameter_drop_all(job);
+}
+
+static void add_pool(struct ledger *total, struct ledger *pool, uint64_t wall_ns) {
+  ledger_pay(pool);
+  if (pool->wall_ns > 0 && wall_ns)
+    ledger_add(total, pool, (double)wall_ns / pool->wall_ns);
+  ledger_clear(pool);
+}
+
+void books_total(const struct pipeline *pipeline, const uint64_t wall_ns[HISTOGRAM_OCTAVES],
+                 struct ledger *total) {
+  const struct books *books = pipeline->books;
+  if (!books)
+    return;
+  ledger_add(total, &books->long_runs, 1);
+  struct ledger pool = {0};
+  uint64_t pool_ns = 0;
+  for (uint32_t octave = 0; octave < HISTOGRAM_OCTAVES; octave++) {
+    if (books->short_runs[octave])
+      ledger_add(&pool, books->short_runs[octave], 1);
+    if (wall_ns[octave] > books->long_wall_ns[octave]) {
+      pool_ns += wall_ns[octave] - books->long_wall_ns[octave];
+    } else if (histogram_floor_ns(octave * HISTOGRAM_STEPS) >= SMALLEST_GAP_NS) {
+      add_pool(total, &pool, pool_ns);
+      pool_ns = 0;
+    }
+  }
+  add_pool(total, &pool, pool_ns);
+}
+
+void books_reset(void) {
+  for (struct pipeline *pipeline = pipeline_list(); pipeline; pipeline = pipeline->next) {
+    struct books *books = pipeline->books;
+    slow_reset(pipeline);
+    groups_reset(pipeline);
+    if (!books)
+      continue;
+    ledger_clear(&books->long_runs);
+    for (int octave = 0; octave < HISTOGRAM_OCTAVES; octave++) {
+      if (books->short_runs[octave])
+        ledger_clear(books->short_runs[octave]);
+      pool_free(books->short_runs[octave], sizeof(struct ledger));
+    }
+    pool_free(books, sizeof *books);
+    pipeline->books = NULL;
+  }
+}

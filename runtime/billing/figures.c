@@ -1,0 +1,244 @@
+#include "billing/figures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "billing/billing.h"
+#include "billing/books.h"
+#include "billing/count_figures.h"
+#include "billing/groups.h"
+#include "billing/slow.h"
+#include "core/parameter.h"
+#include "features/counters/sum_figures.h"
+#include "features/heap/stack_frame.h"
+#include "features/metrics/metric.h"
+#include "features/series/series.h"
+
+enum { SLICE_ROWS = 100 };
+
+bool figures_exist(const struct pipeline *pipeline) {
+  for (const struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next)
+    if (tally_is_current(tally) && (LOAD(tally->queries) || !times_are_empty(&tally->times)))
+      return true;
+  return false;
+}
+
+// The extremes are exact, unless they lie outside the buckets asked for.
+static void put_extremes(const struct durations *sum, struct profile_pipeline *out) {
+  uint32_t lowest = out->buckets[0].index;
+  uint32_t highest = out->buckets[out->bucket_count - 1].index;
+  bool has_min = histogram_bucket(sum->min_ns) == lowest;
+  bool has_max = histogram_bucket(sum->max_ns) == highest;
+  out->min_ns = has_min ? sum->min_ns : histogram_floor_ns(lowest);
+  out->max_ns = has_max ? sum->max_ns : histogram_ceiling_ns(highest);
+}
+
+bool figures_put_times(const struct durations *sum, uint32_t first, uint32_t count,
+                       struct profile_pipeline *out) {
+  size_t used = 0;
+  for (uint32_t i = first; i < first + count; i++)
+    used += sum->buckets[i].runs != 0;
+  out->buckets = calloc(used + 1, sizeof *out->buckets);
+  if (!out->buckets)
+    return false;
+  for (uint32_t i = first; i < first + count; i++) {
+    if (sum->buckets[i].runs)
+      out->buckets[out->bucket_count++] = (struct profile_bucket){i, sum->buckets[i].runs};
+    out->runs += sum->buckets[i].runs;
+    out->wall_ns += sum->buckets[i].wall_ns;
+  }
+  if (used)
+    put_extremes(sum, out);
+  return true;
+}
+
+static enum row_kind kind_of(const struct row *row) {
+  static const enum row_kind kinds[LABEL_KINDS] = {
+      [PROF_SITE_PIPELINE] = ROW_PIPELINE, [PROF_SITE_REGION] = ROW_REGION,
+      [PROF_SITE_PARALLEL] = ROW_PARALLEL, [PROF_SITE_LIBRARY] = ROW_LIBRARY,
+      [PROF_SITE_BLOCKED] = ROW_WAIT,      [PROF_SITE_JOIN] = ROW_WAIT,
+      [PROF_SITE_IDLE] = ROW_WAIT,         [PROF_SITE_OFFLOAD] = ROW_OFFLOAD,
+      [LABEL_SUSPENDED] = ROW_SUSPENDED,   [LABEL_UNSAMPLED] = ROW_UNSAMPLED,
+      [LABEL_POOL_BUSY] = ROW_POOL_BUSY};
+  return row->parent ? kinds[row->label->kind] : ROW_FUNCTION;
+}
+
+// The rows that have time or counts, with their ancestors, parents first. Each has its `index` set.
+struct row_order {
+  struct row **rows;
+  size_t count, capacity;
+};
+
+static bool order_row(struct row_order *order, struct row *row) {
+  size_t missing = 0;
+  for (const struct row *at = row; at && at->index < 0; at = at->parent)
+    missing++;
+  if (order->count + missing > order->capacity) {
+    size_t capacity = 2 * (order->count + missing);
+    void *larger = realloc((void *)order->rows, capacity * sizeof *order->rows);
+    if (!larger)
+      return false;
+    order->rows = (struct row **)larger;
+    order->capacity = capacity;
+  }
+  for (size_t i = missing; i-- > 0; row = row->parent) {
+    row->index = (int32_t)(order->count + i);
+    order->rows[row->index] = row;
+  }
+  order->count += missing;
+  return true;
+}
+
+static bool describe_row(const struct row *row, struct profile_row *out) {
+  const struct label *label = row->label;
+  out->name = strdup(label->name);
+  out->symbol = strdup(label->symbol);
+  out->file = label->file ? strdup(label->file) : NULL;
+  out->line = label->line;
+  out->stack_bytes = stack_frame_bytes(label);
+  out->kind = kind_of(row);
+  out->parent = row->parent ? row->parent->index : -1;
+  return out->name && out->symbol && (out->file || !label->file);
+}
+
+// Rounds the running sum and not each row, so that they add up to the nanosecond.
+static void put_self_times(const struct ledger *total, uint64_t rows_ns,
+                           struct profile_pipeline *out) {
+  double sum_ns = 0;
+  uint64_t given_ns = 0;
+  struct profile_row *largest = out->rows;
+  for (uint32_t i = 0; i < total->capacity; i++) {
+    const struct cell *cell = &total->cells[i];
+    if (!cell->row || cell->row->index < 0)
+      continue;
+    struct profile_row *row = &out->rows[cell->row->index];
+    sum_ns += cell->billed.wall_ns;
+    uint64_t reached_ns = sum_ns < (double)rows_ns ? (uint64_t)(sum_ns + 0.5) : rows_ns;
+    row->self_ns = reached_ns - given_ns;
+    given_ns = reached_ns;
+    row->thread_ns = (uint64_t)(cell->billed.thread_ns + 0.5);
+    row->samples = cell->samples;
+    if (row->self_ns > largest->self_ns)
+      largest = row;
+  }
+  largest->self_ns += rows_ns - given_ns;
+}
+
+// `counted` is null for a slice, which has no exact counts.
+static bool put_rows(struct row *root, const struct ledger *total, uint64_t rows_ns,
+                     const struct pipeline *counted, struct profile_pipeline *out) {
+  const struct sheet *sheet = counted ? count_sheet(counted) : NULL;
+  struct row_order order = {0};
+  bool is_whole = order_row(&order, root);
+  for (uint32_t i = 0; is_whole && i < total->capacity; i++)
+    if (total->cells[i].billed.wall_ns > 0)
+      is_whole = order_row(&order, total->cells[i].row);
+  const struct count *count = sheet ? ACQUIRE(sheet->counts) : NULL;
+  for (; is_whole && count; count = count->next)
+    is_whole = order_row(&order, count_figures_row(count, root));
+  const struct sum *sum = counted ? sum_totals(root->label) : NULL;
+  for (; is_whole && sum; sum = sum->next)
+    is_whole = order_row(&order, sum_figures_row(sum, root));
+  out->rows = is_whole ? calloc(order.count + 1, sizeof *out->rows) : NULL;
+  is_whole = out->rows != NULL;
+  for (; is_whole && out->row_count < order.count; out->row_count++)
+    is_whole = describe_row(order.rows[out->row_count], &out->rows[out->row_count]);
+  if (is_whole)
+    put_self_times(total, rows_ns, out);
+  is_whole = is_whole && (!sheet || count_figures_put(sheet, root, out));
+  if (is_whole && counted)
+    sum_figures_put(root, out);
+  for (size_t i = 0; i < order.count; i++)
+    order.rows[i]->index = -1;
+  free((void *)order.rows);
+  return is_whole;
+}
+
+static bool put_ledger(const struct pipeline *pipeline, struct ledger *total, uint64_t rows_ns,
+                       bool is_slice, struct profile_pipeline *out) {
+  struct row *root = row_root(pipeline->label);
+  out->name = strdup(pipeline->label->name);
+  if (!root || !out->name)
+    return false;
+  struct row *unsampled = row_child(root, &label_unsampled);
+  double missed_ns = (double)rows_ns - total->wall_ns;
+  ledger_close(total, unsampled);
+  if (missed_ns >= 0.75 + ((double)rows_ns * 1e-12))
+    ledger_bill(total, unsampled, (struct amount){missed_ns, missed_ns}, 0);
+  out->samples = total->ticks;
+  out->effective_samples = ledger_effective_samples(total);
+  if (!put_rows(root, total, rows_ns, is_slice ? NULL : pipeline, out))
+    return false;
+  profile_derive(out);
+  return true;
+}
+
+bool figures_put_slice(const struct pipeline *pipeline, struct ledger *total, uint64_t rows_ns,
+                       struct profile_pipeline *out) {
+  ledger_trim(total, SLICE_ROWS);
+  return put_ledger(pipeline, total, rows_ns, true, out);
+}
+
+bool figures_put_samples(const struct pipeline *pipeline, const struct slice *samples,
+                         struct profile_pipeline *out) {
+  struct ledger total = {0};
+  slice_total(samples, out->wall_ns, &total);
+  bool is_whole = figures_put_slice(pipeline, &total, out->wall_ns, out);
+  ledger_clear(&total);
+  return is_whole;
+}
+
+static void add_process(uint64_t wall_ns, struct ledger *total) {
+  const struct ledger *parts[] = {series_earlier_process(), billing_process_ledger()};
+  double sampled_ns = parts[0]->wall_ns + parts[1]->wall_ns;
+  for (int i = 0; sampled_ns > 0 && i < 2; i++)
+    ledger_add(total, parts[i], (double)wall_ns / sampled_ns);
+}
+
+static bool put_samples(const struct pipeline *pipeline, const struct durations *sum,
+                        struct profile_pipeline *out) {
+  uint64_t wall_ns[HISTOGRAM_OCTAVES] = {0};
+  for (uint32_t i = 0; i < HISTOGRAM_BUCKETS; i++)
+    wall_ns[i / HISTOGRAM_STEPS] += sum->buckets[i].wall_ns;
+  struct ledger total = {0};
+  if (out->process)
+    add_process(out->wall_ns, &total);
+  else
+    books_total(pipeline, wall_ns, &total);
+  bool is_whole = put_ledger(pipeline, &total, out->wall_ns, false, out);
+  ledger_clear(&total);
+  return is_whole;
+}
+
+// It uses up `sum`.
+static bool put_slices(const struct pipeline *pipeline, struct durations *sum,
+                       struct profile_pipeline *out) {
+  struct profile_slices *slices = out->slices = calloc(1, sizeof *slices);
+  return slices && (out->process || !out->runs || slow_put(pipeline, sum, slices)) &&
+         groups_put(pipeline, sum, slices) &&
+         (!series_plan.is_on || series_put(pipeline, sum, &slices->series));
+}
+
+bool figures_of(const struct pipeline *pipeline, uint64_t process_ns,
+                struct profile_pipeline *out) {
+  struct durations *sum = malloc(sizeof *sum);
+  if (!sum)
+    return false;
+  durations_clear(sum);
+  out->process = pipeline == &pipeline_process;
+  if (out->process) {
+    sum->buckets[histogram_bucket(process_ns)] = (struct bucket){1, process_ns};
+    sum->min_ns = sum->max_ns = process_ns;
+  }
+  for (const struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next) {
+    if (tally_is_current(tally)) {
+      durations_add(sum, &tally->times);
+      out->queries += LOAD(tally->queries);
+    }
+  }
+  bool is_whole = figures_put_times(sum, 0, HISTOGRAM_BUCKETS, out) &&
+                  put_samples(pipeline, sum, out) && parameter_summarize(pipeline, out) &&
+                  put_slices(pipeline, sum, out) && metric_figures(pipeline, out);
+  free(sum);
+  return is_whole;
+}

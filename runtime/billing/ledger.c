@@ -1,0 +1,223 @@
+#include "billing/ledger.h"
+
+#include "sampler/pool.h"
+
+enum { FIRST_CAPACITY = 4, PAYMENT_TICKS = 32, TOURED_PAYMENT_TICKS = 4096 };
+
+static struct cell *probe(const struct ledger *ledger, const struct row *row) {
+  uint32_t at = (uint32_t)(((uintptr_t)row * 0x9e3779b97f4a7c15U) >> 32);
+  for (;; at++) {
+    struct cell *cell = &ledger->cells[at & (ledger->capacity - 1)];
+    if (!cell->row || cell->row == row)
+      return cell;
+  }
+}
+
+static bool grow(struct ledger *ledger) {
+  struct ledger larger = *ledger;
+  larger.capacity = ledger->capacity ? 2 * ledger->capacity : FIRST_CAPACITY;
+  larger.cells = pool_allocate(larger.capacity * sizeof *larger.cells);
+  if (!larger.cells)
+    return false;
+  for (uint32_t i = 0; i < ledger->capacity; i++)
+    if (ledger->cells[i].row)
+      *probe(&larger, ledger->cells[i].row) = ledger->cells[i];
+  pool_free(ledger->cells, ledger->capacity * sizeof *ledger->cells);
+  *ledger = larger;
+  return true;
+}
+
+static struct cell *cell_of(struct ledger *ledger, struct row *row) {
+  struct cell *cell = ledger->capacity ? probe(ledger, row) : NULL;
+  if (cell && cell->row)
+    return cell;
+  if (4 * (ledger->count + 1) > 3 * ledger->capacity && !grow(ledger))
+    return NULL;
+  cell = probe(ledger, row);
+  cell->row = row;
+  ledger->count++;
+  return cell;
+}
+
+static void add(struct amount *to, struct amount amount, double scale) {
+  to->wall_ns += amount.wall_ns * scale;
+  to->thread_ns += amount.thread_ns * scale;
+}
+
+void ledger_bill(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples) {
+  struct cell *cell = cell_of(ledger, row);
+  if (cell) {
+    add(&cell->billed, amount, 1);
+    cell->samples += samples;
+  }
+}
+
+void ledger_owe(struct ledger *ledger, struct row *stratum, struct amount amount) {
+  struct cell *cell = cell_of(ledger, stratum);
+  if (cell)
+    add(&cell->owed, amount, 1);
+}
+
+void ledger_see(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples) {
+  struct cell *cell = cell_of(ledger, row);
+  if (cell) {
+    add(&cell->seen, amount, 1);
+    cell->samples += samples;
+    cell->is_work = true;
+  }
+}
+
+void ledger_count_ticks(struct ledger *ledger, double weight_ns, uint64_t ticks) {
+  ledger->wall_ns += weight_ns * (double)ticks;
+  ledger->squares += weight_ns * weight_ns * (double)ticks;
+  ledger->ticks += ticks;
+}
+
+// The stratum that owes a row something, and the row's claim on it.
+static struct cell *debtor(struct ledger *ledger, const struct cell *cell, bool by_looks,
+                           struct amount *claim) {
+  *claim = by_looks ? cell->seen : cell->billed;
+  if (!cell->is_work || claim->wall_ns <= 0 || claim->thread_ns <= 0)
+    return NULL;
+  struct cell *stratum = probe(ledger, cell->row->stratum);
+  return stratum->owed.wall_ns > 0 ? stratum : NULL;
+}
+
+static void pay(struct ledger *ledger, bool by_looks) {
+  struct amount claim;
+  for (uint32_t i = 0; i < ledger->capacity; i++) {
+    struct cell *stratum = debtor(ledger, &ledger->cells[i], by_looks, &claim);
+    if (stratum)
+      add(&stratum->claims, claim, 1);
+  }
+  for (uint32_t i = 0; i < ledger->capacity; i++) {
+    struct cell *cell = &ledger->cells[i];
+    const struct cell *stratum = debtor(ledger, cell, by_looks, &claim);
+    if (!stratum)
+      continue;
+    cell->billed.wall_ns += stratum->owed.wall_ns * claim.wall_ns / stratum->claims.wall_ns;
+    cell->billed.thread_ns += stratum->owed.thread_ns * claim.thread_ns / stratum->claims.thread_ns;
+    cell->seen = (struct amount){0};
+  }
+  for (uint32_t i = 0; i < ledger->capacity; i++)
+    if (ledger->cells[i].claims.wall_ns > 0)
+      ledger->cells[i].owed = ledger->cells[i].claims = (struct amount){0};
+  ledger->paid_ticks = ledger->ticks;
+  ledger->is_toured = false;
+}
+
+void ledger_pay(struct ledger *ledger) {
+  pay(ledger, true);
+}
+
+void ledger_pay_part(struct ledger *ledger) {
+  if (!ledger->is_toured)
+    ledger_pay(ledger);
+}
+
+// A payment visits every cell, so a large ledger pays less often.
+void ledger_pay_sometimes(struct ledger *ledger) {
+  uint64_t least_ticks = ledger->is_toured ? TOURED_PAYMENT_TICKS : PAYMENT_TICKS;
+  if (ledger->ticks - ledger->paid_ticks >= least_ticks + (ledger->count / 16))
+    ledger_pay(ledger);
+}
+
+void ledger_close(struct ledger *ledger, struct row *unsampled) {
+  pay(ledger, true);
+  pay(ledger, false);
+  struct amount unseen = {0};
+  for (uint32_t i = 0; i < ledger->capacity; i++) {
+    struct cell *cell = &ledger->cells[i];
+    if (cell->row)
+      add(cell->row->parent ? &cell->billed : &unseen, cell->owed, 1);
+    cell->owed = (struct amount){0};
+  }
+  if (unseen.wall_ns > 0)
+    ledger_bill(ledger, unsampled, unseen, 0);
+}
+
+static void add_weights(struct weights *to, struct weights from, double scale) {
+  to->sum_ns += from.sum_ns * scale;
+  to->squares += from.squares * scale * scale;
+}
+
+static void add_cell(struct ledger *to, struct row *row, const struct cell *source, double scale) {
+  struct cell *cell = cell_of(to, row);
+  if (!cell)
+    return;
+  cell->samples += source->samples;
+  add(&cell->billed, source->billed, scale);
+  add(&cell->seen, source->seen, scale);
+  add(&cell->owed, source->owed, scale);
+  cell->is_work |= source->is_work;
+}
+
+void ledger_add(struct ledger *to, const struct ledger *from, double scale) {
+  for (uint32_t i = 0; i < from->capacity; i++)
+    if (from->cells[i].row)
+      add_cell(to, from->cells[i].row, &from->cells[i], scale);
+  to->wall_ns += from->wall_ns * scale;
+  to->squares += from->squares * scale * scale;
+  to->ticks += from->ticks;
+  to->spare_looks += from->spare_looks;
+  add_weights(&to->work, from->work, scale);
+  add_weights(&to->looks, from->looks, scale);
+}
+
+void ledger_add_looks(struct ledger *to, const struct ledger *from) {
+  for (uint32_t i = 0; i < from->capacity; i++)
+    if (from->cells[i].seen.wall_ns > 0)
+      ledger_see(to, from->cells[i].row, from->cells[i].seen, 0);
+  add_weights(&to->looks, from->looks, 1);
+}
+
+void ledger_clear(struct ledger *ledger) {
+  pool_free(ledger->cells, ledger->capacity * sizeof *ledger->cells);
+  *ledger = (struct ledger){0};
+}
+
+static struct row *row_to_keep(const struct ledger *totals, struct row *row, double least_ns) {
+  struct row *kept = row;
+  while (kept->parent && probe(totals, kept)->billed.wall_ns < least_ns)
+    kept = kept->parent;
+  return kept == row || kept->label == &label_other_calls ? kept
+                                                          : row_child(kept, &label_other_calls);
+}
+
+static void fold_small_rows(struct ledger *ledger, const struct ledger *totals, double least_ns) {
+  struct ledger kept = *ledger;
+  kept.cells = NULL;
+  kept.capacity = kept.count = 0;
+  for (uint32_t i = 0; i < ledger->capacity; i++)
+    if (ledger->cells[i].row)
+      add_cell(&kept, row_to_keep(totals, ledger->cells[i].row, least_ns), &ledger->cells[i], 1);
+  ledger_clear(ledger);
+  *ledger = kept;
+}
+
+void ledger_trim(struct ledger *ledger, uint32_t most_rows) {
+  if (ledger->count <= most_rows)
+    return;
+  ledger_pay(ledger);
+  struct ledger totals = {0};
+  for (uint32_t i = 0; i < ledger->capacity; i++) {
+    const struct cell *cell = &ledger->cells[i];
+    for (struct row *row = cell->row; row; row = row->parent)
+      ledger_bill(&totals, row, (struct amount){cell->billed.wall_ns + cell->owed.wall_ns, 0}, 0);
+  }
+  for (uint32_t parts = 4 * most_rows; parts && totals.count && ledger->count > most_rows;
+       parts /= 2)
+    fold_small_rows(ledger, &totals, (ledger->wall_ns + 1) / parts);
+  ledger_clear(&totals);
+}
+
+// Work is shared among rows by the looks, so where those are fewer or more uneven than its ticks,
+// they set the error. Work that had no look is (unsampled) or its parallel row's, and adds none.
+uint64_t ledger_effective_samples(const struct ledger *ledger) {
+  if (ledger->squares <= 0)
+    return 0;
+  double scale = ledger->looks.sum_ns > 0 ? ledger->work.sum_ns / ledger->looks.sum_ns : 0;
+  double excess = (ledger->looks.squares * scale * scale) - ledger->work.squares;
+  double squares = ledger->squares + (excess > 0 ? excess : 0);
+  return (uint64_t)((ledger->wall_ns * ledger->wall_ns / squares) + 0.5);
+}

@@ -1,0 +1,91 @@
+// Sampled time by row, for one invocation or for many. Call with the collector's lock held.
+//
+// Two things are sampled, because one observer cannot get both right. Whether a thread works, and
+// for which invocation and team, is known for the instant that a tick was due, since threads settle
+// that by their own clocks. But a thread that settles a tick has already left the function that it
+// was in. Which row it works in is known only when the sampler looks, a little later, and when that
+// is may depend on whether the thread blocks, but not on its row.
+//
+// So a due tick bills a wait to its row, and work only to its stratum: the enclosing parallel row
+// or the root, which then owes it. Looks say how a stratum's work is spread, and every few dozen
+// ticks its debt is paid out in those proportions. When the sampler is on time, the two coincide.
+#ifndef PROF_LEDGER_H
+#define PROF_LEDGER_H
+
+#include <stdbool.h>
+
+#include "billing/row.h"
+
+// Wall time, split among threads, and the thread time behind it.
+struct amount {
+  double wall_ns, thread_ns;
+};
+
+struct cell {
+  struct row *row; // null in an empty cell
+  uint64_t samples;
+  struct amount billed;
+  struct amount seen; // by looks, since the last payment
+  struct amount owed; // as a stratum
+  struct amount claims;
+  bool is_work;
+};
+
+// Of the weights of some samples.
+struct weights {
+  double sum_ns, squares;
+};
+
+struct ledger {
+  struct cell *cells;
+  uint32_t capacity, count;
+  double wall_ns;       // of all its ticks
+  double squares;       // of the ticks' weights
+  struct weights work;  // the ticks, by the debts that they left
+  struct weights looks; // the looks, by the work that they saw
+  uint64_t ticks;       // late ticks that were billed together count as one
+  uint64_t paid_ticks;  // `ticks` at the last payment
+  bool is_toured;       // since then, some look has seen only part of a team
+  int64_t spare_looks;  // how many more looks than ticks it had
+};
+
+// Counts a part of a sample of this weight.
+static inline void weights_count(struct weights *weights, double part_ns, double weight_ns) {
+  weights->sum_ns += part_ns;
+  weights->squares += part_ns * weight_ns;
+}
+
+// Without memory these drop the sample; rescaling keeps the total true.
+void ledger_bill(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples);
+void ledger_owe(struct ledger *ledger, struct row *stratum, struct amount amount);
+void ledger_see(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples);
+
+// Counts ticks of one weight, whose amounts were billed or owed.
+void ledger_count_ticks(struct ledger *ledger, double weight_ns, uint64_t ticks);
+
+// Pays each debt for which there has been a look.
+void ledger_pay(struct ledger *ledger);
+
+// The same, for a ledger that will be added to others. A few looks on tour would give one thread
+// the work of all, so then it leaves the debts to the sum.
+void ledger_pay_part(struct ledger *ledger);
+
+// The same, once enough ticks have passed.
+void ledger_pay_sometimes(struct ledger *ledger);
+
+// Pays every debt: by looks, then like the stratum's other work. The rest of a parallel row's debt
+// is its own, and the rest of the root's goes to `unsampled`.
+void ledger_close(struct ledger *ledger, struct row *unsampled);
+
+void ledger_add(struct ledger *to, const struct ledger *from, double scale);
+void ledger_add_looks(struct ledger *to, const struct ledger *from); // and none of its time
+void ledger_clear(struct ledger *ledger);
+
+// Leaves at most that many rows. Those of the least total time go to (other calls) under their
+// callers, so the totals of the rest stay true.
+void ledger_trim(struct ledger *ledger, uint32_t most_rows);
+
+// How many samples of equal weight would tell as much (Kish's effective sample size).
+uint64_t ledger_effective_samples(const struct ledger *ledger);
+
+#endif

@@ -1,0 +1,34 @@
+// The rows of a pipeline's table: the call tree below the invocation's start, with regions and
+// tasks put in their places. Rows are never freed. Call with the collector's lock held.
+#ifndef PROF_ROW_H
+#define PROF_ROW_H
+
+#include <stdbool.h>
+
+#include "core/context.h"
+
+struct row {
+  struct entry entry;
+  struct row *parent;
+  const struct label *label;
+  struct row *stratum; // the nearest parallel row from here up, or else the root; see ledger.h
+  uint32_t depth;
+  int32_t index; // for the code that builds a profile; -1 at other times
+};
+
+// Null without memory.
+struct row *row_root(const struct label *pipeline);
+
+// Never null: past the limit it is (other calls), and without memory the parent.
+struct row *row_child(struct row *parent, const struct label *label);
+
+// The row of a token and context, in an invocation that began at `anchor`. An orphan is a task
+// whose own invocation has ended, so where it was captured no longer matters.
+struct row *row_at(struct row *root, struct node *anchor, struct node *token,
+                   const struct context *context, bool is_orphan);
+
+// Where such an invocation hangs in its caller's tree. That is its anchor, unless the function
+// that began it has returned since.
+struct node *row_call_site(struct node *anchor, struct node *token, const struct context *context);
+
+#endif

@@ -1,0 +1,68 @@
+#include "calls/divert.h"
+
+#include "base/arena.h"
+#include "calls/fiber.h"
+#include "calls/halide.h"
+#include "calls/launch.h"
+#include "calls/libgomp.h"
+#include "calls/libomp.h"
+#include "calls/tbb.h"
+#include "core/thread.h"
+#include "features/devices/device.h"
+#include "features/heap/heap.h"
+#include "process/lifecycle.h"
+
+static const struct stand_in *const families[] = {
+    heap_stand_ins,    launch_stand_ins, fiber_stand_ins,  lifecycle_stand_ins,
+    libgomp_stand_ins, libomp_stand_ins, halide_stand_ins, tbb_stand_ins};
+
+struct answer {
+  struct entry entry;
+  struct stand_in stand_in; // all null if there is none
+};
+
+static struct stand_in search(uint64_t symbol) {
+  for (size_t i = 0; i < sizeof families / sizeof *families; i++)
+    for (const struct stand_in *each = families[i]; each->symbol; each++)
+      if (prof_identity(0, each->symbol) == symbol)
+        return *each;
+  return device_stand_in(symbol);
+}
+
+// The thread stays locked until the stand-in starts, so a signal handler that comes in between
+// makes its own calls directly and cannot overwrite this one.
+static inline void *hand_over(const struct prof_site *site, void *function,
+                              const struct stand_in *stand_in) {
+  void *replacement = stand_in->function;
+  struct thread *thread = replacement ? thread_lock() : NULL;
+  if (!thread)
+    return NULL;
+  thread->diversion = (struct diversion){site, (void (*)(void))function, stand_in->detail};
+  return replacement;
+}
+
+// Not inlined, so that the usual path saves no registers.
+static __attribute__((noinline)) void *divert_first(const struct prof_site *site, void *function,
+                                                    uint64_t symbol) {
+  struct key key = KEY(symbol, 0, TAG_STAND_IN);
+  struct answer *answer = registry_find(key);
+  struct stand_in found = answer ? answer->stand_in : search(symbol);
+  if (!answer && (answer = arena_allocate(sizeof *answer))) {
+    answer->stand_in = found;
+    registry_add(&answer->entry, key);
+  }
+  return hand_over(site, function, &found);
+}
+
+void *divert(const struct prof_site *site, void *function, uint64_t symbol) {
+  const struct answer *answer = registry_find(KEY(symbol, 0, TAG_STAND_IN));
+  if (!answer || !this_thread.record)
+    return divert_first(site, function, symbol);
+  return hand_over(site, function, &answer->stand_in);
+}
+
+struct diversion divert_take(void) {
+  struct diversion diversion = this_thread.record->diversion;
+  thread_unlock(this_thread.record);
+  return diversion;
+}

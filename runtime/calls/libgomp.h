@@ -1,0 +1,9 @@
+// Stand-ins for the calls that create tasks in GCC's OpenMP runtime. Each task is an errand.
+#ifndef PROF_LIBGOMP_H
+#define PROF_LIBGOMP_H
+
+#include "calls/divert.h"
+
+extern const struct stand_in libgomp_stand_ins[];
+
+#endif

@@ -1,0 +1,115 @@
+#include "core/call_tree.h"
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+#include "base/warning.h"
+
+#define EMPTY_SLOTS {[0 ... PROF_NODE_SLOTS - 1] = &tree_nowhere.head}
+
+struct node tree_nowhere = {{.slots = EMPTY_SLOTS}, &label_process, &tree_nowhere};
+struct node tree_root = {{.slots = EMPTY_SLOTS}, &label_process, &tree_nowhere};
+
+static uint32_t node_count;
+static struct edge *new_edges;
+
+// Recursion folds onto the earlier call. A function does not fold past a pipeline or a team, whose
+// rows would otherwise lose what they call.
+static struct node *earlier_call(struct node *node, const struct label *label) {
+  bool is_boundary = label->kind == PROF_SITE_PIPELINE || label->kind == PROF_SITE_PARALLEL;
+  for (; node; node = node_parent(node)) {
+    if (node->label == label)
+      return node;
+    if (!is_boundary &&
+        (node->label->kind == PROF_SITE_PIPELINE || node->label->kind == PROF_SITE_PARALLEL))
+      break;
+  }
+  return NULL;
+}
+
+static struct node *new_node(struct node *parent, const struct label *label) {
+  struct node *node = arena_allocate(sizeof *node);
+  if (!node)
+    return NULL;
+  node->head.key = (uint32_t)label->identity;
+  node->head.depth = parent->head.depth + 1;
+  node->head.parent = &parent->head;
+  for (int i = 0; i < PROF_NODE_SLOTS; i++)
+    node->head.slots[i] = &tree_nowhere.head;
+  node->label = label;
+  node->spare = &tree_nowhere;
+  return node;
+}
+
+static struct node *add_edge(struct node *parent, const struct label *label) {
+  struct edge *edge = arena_allocate(sizeof *edge);
+  if (!edge)
+    return parent;
+  FETCH_ADD(node_count, 1);
+  edge->to = earlier_call(parent, label);
+  if (!edge->to)
+    edge->to = new_node(parent, label);
+  if (!edge->to)
+    return parent;
+  const struct edge *first = registry_add(&edge->entry, KEY(parent, label->identity, TAG_EDGE));
+  if (first != edge)
+    return first->to;
+  edge_take_slot(edge);
+  if (label->kind == PROF_SITE_FUNCTION && label->role == ROLE_OWN)
+    PUSH(new_edges, edge);
+  return edge->to;
+}
+
+struct edge *tree_take_new_edges(void) {
+  return LOAD(new_edges) ? EXCHANGE(new_edges, NULL) : NULL;
+}
+
+// Waits, teams and pipelines decide how time is billed, so they may use twice the room.
+static bool has_room(const struct node *parent, const struct label *label) {
+  uint32_t share = label->kind == PROF_SITE_FUNCTION ? 1 : 2;
+  return LOAD(node_count) < share * TREE_MOST_NODES && parent->head.depth < share * TREE_MOST_DEPTH;
+}
+
+struct node *tree_child(struct node *parent, const struct label *label) {
+  struct node *child = tree_find(parent, label->identity);
+  if (child)
+    return child;
+  if (has_room(parent, label))
+    return add_edge(parent, label);
+  warning_raise(WARNING_TREE_LIMIT, NULL);
+  if (parent->label == &label_other_calls || parent->head.depth >= 2 * TREE_MOST_DEPTH)
+    return parent;
+  child = tree_find(parent, label_other_calls.identity);
+  return child ? child : add_edge(parent, &label_other_calls);
+}
+
+struct node *tree_child_at(struct node *parent, const struct prof_site *site) {
+  struct prof_node_head *cached = ACQUIRE(*node_slot(parent, site_identity(site)));
+  if (cached->key != site->key)
+    cached = ACQUIRE(parent->head.slots[prof_second_slot(site_identity(site))]);
+  if (cached->key == site->key)
+    return (struct node *)cached;
+  const struct label *label = label_of_site(site);
+  return label ? tree_child(parent, label) : parent;
+}
+
+struct node *tree_child_in_role(struct node *parent, enum label_role role) {
+  const struct node *function = parent;
+  while (function->label->role != ROLE_OWN || (function->label->kind != PROF_SITE_FUNCTION &&
+                                               function->label->kind != PROF_SITE_PIPELINE))
+    function = node_parent(function);
+  const struct label *label = label_in_role(function->label, role);
+  return label ? tree_child(parent, label) : parent;
+}
+
+struct node *tree_common_ancestor(struct node *a, struct node *b) {
+  while (a != b) {
+    if (!a->head.depth || !b->head.depth)
+      return &tree_root;
+    if (a->head.depth > b->head.depth)
+      a = node_parent(a);
+    else
+      b = node_parent(b);
+  }
+  return a;
+}

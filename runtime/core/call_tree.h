@@ -1,0 +1,95 @@
+// The call tree of the code, whose nodes are the tokens. It is shared by all threads and never
+// shrinks, so a token can pass between threads. It knows nothing of regions or invocations: row.h
+// adds those when a sample is billed. Every function is signal-safe and lock-free.
+#ifndef PROF_CALL_TREE_H
+#define PROF_CALL_TREE_H
+
+#include <stdbool.h>
+
+#include "core/label.h"
+#include "core/miss.h"
+
+enum { TREE_MOST_NODES = 1 << 18, TREE_MOST_DEPTH = 256 };
+
+struct node {
+  struct prof_node_head head;
+  const struct label *label;
+  struct node *spare; // a child that keeps missing, which miss_entry finds quickly; never null
+};
+
+// Where a site leads from a node: to a child or, on recursion, back to an ancestor.
+struct edge {
+  struct entry entry;
+  struct node *to;
+  struct edge *next; // among the new edges, and then in the collector's lists
+  // While it is watched it is kept out of its slots, so that every entry misses. See entry_watch.h.
+  bool is_watched;
+  uint32_t sampled_misses; // then: one for each MISS_PERIOD
+  struct edge_record {     // the collector's own
+    uint32_t first_round, block_rounds, block_end;
+    uint32_t counted_end; // of the last block whose window has closed
+    uint8_t growth;       // of its blocks, so far
+    uint8_t slots;        // that it was taken out of, a bit each
+    uint64_t entries;
+  } record;
+};
+
+// The token of a thread outside all instrumented code.
+extern struct node tree_root __attribute__((visibility("hidden")));
+
+// The token of a thread that the runtime has not met, and the content of an empty slot. Its own
+// slots stay empty, so a thread's first token is a miss.
+extern struct node tree_nowhere __attribute__((visibility("hidden")));
+
+static inline struct node *node_parent(const struct node *node) {
+  return (struct node *)node->head.parent;
+}
+
+static inline struct prof_node_head **node_slot(struct node *node, uint64_t identity) {
+  return &node->head.slots[prof_first_slot(identity)];
+}
+
+static inline struct node *edge_parent(const struct edge *edge) {
+  return (struct node *)(uintptr_t)edge->entry.key.first; // NOLINT(performance-no-int-to-ptr)
+}
+
+// Puts the child in its first slot. One that had that as its own first moves to its second.
+static inline void edge_take_slot(const struct edge *edge) {
+  struct prof_node_head **slots = edge_parent(edge)->head.slots;
+  unsigned first = prof_first_slot(edge->entry.key.second);
+  struct node *holder = (struct node *)ACQUIRE(slots[first]);
+  if (holder != &tree_nowhere && holder != edge->to &&
+      prof_first_slot(holder->label->identity) == first)
+    RELEASE(slots[prof_second_slot(holder->label->identity)], &holder->head);
+  RELEASE(slots[first], &edge->to->head);
+}
+
+// Null unless it exists.
+static inline struct edge *tree_find_edge(const struct node *parent, uint64_t identity) {
+  return registry_find(KEY(parent, identity, TAG_EDGE));
+}
+
+static inline struct node *tree_find(const struct node *parent, uint64_t identity) {
+  const struct edge *edge = tree_find_edge(parent, identity);
+  return edge ? edge->to : NULL;
+}
+
+// The edges to functions that were added since the last call, linked by `next`.
+struct edge *tree_take_new_edges(void);
+
+// Never null: past a limit the answer is (other calls), and without memory it is the parent.
+struct node *tree_child(struct node *parent, const struct label *label);
+struct node *tree_child_at(struct node *parent, const struct prof_site *site);
+
+// The row for a task or loop that starts at `parent`, named after the nearest function.
+struct node *tree_child_in_role(struct node *parent, enum label_role role);
+
+// The caller of a join or an idle wait; any other node itself.
+static inline struct node *tree_outside_wait(struct node *node) {
+  bool is_wait = node->label->kind == PROF_SITE_JOIN || node->label->kind == PROF_SITE_IDLE;
+  return is_wait ? node_parent(node) : node;
+}
+
+struct node *tree_common_ancestor(struct node *a, struct node *b);
+
+#endif

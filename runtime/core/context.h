@@ -1,0 +1,28 @@
+// What a token does not say about where a thread is: the regions that are open, and the tasks that
+// it has entered, since its invocation began. These cannot live in the token, because a region
+// that a helper function begins must outlast the helper's restore.
+//
+// Contexts are unique, immutable and never freed. Every function is signal-safe and lock-free.
+#ifndef PROF_CONTEXT_H
+#define PROF_CONTEXT_H
+
+#include "core/call_tree.h"
+
+enum { CONTEXT_MOST_DEPTH = 128 };
+
+struct context {
+  struct entry entry;
+  const struct context *outer; // null at the invocation's root
+  struct node *anchor;         // this thread's token when the region or task began
+  const struct label *region;  // null for a task
+  struct node *origin;         // for a task, the token where it was captured; `outer` is from there
+  uint32_t depth;
+};
+
+// These return `outer` when they cannot go deeper, and for a region that is already open.
+const struct context *context_of_region(const struct context *outer, struct node *anchor,
+                                        const struct label *region);
+const struct context *context_of_task(const struct context *outer, struct node *anchor,
+                                      struct node *origin);
+
+#endif

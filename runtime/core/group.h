@@ -1,0 +1,49 @@
+// A pipeline's runs, grouped by the value of each parameter, in bounded memory.
+//
+// The first values have a group each. Once numbers have taken more, they are grouped in ranges,
+// which widen whenever there are too many of those; see slices_range. A reader joins the earlier
+// groups into the latest ranges. Texts past the limit share one group.
+// Every function is signal-safe and lock-free, and nothing here is ever freed.
+#ifndef PROF_GROUP_H
+#define PROF_GROUP_H
+
+#include "core/tally.h"
+#include "model/slices.h"
+
+// One parameter of one pipeline.
+struct grouping {
+  struct entry entry;
+  struct grouping *next;
+  const struct label *name;
+  struct group *groups;
+  uint32_t level; // of ranges
+  uint32_t counts[8];
+  uint32_t text_count;
+};
+
+struct group {
+  struct entry entry;
+  struct group *next;
+  enum group_kind kind;
+  const struct label *text;
+  double number; // any one of its numbers
+  uint32_t shift;
+  struct group_tally *tallies;
+  struct slice *samples; // the collector's
+};
+
+// Written by one thread and read by any. Void unless `epoch` is the timeline's.
+struct group_tally {
+  _Alignas(64) struct entry entry;
+  struct group_tally *next;
+  uint64_t epoch;
+  double minimum, maximum;
+  struct times times;
+};
+
+// These two compare numbers, so hold the program's floating-point state around them.
+// Null past the limit on grouped parameters, and without memory.
+struct group *group_of(struct pipeline *pipeline, const struct parameter *parameter);
+void group_add_run(struct tally *tally, const struct parameter *parameter, uint64_t duration_ns);
+
+#endif

@@ -1,0 +1,247 @@
+#include "core/invocation.h"
+
+#include "base/warning.h"
+#include "core/count.h"
+#include "core/frame.h"
+#include "core/parameter.h"
+#include "core/task.h"
+#include "features/counters/sum.h"
+#include "features/metrics/measures.h"
+#include "features/trace/trace.h"
+
+// The usual start and end are each one function, with all that is rare kept out of line.
+#define USUAL static inline __attribute__((always_inline))
+#define RARE static __attribute__((noinline))
+
+USUAL job_handle start(struct job *job, struct tally *tally, struct place from, uint64_t now_ns,
+                       uint32_t flags) {
+  STORE(job->pipeline, tally->pipeline);
+  TRACE(trace_run_begin(job));
+  STORE(job->parent, from.job);
+  STORE(job->anchor, from.token);
+  STORE(job->context, from.context);
+  STORE(job->start_ns, now_ns);
+  STORE(job->epoch, LOAD(timeline.epoch));
+  job_handle handle = job_start(job, flags);
+  if (METRIC_IS_ON())
+    metric_begin(job, handle);
+  return handle;
+}
+
+RARE bool is_running(job_handle handle, const struct pipeline *pipeline) {
+  for (const struct job *job; handle && (job = job_find(handle)); handle = LOAD(job->parent))
+    if (LOAD(job->pipeline) == pipeline)
+      return LOAD(job->state) & JOB_LIVE;
+  return false;
+}
+
+// A longjmp to code without the plugin goes unseen. It shows when the marked function is entered
+// again from no deeper in the stack than the call that seems to be running.
+RARE bool end_abandoned(struct thread *thread, const struct tally *tally, const void *stack) {
+  for (uint32_t i = thread->host ? thread->host_depth : 0; stack && i < thread->depth; i++) {
+    struct frame *frame = &thread->frames[i];
+    if (frame->kind == FRAME_INVOCATION && frame->tally == tally) {
+      if (!frame->is_scoped || (uintptr_t)stack < (uintptr_t)frame->stack)
+        return false;
+      frame_end(thread, frame);
+      return true;
+    }
+  }
+  return false;
+}
+
+// Recursion needs one frame however deep it goes. `reentered` is null if nothing is being counted.
+RARE uint64_t begin_passive(struct thread *thread, struct tally *reentered, bool is_scoped) {
+  struct frame *frame = frame_under_regions(thread);
+  if (frame && frame->kind == FRAME_PASSIVE && frame->tally == reentered &&
+      frame->is_scoped == is_scoped) {
+    frame->repeats += !is_scoped;
+    return 0;
+  }
+  frame = frame_push(thread, FRAME_PASSIVE, is_scoped);
+  if (!frame) {
+    if (!is_scoped)
+      frame_ignore_begin(thread, FRAME_INVOCATION);
+    return 0;
+  }
+  frame->tally = reentered;
+  return frame->mark;
+}
+
+// `stack` is null for an explicit begin.
+USUAL uint64_t begin(struct thread *thread, struct tally *tally, void *stack) {
+  bool is_scoped = stack != NULL;
+  if (!tally || timeline_is_stopped())
+    return begin_passive(thread, NULL, is_scoped);
+  if (thread->job && is_running(thread->job, tally->pipeline) &&
+      !end_abandoned(thread, tally, stack))
+    return begin_passive(thread, tally, is_scoped);
+  if (thread->depth == THREAD_MOST_FRAMES) {
+    warning_raise(WARNING_NESTING_LIMIT, NULL);
+    return begin_passive(thread, NULL, is_scoped);
+  }
+  struct job *job = job_allocate(&thread->spares);
+  if (!job)
+    return begin_passive(thread, NULL, is_scoped);
+  struct frame *frame = frame_push(thread, FRAME_INVOCATION, is_scoped);
+  frame->tally = tally;
+  frame->stack = stack;
+  frame->job = job;
+  frame->handle = start(job, tally, frame->outer, thread_settle(thread), 0);
+  thread_move(thread, (struct place){frame->outer.token, frame->handle, NULL});
+  if (UNLIKELY(thread->plates))
+    sum_add_invocation(thread);
+  return frame->mark;
+}
+
+uint64_t invocation_enter(const struct prof_site *site, void *stack) {
+  struct thread *thread = thread_lock();
+  if (!thread)
+    return 0;
+  struct tally *tally = tally_find(thread, site_identity(site));
+  const struct label *label = tally ? NULL : label_of_site(site);
+  uint64_t mark = begin(thread, label ? tally_of(thread, label) : tally, stack);
+  thread_unlock(thread);
+  return mark;
+}
+
+static struct tally *named_tally(struct thread *thread, const char *name) {
+  struct tally *tally = name ? tally_find(thread, prof_identity(PROF_SITE_PIPELINE, name)) : NULL;
+  return tally ? tally : tally_of(thread, label_of_name(PROF_SITE_PIPELINE, name));
+}
+
+void invocation_begin(const char *name) {
+  struct thread *thread = thread_lock();
+  if (!thread)
+    return;
+  begin(thread, named_tally(thread, name), NULL);
+  thread_unlock(thread);
+}
+
+static void end_explicit(struct thread *thread) {
+  for (uint32_t i = thread->depth; i-- > 0;) {
+    struct frame *frame = &thread->frames[i];
+    if (frame->is_scoped || (frame->kind != FRAME_INVOCATION && frame->kind != FRAME_PASSIVE))
+      continue;
+    if (frame->repeats)
+      frame->repeats--;
+    else
+      frame_end(thread, frame);
+    return;
+  }
+  warning_raise(WARNING_PIPELINE_MISMATCH, NULL);
+}
+
+void invocation_end(void) {
+  struct thread *thread = thread_lock();
+  if (!thread)
+    return;
+  if (!frame_ignore_end(thread, FRAME_INVOCATION))
+    end_explicit(thread);
+  thread_unlock(thread);
+}
+
+// A tick may have fallen while no thread was in it.
+RARE void keep_if_ticked(job_handle handle, uint64_t start_ns, uint64_t now_ns) {
+  uint64_t interval_ns = LOAD(timeline.interval_ns);
+  if (timeline_ticks_by(interval_ns, start_ns) != timeline_ticks_by(interval_ns, now_ns))
+    job_mark(handle, JOB_KEPT);
+}
+
+// Closes whatever the invocation gathered besides its time. `tally` is null unless it was a run.
+RARE void close_extras(struct thread *thread, struct job *job, job_handle handle, uint32_t flags,
+                       struct tally *tally, uint64_t duration_ns) {
+  if (METRIC_IS_ON()) {
+    metric_end(thread, job, tally != NULL, duration_ns);
+    if (tally)
+      measures_log_energy(tally, job);
+  }
+  if (LOAD(job->has_parameters))
+    parameter_take_all(job, flags, tally, duration_ns);
+  if (LOAD(job->sheet))
+    count_close(job, tally != NULL);
+  if (LOAD(job->sums)) {
+    thread_close_counters(thread); // it may still be in what it closes
+    struct profile_counters counters = sum_close(job, handle, tally != NULL);
+    if (tally)
+      measures_log_counters(tally, job, counters);
+  }
+}
+
+USUAL void finish(struct thread *thread, struct job *job, job_handle handle, struct tally *tally,
+                  uint64_t now_ns) {
+  uint64_t start_ns = LOAD(job->start_ns);
+  if (now_ns < start_ns) // profiling was stopped as it began
+    now_ns = start_ns;
+  if (UNLIKELY(LOAD(job->state) & JOB_DETACHED))
+    keep_if_ticked(handle, start_ns, now_ns);
+  uint32_t flags = job_end(job, handle);
+  if (!flags)
+    return;
+  TRACE(trace_run_end(thread, job, handle, flags, now_ns));
+  bool counts = tally && LOAD(job->epoch) == LOAD(timeline.epoch);
+  bool is_run = counts && !(flags & JOB_QUERY);
+  if (is_run)
+    flags |= tally_add_run(tally, job, now_ns - start_ns);
+  else if (counts)
+    tally_add_query(tally);
+  if (METRIC_IS_ON() || LOAD(job->has_parameters) || LOAD(job->sheet) || LOAD(job->sums))
+    close_extras(thread, job, handle, flags, is_run ? tally : NULL, now_ns - start_ns);
+  job_retire(job, flags, now_ns, &thread->spares);
+}
+
+void invocation_pop(struct thread *thread, struct frame *top) {
+  thread->depth--;
+  uint64_t now_ns = thread_settle(thread);
+  if (UNLIKELY(top->span.site))
+    trace_frame_end(thread, top, now_ns);
+  thread_move(thread, (struct place){this_thread.token, top->outer.job, top->outer.context});
+  finish(thread, top->job, top->handle, top->tally, now_ns);
+}
+
+prof_task invocation_open(const char *name) {
+  struct place place = {0};
+  struct thread *thread = thread_lock();
+  if (!thread)
+    return task_from_place(place);
+  struct tally *tally = timeline_is_stopped() ? NULL : named_tally(thread, name);
+  struct job *job = tally ? job_allocate(&thread->spares) : NULL;
+  if (job) {
+    place.token = &tree_root;
+    place.job = start(job, tally, place, timeline_now_ns(), JOB_OPENED | JOB_DETACHED);
+  }
+  thread_unlock(thread);
+  return task_from_place(place);
+}
+
+// Only what prof_pipeline_open made can be closed: other invocations belong to a thread's frame.
+void invocation_close(prof_task task) {
+  job_handle handle = task_to_place(task).job;
+  struct job *job = job_find(handle);
+  struct pipeline *pipeline = job ? LOAD(job->pipeline) : NULL;
+  struct thread *thread = pipeline && (LOAD(job->state) & JOB_OPENED) ? thread_lock() : NULL;
+  if (!thread)
+    return;
+  finish(thread, job, handle, tally_of(thread, pipeline->label), thread_settle(thread));
+  thread_unlock(thread);
+}
+
+// A pipeline that asks itself for a size is still one run, and that inner call is the query.
+void invocation_query(void) {
+  struct thread *thread = thread_lock();
+  if (!thread)
+    return;
+  const struct frame *frame = frame_under_regions(thread);
+  if (frame && frame->kind == FRAME_PASSIVE) {
+    if (frame->tally)
+      tally_add_query(frame->tally);
+  } else if (!job_mark(job_invocation(thread->job), JOB_QUERY) && !frame) {
+    warning_raise(WARNING_STRAY_QUERY, NULL);
+  }
+  thread_unlock(thread);
+}
+
+void invocation_query_if(uint64_t holds) {
+  if (holds)
+    invocation_query();
+}

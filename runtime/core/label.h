@@ -1,0 +1,59 @@
+// What a row is called. Labels are unique, never freed, and own copies of their texts, so they
+// outlive the library or the buffer that named them. Every function is signal-safe and lock-free.
+#ifndef PROF_LABEL_H
+#define PROF_LABEL_H
+
+#include "abi/abi.h"
+#include "base/registry.h"
+
+// Kinds of label beyond those of sites: a parameter's name and text, and three rows.
+enum {
+  LABEL_KEY = PROF_SITE_KINDS,
+  LABEL_TEXT,
+  LABEL_SUSPENDED,
+  LABEL_UNSAMPLED,
+  LABEL_POOL_BUSY,
+  LABEL_KINDS
+};
+
+// A row may be named after the function that started it. The role of a loop also names its pool.
+enum label_role { ROLE_OWN, ROLE_TASK, ROLE_HALIDE_LOOP, ROLE_TBB_LOOP, ROLES };
+
+enum { LABEL_MOST_NAME_BYTES = 1024 };
+
+struct label {
+  struct entry entry;
+  uint64_t identity;
+  const char *name, *symbol;
+  const char *file; // may be null
+  uint32_t line;
+  uint32_t kind;
+  enum label_role role;
+};
+
+extern const struct label label_process, label_idle, label_suspended, label_unsampled,
+    label_other_calls, label_pool_busy;
+
+static inline uint64_t site_identity(const struct prof_site *site) {
+  return (uint64_t)site->key_top << 32 | site->key;
+}
+
+// Null without memory.
+const struct label *label_of_site(const struct prof_site *site);
+
+// A region, pipeline or text named at run time. Never null: past the limit on names of its kind,
+// or without memory, it is a label that stands for all the rest.
+const struct label *label_of_name(uint32_t kind, const char *name);
+
+// "NAME (task)" or "NAME (parallel loop)". Null without memory.
+const struct label *label_in_role(const struct label *function, enum label_role role);
+
+// The distinct compiler and optimisation settings of the instrumented code.
+struct build {
+  struct build *next;
+  char text[];
+};
+void label_note_build(const char *text);
+const struct build *label_builds(void);
+
+#endif

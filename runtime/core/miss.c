@@ -1,0 +1,60 @@
+// The slow path of a token: the parent's slots did not hold the child. Built to use general
+// registers only, since miss_entry calls miss_known before it saves any others.
+#include "core/thread.h"
+#include "features/heap/stack_frame.h"
+
+static_assert(offsetof(struct node, spare) == MISS_SPARE_OFFSET, "miss_entry reads it");
+static_assert(offsetof(struct this_thread, misses) == MISS_COUNT_OFFSET, "miss_entry counts there");
+
+struct miss {
+  struct node *parent;
+  union {
+    const struct prof_site *site; // in
+    struct node *child;           // out
+    struct plate_face *plate;     // out, for a table of weights
+  };
+};
+
+bool miss_known(struct miss *miss);
+void miss_unknown(struct miss *miss);
+
+// Children compete for slots, or the edge is being watched. Giving a slot to the one that missed,
+// now and then, lets the frequent ones hold theirs most of the time. Writing so seldom keeps
+// threads from fighting over a cache line.
+bool miss_known(struct miss *miss) {
+  struct edge *edge = tree_find_edge(miss->parent, site_identity(miss->site));
+  if (!edge) {
+    struct plate_face *plate = site_is_weights(miss->site)
+                                   ? plate_find(this_thread.plates, miss->parent, miss->site)
+                                   : NULL;
+    if (plate)
+      miss->plate = plate;
+    return plate != NULL;
+  }
+  miss->child = edge->to;
+  if ((int32_t)--this_thread.misses >= 0)
+    return true;
+  this_thread.misses = MISS_PERIOD - 1;
+  if (LOAD(edge->is_watched))
+    FETCH_ADD(edge->sampled_misses, 1);
+  else
+    edge_take_slot(edge);
+  if (LOAD(miss->parent->spare) != edge->to)
+    RELEASE(miss->parent->spare, edge->to);
+  return true;
+}
+
+void miss_unknown(struct miss *miss) {
+  if ((uintptr_t)miss->parent % 2) {
+    stack_frame_note(miss->site, (uintptr_t)miss->parent - 1);
+    return;
+  }
+  if (miss->parent == &tree_nowhere) {
+    thread_register();
+    miss->parent = &tree_root;
+  }
+  if (site_is_weights(miss->site))
+    miss->plate = plate_arm(miss->parent, miss->site);
+  else
+    miss->child = tree_child_at(miss->parent, miss->site);
+}

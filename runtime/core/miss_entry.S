@@ -1,0 +1,156 @@
+// struct prof_module's `miss`. Instrumented code calls it with any register live, so it saves the
+// general ones for miss_known, which uses no others, and the vector state too for miss_unknown.
+// Both take the address of the caller's two words: the parent and the site.
+#include "core/miss.h"
+
+        .text
+        .globl miss_entry
+        .hidden miss_entry
+        .type miss_entry, %function
+        .balign 16
+miss_entry:
+        .cfi_startproc
+
+#if defined(__x86_64__)
+
+        // The caller's frame lies above its two words and the red zone that it stepped over.
+        .cfi_def_cfa_offset 152
+        .cfi_offset %rip, -152
+        endbr64
+
+        // The parent's spare child needs no search, until the thread's count of misses runs out.
+        pushq %rax
+        .cfi_adjust_cfa_offset 8
+        pushq %rcx
+        .cfi_adjust_cfa_offset 8
+        movq 24(%rsp), %rax
+        testb $1, %al // a frame's size, and no parent
+        jnz 4f
+        movq MISS_SPARE_OFFSET(%rax), %rax
+        movq 32(%rsp), %rcx
+        movl (%rcx), %ecx
+        cmpl %ecx, (%rax)
+        jne 4f
+        movq this_thread@gottpoff(%rip), %rcx
+        decl %fs:MISS_COUNT_OFFSET(%rcx)
+        js 4f
+        movq %rax, 32(%rsp)
+        .cfi_remember_state
+        popq %rcx
+        .cfi_adjust_cfa_offset -8
+        popq %rax
+        .cfi_adjust_cfa_offset -8
+        ret
+        .cfi_restore_state
+4:      popq %rcx
+        .cfi_adjust_cfa_offset -8
+        popq %rax
+        .cfi_adjust_cfa_offset -8
+
+        pushq %rbp
+        .cfi_adjust_cfa_offset 8
+        .cfi_offset %rbp, -160
+        movq %rsp, %rbp
+        .cfi_def_cfa_register %rbp
+        .irp saved, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+        pushq %\saved
+        .endr
+        andq $-16, %rsp
+        leaq 16(%rbp), %rdi
+        call miss_known
+        testb %al, %al
+        jz 2f
+1:      leaq -72(%rbp), %rsp
+        .irp saved, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+        popq %\saved
+        .endr
+        .cfi_remember_state
+        popq %rbp
+        .cfi_def_cfa %rsp, 152
+        .cfi_restore %rbp
+        ret
+        .cfi_restore_state
+
+        // x87, SSE, AVX and AVX-512 take 2688 bytes. XRSTOR wants a zeroed header.
+2:      subq $2688, %rsp
+        andq $-64, %rsp
+        leaq 16(%rbp), %rdi
+        cmpb $0, miss_has_wide_registers(%rip)
+        je 3f
+        xorl %edx, %edx
+        .irp at, 512, 520, 528, 536, 544, 552, 560, 568
+        movq %rdx, \at(%rsp)
+        .endr
+        movl $0xe7, %eax
+        xsave64 (%rsp)
+        call miss_unknown
+        xorl %edx, %edx
+        movl $0xe7, %eax
+        xrstor64 (%rsp)
+        jmp 1b
+3:      fxsave64 (%rsp)
+        call miss_unknown
+        fxrstor64 (%rsp)
+        jmp 1b
+
+#elif defined(__aarch64__)
+
+        .arch_extension sve
+        .macro general operation
+        .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 18
+        \operation x\n, [x29, #16 + 8 * \n]
+        .endr
+        .endm
+        .macro vectors operation, scalable
+        .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+        .if \scalable
+        \operation z\n, [sp, #2 + \n, mul vl]
+        .if \n < 16
+        \operation p\n, [sp, #\n, mul vl]
+        .endif
+        .else
+        \operation q\n, [sp, #16 * \n]
+        .endif
+        .endr
+        .endm
+
+        .cfi_def_cfa_offset 16
+        hint 34 // bti c
+        stp x29, x30, [sp, #-176]!
+        mov x29, sp
+        .cfi_def_cfa x29, 192
+        .cfi_offset x29, -192
+        .cfi_offset x30, -184
+        general str
+        add x0, x29, #176
+        bl miss_known
+        tbnz w0, #0, 1f
+        add x0, x29, #176
+        adrp x1, miss_has_wide_registers
+        ldrb w1, [x1, :lo12:miss_has_wide_registers]
+        cbz w1, 2f
+        addvl sp, sp, #-32
+        addvl sp, sp, #-2
+        vectors str, 1
+        bl miss_unknown
+        vectors ldr, 1
+        b 1f
+2:      sub sp, sp, #512
+        vectors str, 0
+        bl miss_unknown
+        vectors ldr, 0
+1:      general ldr
+        mov sp, x29
+        ldp x29, x30, [sp], #176
+        .cfi_def_cfa sp, 16
+        .cfi_restore x29
+        .cfi_restore x30
+        ret
+
+#else
+#error "libprof runs on x86-64 and AArch64"
+#endif
+
+        .cfi_endproc
+        .size miss_entry, . - miss_entry
+        .section .note.GNU-stack, "", %progbits

@@ -1,0 +1,201 @@
+#include "core/thread.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+
+_Thread_local struct this_thread this_thread = {.token = &tree_nowhere, .plates = &plate_no_cache};
+uint64_t thread_billed_ns;
+uint32_t thread_pool_sizes[ROLES];
+
+static struct thread *threads;
+static uint32_t record_count, live_count, most_at_once;
+static pthread_key_t exit_key;
+static void (*exit_callback)(void);
+
+static void give_back(struct thread *thread) {
+  FETCH_ADD(live_count, -1U);
+  RELEASE(thread->is_taken, false);
+}
+
+// The token is in storage that goes away with the thread. The thread withdraws its address and the
+// collector announces its read, in one total order, so at least one sees the other.
+static void withdraw(void *record) {
+  struct thread *thread = record;
+  thread->is_busy = false;
+  exit_callback();
+  plates_withdraw();
+  if (thread->pool != ROLE_OWN)
+    FETCH_ADD(thread_pool_sizes[thread->pool], -1U);
+  this_thread.is_excluded = true;
+  this_thread.record = NULL;
+  thread_settle(thread);
+  lines_unwatch(thread);
+  __atomic_store_n(&thread->token, NULL, __ATOMIC_SEQ_CST);
+  while (__atomic_load_n(&thread->is_being_read, __ATOMIC_SEQ_CST))
+    sched_yield();
+  platform_unwatch_life(&thread->life);
+  give_back(thread);
+}
+
+// A thread may first run instrumented code after its last destructor, as when libc calls the
+// program's own free. It then never withdraws, and the collector does that for it.
+static struct node *read_token(struct thread *thread) {
+  __atomic_store_n(&thread->is_being_read, true, __ATOMIC_SEQ_CST);
+  struct node **address = __atomic_load_n(&thread->token, __ATOMIC_SEQ_CST);
+  bool has_died = address && platform_has_died(&thread->life);
+  struct node *token = address && !has_died ? ACQUIRE(*address) : NULL;
+  RELEASE(thread->is_being_read, false);
+  if (has_died) {
+    STORE(thread->token, NULL);
+    give_back(thread);
+  }
+  return token == &tree_nowhere ? &tree_root : token;
+}
+
+bool thread_initialize(void (*on_exit)(void)) {
+  exit_callback = on_exit;
+  platform_prepare_watches();
+  return pthread_key_create(&exit_key, withdraw) == 0;
+}
+
+static void count_arrival(void) {
+  uint32_t live = FETCH_ADD(live_count, 1) + 1;
+  for (uint32_t most = LOAD(most_at_once);
+       most < live && !COMPARE_SWAP(most_at_once, most, live);) {
+  }
+}
+
+static struct thread *take_record(void) {
+  struct thread *thread = thread_list();
+  for (; thread; thread = thread->next)
+    if (!LOAD(thread->is_taken) && !EXCHANGE(thread->is_taken, true))
+      return thread;
+  thread = arena_allocate(sizeof *thread);
+  if (!thread)
+    return NULL;
+  thread->is_taken = true;
+  thread->last_mark = (uint64_t)(FETCH_ADD(record_count, 1) + 1) << 44;
+  PUSH(threads, thread);
+  return thread;
+}
+
+static void note_names(struct thread *thread) {
+  clockid_t clock;
+  STORE(thread->id, (pid_t)syscall(SYS_gettid));
+  if (pthread_getcpuclockid(pthread_self(), &clock) == 0)
+    STORE(thread->cpu_clock, clock);
+}
+
+struct thread *thread_register(void) {
+  if (this_thread.token == &tree_nowhere)
+    this_thread.token = &tree_root;
+  if (this_thread.record || this_thread.is_excluded)
+    return this_thread.record;
+  this_thread.is_excluded = true; // against a signal handler, and for good if this fails
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  int saved = errno;
+  struct thread *thread = take_record();
+  bool is_watched = thread && pthread_setspecific(exit_key, thread) == 0;
+  errno = saved;
+  if (!is_watched)
+    return NULL;
+  count_arrival();
+  platform_watch_life(&thread->life);
+  thread->depth = 0;
+  thread->host = NULL;
+  thread->pool = ROLE_OWN;
+  STORE(thread->team_part, TEAM_NONE);
+  STORE(thread->cpu, -1);
+  thread->tbb.running.loop_context = NULL;
+  for (int kind = 0; kind < FRAME_KINDS; kind++)
+    thread->ignored[kind] = 0;
+  thread_settle(thread); // it was not there for the ticks so far
+  thread_move(thread, (struct place){.token = this_thread.token});
+  note_names(thread);
+  RELEASE(thread->token, &this_thread.token);
+  lines_watch(thread);
+  this_thread.record = thread;
+  this_thread.is_excluded = false;
+  return thread;
+}
+
+void thread_settle_due(struct thread *thread, uint64_t now_ns) {
+  STORE(thread->cpu, platform_cpu());
+  thread->interval_ns = LOAD(timeline.interval_ns);
+  uint64_t ticks = timeline_ticks_by(thread->interval_ns, now_ns);
+  uint64_t until_ns = timeline_tick_ns(thread->interval_ns, ticks);
+  thread->next_tick_ns = timeline_tick_ns(thread->interval_ns, ticks + 1);
+  if (until_ns <= LOAD(thread_billed_ns))
+    return;
+  uint32_t count = thread->settled_count;
+  if (count - ACQUIRE(thread->billed_count) == THREAD_SETTLEMENTS) {
+    STORE(thread->lost_ns, until_ns);
+    return;
+  }
+  struct place place = thread->token ? thread_place(thread) : (struct place){0};
+  for (const struct job *job = job_mark(place.job, JOB_KEPT); job;)
+    job = job_mark(LOAD(job->parent), JOB_KEPT);
+  thread->settlements[count % THREAD_SETTLEMENTS] =
+      (struct settlement){place, thread->lost_ns, until_ns};
+  RELEASE(thread->settled_count, count + 1);
+}
+
+struct thread *thread_list(void) {
+  return ACQUIRE(threads);
+}
+
+uint32_t thread_most_at_once(void) {
+  return LOAD(most_at_once);
+}
+
+// A thread that was descheduled in mid-move is left out of this one tick.
+struct place thread_read_place(struct thread *thread) {
+  for (int attempt = 0; attempt < 4 && LOAD(thread->token); attempt++) {
+    uint32_t version = ACQUIRE(thread->version);
+    struct place place = {read_token(thread), ACQUIRE(thread->job), ACQUIRE(thread->context)};
+    if (version % 2 == 0 && version == LOAD(thread->version))
+      return place;
+  }
+  return (struct place){0};
+}
+
+int thread_recent_cpu(const struct thread *thread, uint64_t now_ns) {
+  enum { RECENT_NS = 100000000 };
+  return LOAD(thread->token) && thread_settled_within(thread, now_ns, RECENT_NS) ? LOAD(thread->cpu)
+                                                                                 : -1;
+}
+
+struct settlement thread_read_settlement(struct thread *thread, uint64_t after_ns) {
+  for (uint32_t count = ACQUIRE(thread->settled_count); thread->billed_count != count;) {
+    const struct settlement *first =
+        &thread->settlements[thread->billed_count % THREAD_SETTLEMENTS];
+    if (first->until_ns > after_ns)
+      return *first;
+    RELEASE(thread->billed_count, thread->billed_count + 1);
+  }
+  return (struct settlement){.lost_ns = LOAD(thread->lost_ns)};
+}
+
+void thread_forget_others(void) {
+  for (int pool = 0; pool < ROLES; pool++)
+    thread_pool_sizes[pool] =
+        this_thread.record && this_thread.record->pool == (enum label_role)pool;
+  live_count = most_at_once = this_thread.record != NULL;
+  if (this_thread.record) {
+    platform_watch_life(&this_thread.record->life);
+    note_names(this_thread.record);
+  }
+  for (struct thread *thread = threads; thread; thread = thread->next) {
+    if (thread == this_thread.record)
+      continue;
+    thread->token = NULL;
+    thread->version = 0;
+    thread->is_taken = thread->is_busy = false;
+    thread->spares = (struct spare_jobs){0}; // it may have been changing them
+  }
+}

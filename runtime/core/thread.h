@@ -1,0 +1,222 @@
+// The runtime's record of a thread, and how the collector reads it from outside.
+//
+// A thread publishes its place: its token, job and context. It also settles ticks: before it
+// changes whether it works, or for whom, it reads the clock and writes down where it was for any
+// tick that is due and not yet billed. Without that, a sampler that only gets a core when a worker
+// blocks would see too much waiting.
+//
+// Records are reused by later threads and never freed. Every function is signal-safe, and none
+// waits, but for a thread's exit, which lets the collector finish reading one word.
+#ifndef PROF_THREAD_H
+#define PROF_THREAD_H
+
+#include "base/quick_clock.h"
+#include "base/timeline.h"
+#include "calls/divert.h"
+#include "core/tally.h"
+#include "features/counters/plate.h"
+#include "features/devices/device_visit.h"
+#include "features/devices/round_trip.h"
+#include "features/lines/lines.h"
+#include "features/metrics/metric.h"
+#include "features/trace/trace_state.h"
+
+struct place {
+  struct node *token; // null for a thread that is not there
+  job_handle job;
+  const struct context *context;
+};
+
+// Where a thread was for the ticks up to until_ns. Of those up to lost_ns, nothing is known.
+struct settlement {
+  struct place place;
+  uint64_t lost_ns, until_ns;
+};
+
+enum frame_kind {
+  FRAME_INVOCATION,
+  FRAME_PASSIVE, // a pipeline that started no invocation: a re-entry, or profiling was stopped
+  FRAME_REGION,
+  FRAME_TASK,
+  FRAME_TEAM,
+  FRAME_MEMBER,
+  FRAME_KINDS
+};
+
+// Something that the thread has begun and not yet ended.
+struct frame {
+  enum frame_kind kind;
+  bool is_scoped;   // it ends with a function or scope, not at an explicit call
+  uint32_t repeats; // further explicit begins of the same, directly inside
+  uint64_t mark;
+  struct place outer;         // where the thread was
+  const struct label *region; // FRAME_REGION
+  struct tally *tally;        // FRAME_INVOCATION; FRAME_PASSIVE for a re-entry
+  struct job *job;            // FRAME_INVOCATION and FRAME_TEAM
+  job_handle handle;
+  void *stack; // a marked function's frame address
+  struct trace_span span;
+};
+
+// Where a oneTBB task belongs, and what a thread keeps for such tasks; see tbb.c.
+struct tbb_origin {
+  struct place place;
+  const void *loop_context; // null unless the task is part of a parallel algorithm
+};
+struct tbb_state {
+  struct tbb_origin running;
+  struct tbb_proxy *spares;
+  struct tbb_proxy *returned; // by any thread
+};
+
+// The greatest part that a thread has played in any team.
+enum team_part { TEAM_NONE, TEAM_MEMBER, TEAM_LEADER, TEAM_PARTS };
+
+enum { THREAD_SETTLEMENTS = 64, THREAD_MOST_FRAMES = 256 };
+
+struct thread {
+  // Written by the thread and read by the collector.
+  _Alignas(64) uint32_t version; // odd while the place changes
+  uint32_t settled_count;
+  struct node **token; // in the thread's own storage; null once it has exited
+  job_handle job;
+  const struct context *context;
+  uint64_t lost_ns;
+  uint64_t settled_ns; // when it last read the clock
+  clockid_t cpu_clock;
+  pid_t id;
+  int cpu; // when it last found that a tick had passed; -1 if unknown
+  enum team_part team_part;
+
+  // The thread's own.
+  _Alignas(64) volatile bool is_busy; // in the runtime: a signal handler must keep out
+  uint32_t depth;
+  struct quick_clock clock;
+  uint64_t next_tick_ns, interval_ns;
+  struct pc_watch *pc_watch; // null without PROF_LINES
+  uint64_t last_mark;        // unique across threads
+  struct spare_jobs spares;
+  uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
+  struct diversion diversion;
+  struct visit visit;
+  struct trace_thread trace;
+  struct plate_cache *plates; // null until it runs code with `counters`
+  struct plate *armed_plates;
+  uint32_t allocations; // so far: tells when one allocator has called another
+  const void *host;     // while it runs a fiber, stands for its own stack; see fiber.h
+  uint32_t host_depth;  // the frames of that stack
+  enum label_role pool; // that it is a worker of
+
+  struct standing_team *teams;  // null until it forks; see standing_team.h
+  struct heap_memo *heap_memos; // null until it allocates; see heap.c
+
+  // Written by others.
+  _Alignas(64) bool is_being_read;
+  bool is_taken;
+  uint32_t billed_count;
+  pthread_mutex_t life;
+  struct thread *next;
+  struct tbb_state tbb;
+  struct round_trips round_trips;
+
+  struct settlement settlements[THREAD_SETTLEMENTS];
+  struct frame frames[THREAD_MOST_FRAMES];
+};
+
+// The only thread-local storage. Instrumented code reads and writes `token`, and reads `plates`.
+extern _Thread_local struct this_thread {
+  struct node *token;
+  struct plate_cache *plates;
+  struct thread *record;
+  uint32_t misses;
+  bool is_forking;
+  bool is_excluded; // the sampler, a thread that is exiting, or one that found no memory
+} this_thread __attribute__((visibility("hidden"), tls_model("initial-exec")));
+
+// How far the collector has billed. Threads need not settle ticks before this.
+extern uint64_t thread_billed_ns;
+
+// How many live threads are known to be workers of each pool.
+extern uint32_t thread_pool_sizes[ROLES];
+
+// `on_exit` runs on each registered thread as it exits. False on failure.
+bool thread_initialize(void (*on_exit)(void));
+
+// The calling thread's record, or null if it is excluded.
+struct thread *thread_register(void);
+
+// Brackets all changes to the calling thread's record. Null: do nothing, and do not unlock.
+static inline struct thread *thread_lock(void) {
+  struct thread *thread = this_thread.record ? this_thread.record : thread_register();
+  if (!thread || thread->is_busy)
+    return NULL;
+  thread->is_busy = true;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  return thread;
+}
+
+static inline void thread_unlock(struct thread *thread) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  thread->is_busy = false;
+}
+
+static inline struct place thread_place(const struct thread *thread) {
+  return (struct place){this_thread.token, thread->job, thread->context};
+}
+
+// Call it whenever the thread's job or context changes.
+static inline void thread_close_counters(struct thread *thread) {
+  if (UNLIKELY(thread->armed_plates))
+    plates_disarm(thread);
+}
+
+static inline void thread_move(struct thread *thread, struct place to) {
+  if (METRIC_IS_ON())
+    metric_move(thread, to.job);
+  thread_close_counters(thread);
+  STORE(thread->version, thread->version + 1);
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+  STORE(this_thread.token, to.token);
+  STORE(thread->job, to.job);
+  STORE(thread->context, to.context);
+  RELEASE(thread->version, thread->version + 1);
+}
+
+void thread_settle_due(struct thread *thread, uint64_t now_ns);
+
+// Settles the due ticks, and returns the time.
+static inline uint64_t thread_settle(struct thread *thread) {
+  if (UNLIKELY(thread->pc_watch))
+    lines_settle(thread);
+  uint64_t now_ns = timeline_at_ns(quick_clock_ns(&thread->clock));
+  STORE(thread->settled_ns, now_ns);
+  if (UNLIKELY(now_ns >= thread->next_tick_ns || thread->interval_ns != LOAD(timeline.interval_ns)))
+    thread_settle_due(thread, now_ns);
+  return now_ns;
+}
+
+static inline void thread_play(struct thread *thread, enum team_part part) {
+  if (UNLIKELY(thread->team_part < part))
+    STORE(thread->team_part, part);
+}
+
+// For the collector. Records are linked by `next`.
+struct thread *thread_list(void);
+uint32_t thread_most_at_once(void);
+struct place thread_read_place(struct thread *thread);
+
+static inline bool thread_settled_within(const struct thread *thread, uint64_t now_ns,
+                                         uint64_t ns) {
+  return LOAD(thread->settled_ns) + ns > now_ns;
+}
+
+// The thread's processor, or -1 if it has not settled lately, and so may be anywhere or asleep.
+int thread_recent_cpu(const struct thread *thread, uint64_t now_ns);
+
+// The thread's first settlement that reaches past a time. If there is none, until_ns is 0.
+struct settlement thread_read_settlement(struct thread *thread, uint64_t after_ns);
+
+// In the child of a fork, where the other threads are gone.
+void thread_forget_others(void);
+
+#endif

@@ -1,0 +1,54 @@
+#include "features/devices/device_visit.h"
+
+#include <string.h>
+
+#include "core/count.h"
+#include "features/trace/trace.h"
+#include "model/profile.h"
+
+// For the rows of directives, until a stand-in knows better.
+static enum offload_operation operation_of(const char *row) {
+  if (strstr(row, " wait"))
+    return OFFLOAD_WAIT;
+  if (strstr(row, " data") || strstr(row, " update"))
+    return OFFLOAD_WRITE;
+  return strstr(row, "_memcpy") ? OFFLOAD_COPY : OFFLOAD_LAUNCH;
+}
+
+// These two are not inlined, so that other known calls save no registers for them.
+__attribute__((noinline)) void visit_begin(struct thread *thread, const struct node *call,
+                                           uint64_t now_ns) {
+  const struct node *caller = this_thread.token;
+  for (const struct node *node = caller; node->head.depth; node = node_parent(node))
+    if (node->label->kind == PROF_SITE_OFFLOAD)
+      return;
+  thread->visit = (struct visit){.caller = caller, .call = call, .calls = 1, .start_ns = now_ns};
+}
+
+struct visit *visit_claim(void) {
+  struct visit *visit = &this_thread.record->visit;
+  if (visit->call != this_thread.token || visit->is_claimed)
+    return NULL;
+  visit->is_claimed = true;
+  return visit;
+}
+
+static void add(const struct thread *thread, uint32_t operation, struct amounts amounts) {
+  struct subject subject = {.kind = SUBJECT_OPERATION, .operation = operation};
+  count_add(count_find(thread->job, &subject), amounts);
+}
+
+__attribute__((noinline)) void visit_end(struct thread *thread, const struct node *caller,
+                                         uint64_t now_ns) {
+  struct visit visit = thread->visit;
+  if (visit.caller != caller)
+    return;
+  thread->visit = (struct visit){0};
+  TRACE(trace_call_end(thread, &visit, now_ns));
+  uint64_t ns = now_ns > visit.start_ns ? now_ns - visit.start_ns : 0;
+  uint64_t waited_ns = visit.waited_ns < ns ? visit.waited_ns : ns;
+  add(thread, visit.is_claimed ? visit.operation : operation_of(visit.call->label->name),
+      (struct amounts){visit.calls, visit.bytes, ns - waited_ns});
+  if (waited_ns)
+    add(thread, OFFLOAD_WAIT, (struct amounts){.ns = waited_ns});
+}

@@ -1,0 +1,47 @@
+#include "features/metrics/measures.h"
+
+#include "features/counters/plate.h"
+#include "features/counters/sum.h"
+#include "features/metrics/metric.h"
+#include "features/series/series_log.h"
+
+void measures_log_energy(struct tally *tally, const struct job *job) {
+  uint64_t uj;
+  if (!series_plan.is_on || !metric_energy_uj(job, &uj))
+    return;
+  struct platform_float_state floats; // a product must not raise the program's flags or traps
+  platform_hold_floats(&floats);
+  series_log_measures(
+      tally, job, &(struct profile_measures){.has_energy = true, .energy_j = (double)uj * 1e-6});
+  platform_restore_floats(&floats);
+}
+
+void measures_log_counters(struct tally *tally, const struct job *job,
+                           struct profile_counters counters) {
+  series_log_measures(tally, job, &(struct profile_measures){.counters = counters});
+}
+
+static struct profile_counters count_process(void) {
+  struct profile_counters counters = {0};
+  plates_collect();
+  for (const struct sum *total = sum_totals(pipeline_process.label); total; total = total->next)
+    for (int i = 0; i < COUNTERS; i++)
+      counters.of[i] += LOAD(total->counters.of[i]);
+  return counters;
+}
+
+struct profile_measures measures_take_process(void) {
+  static struct taken {
+    uint64_t epoch, energy_uj;
+    struct profile_counters counters;
+  } before;
+  struct taken now = {.epoch = timeline.epoch, .counters = count_process()};
+  if (before.epoch != now.epoch)
+    before = (struct taken){0};
+  struct profile_measures measures = {.has_energy = metric_process_energy_uj(&now.energy_uj)};
+  measures.energy_j = (double)(now.energy_uj - before.energy_uj) * 1e-6;
+  for (int i = 0; i < COUNTERS; i++)
+    measures.counters.of[i] = now.counters.of[i] - before.counters.of[i];
+  before = now;
+  return measures;
+}

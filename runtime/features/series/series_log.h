@@ -1,0 +1,49 @@
+// A thread's side of the time series. It adds its runs to a leaf of its own, and turns to a new one
+// when a run ends in another bin. The collector adds the turned leaves to the pipeline's bins, and
+// the thread then reuses them. The width of a bin follows from its position alone, so threads agree
+// on it without a word, and one that outruns the collector needs only logarithmically many leaves.
+// Every function is signal-safe and lock-free.
+#ifndef PROF_SERIES_LOG_H
+#define PROF_SERIES_LOG_H
+
+#include "core/tally.h"
+#include "features/series/series_plan.h"
+#include "model/slices.h"
+
+// The series_position of a run that is in no bin.
+#define SERIES_OUTSIDE UINT64_MAX
+
+// What a bin adds up, besides times and samples.
+struct bin_totals {
+  uint64_t from_ns, to_ns; // from_ns is UINT64_MAX while there are no runs
+  struct profile_heap heap;
+  struct profile_measures measures;
+};
+
+// Written by one thread and read by any.
+struct series_leaf {
+  _Alignas(64) struct series_leaf *next; // null while it is being written
+  uint64_t epoch;
+  uint64_t position;    // of its first run
+  uint64_t from, until; // the positions of its bin
+  struct bin_totals totals;
+  struct times times;
+};
+
+// The time that positions count from. The collector sets it before each new epoch.
+extern uint64_t series_origin_ns;
+
+// For a run that has just been counted in the tally. True if the collector has a leaf to take.
+bool series_log_run(struct tally *tally, struct job *job, uint64_t duration_ns);
+
+// The way into the series for a finished run's energy and counters. Call it on the thread that ends
+// the run, between tally_add_run and job_retire. It does nothing if the run is in no bin.
+void series_log_measures(struct tally *tally, const struct job *job,
+                         const struct profile_measures *measures);
+
+struct bin_totals series_log_read(const struct series_leaf *leaf);
+
+// All that a sheet has counted of the heap. Takes null.
+struct profile_heap series_log_heap(const struct sheet *sheet);
+
+#endif

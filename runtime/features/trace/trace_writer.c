@@ -1,0 +1,117 @@
+#include "features/trace/trace_writer.h"
+
+#include <inttypes.h>
+
+#include "base/guest.h"
+#include "billing/collector.h"
+#include "features/trace/trace.h"
+#include "features/trace/trace_encoder.h"
+#include "features/trace/trace_file.h"
+#include "features/trace/trace_note.h"
+#include "features/trace/trace_runs.h"
+#include "process/output.h"
+#include "process/sampler.h"
+#include "process/settings.h"
+
+enum { COLLECT_NS = 5000000, WRITE_NS = 20000000, SWEEP_NS = 1000000000 };
+enum { WRITE_BYTES = 1 << 20, MOST_UNWRITTEN_BYTES = 16 << 20 };
+
+static uint64_t write_ns, sweep_ns;
+static bool is_forked;
+
+static void start_log(void) {
+  encoder_start();
+  trace_runs_start();
+  trace_file_start();
+  write_ns = 0;
+}
+
+static void *do_nothing(void *unused) {
+  return unused;
+}
+
+// libc calls malloc for a new thread, unless it can reuse one that has ended. So two end here, on
+// the program's thread: one for the sampler, and one for the threads that it writes on.
+static void prepare_threads(void) {
+  sigset_t all, mask;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &mask);
+  pthread_t threads[2];
+  int count = 0;
+  while (count < 2 && pthread_create(&threads[count], NULL, do_nothing, NULL) == 0)
+    count++;
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  while (count)
+    pthread_join(threads[--count], NULL);
+}
+
+void trace_start(void) {
+  if (!settings.trace_path)
+    return;
+  start_log();
+  prepare_threads();
+  trace_setting.is_on = trace_queue_initialize();
+  if (!trace_setting.is_on)
+    output_warn("there is no memory for PROF_TRACE, so no events are logged.");
+}
+
+void trace_note_fork(void) {
+  if (!trace_setting.is_on)
+    return;
+  is_forked = true;
+  trace_setting.first_epoch = timeline.epoch;
+  trace_setting.start_ns = timeline_now_ns();
+  trace_totals = (struct trace_totals){0};
+  trace_queue_forget_all();
+  start_log();
+}
+
+static void write_output(void) {
+  trace_file_append(encoder_output->data, encoder_output->size);
+  encoder_output->size = 0;
+}
+
+static void collect(uint64_t system_ns) {
+  trace_runs_collect();
+  if (system_ns >= sweep_ns) {
+    trace_runs_sweep();
+    sweep_ns = system_ns + SWEEP_NS;
+  }
+}
+
+// The header goes out at once, in place of an earlier run's log. A child that is about to call
+// exec has nothing to say, and leaves no file.
+uint64_t trace_serve(uint64_t system_ns) {
+  if (!trace_setting.is_on)
+    return NEVER_NS;
+  collector_lock();
+  if (!is_forked)
+    encoder_put_header();
+  if (encoder_output->size < MOST_UNWRITTEN_BYTES)
+    collect(system_ns);
+  bool is_due = system_ns >= write_ns || encoder_output->size >= WRITE_BYTES;
+  if (is_due)
+    trace_runs_flush();
+  collector_unlock();
+  if (is_due && encoder_output->size) {
+    sampler_run_apart(write_output);
+    write_ns = system_ns + WRITE_NS;
+  }
+  return system_ns + COLLECT_NS;
+}
+
+void trace_conclude(void) {
+  if (!trace_setting.is_on || !collector_lock())
+    return;
+  struct guest guest;
+  guest_enter(&guest);
+  uint64_t dropped_events = trace_runs_conclude();
+  uint64_t lost_runs = LOAD(trace_totals.lost_runs);
+  collector_unlock();
+  write_output();
+  if (dropped_events || lost_runs)
+    output_warn("the event log lacks %" PRIu64 " events and %" PRIu64 " whole runs: they passed "
+                "its limits, or were kernels that nothing waited for. Trace fewer, longer regions.",
+                dropped_events, lost_runs);
+  guest_leave(&guest);
+}

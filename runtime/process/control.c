@@ -1,0 +1,54 @@
+#include "process/control.h"
+
+#include "base/guest.h"
+#include "base/warning.h"
+#include "billing/billing.h"
+#include "billing/collector.h"
+#include "process/sampler.h"
+#include "process/settings.h"
+#include "process/snapshot.h"
+
+enum command { START, STOP, RESET, SET_RATE };
+
+static void command(enum command what, double hz) {
+  struct guest guest;
+  guest_enter(&guest);
+  if (collector_lock()) {
+    if (what == START)
+      collector_start();
+    else if (what == STOP)
+      collector_stop();
+    else if (what == RESET)
+      billing_reset();
+    else if (!settings_is_rate(hz))
+      warning_raise(WARNING_BAD_RATE, NULL);
+    else if (!warning_is_raised(WARNING_NO_SAMPLER))
+      collector_set_rate(hz);
+    collector_unlock();
+    sampler_wake();
+  }
+  guest_leave(&guest);
+}
+
+void control_start(void) {
+  command(START, 0);
+}
+
+void control_stop(void) {
+  command(STOP, 0);
+}
+
+void control_reset(void) {
+  command(RESET, 0);
+}
+
+void control_set_rate(double hz) {
+  command(SET_RATE, hz);
+}
+
+void control_configure(const char *key, const char *text) {
+  struct guest guest;
+  guest_enter(&guest);
+  snapshot_configure(key, text);
+  guest_leave(&guest);
+}

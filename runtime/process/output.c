@@ -1,0 +1,184 @@
+#include "process/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "process/settings.h"
+
+static struct stat standard[3];
+static bool is_forked;
+
+void output_initialize(void) {
+  fstat(STDOUT_FILENO, &standard[STDOUT_FILENO]);
+  fstat(STDERR_FILENO, &standard[STDERR_FILENO]);
+}
+
+void output_note_fork(void) {
+  is_forked = true;
+}
+
+static bool is_open_as(int descriptor, const struct stat *file) {
+  struct stat now;
+  return fstat(descriptor, &now) == 0 && now.st_dev == file->st_dev && now.st_ino == file->st_ino;
+}
+
+bool output_is_one_stream(void) {
+  return is_open_as(STDOUT_FILENO, &standard[STDERR_FILENO]);
+}
+
+static bool is_still_standard(int descriptor) {
+  return is_open_as(descriptor, &standard[descriptor]) || isatty(descriptor);
+}
+
+FILE *output_open_standard(int descriptor) {
+  if (!is_still_standard(descriptor))
+    return NULL;
+  int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
+  FILE *stream = copy < 0 ? NULL : fdopen(copy, "w");
+  if (!stream && copy >= 0)
+    close(copy);
+  return stream;
+}
+
+void output_warn(const char *format, ...) {
+  char line[PATH_MAX];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  for (unsigned char *at = (unsigned char *)line; *at; at++) {
+    if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) // the C1 controls, in UTF-8
+      at[0] = at[1] = '?';
+    else if (*at < ' ' || *at == 0x7f)
+      *at = '?';
+  }
+  struct iovec parts[] = {{"libprof: ", strlen("libprof: ")}, {line, strlen(line)}, {"\n", 1}};
+  while (is_still_standard(STDERR_FILENO) && writev(STDERR_FILENO, parts, 3) < 0 &&
+         errno == EINTR) {
+  }
+}
+
+// A path that is cut short is still too long to open.
+__attribute__((format(printf, 2, 3))) static void append(char *path, const char *format, ...) {
+  size_t length = strlen(path);
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(path + length, OUTPUT_PATH_BYTES - length, format, arguments);
+  va_end(arguments);
+}
+
+static void expand(char *path, const char *at, const char *end) {
+  char host[HOST_NAME_MAX + 1] = "";
+  for (; at < end; at++) {
+    int field = *at == '%' && at + 1 < end && strchr("phr%", at[1]) ? *++at : 0;
+    if (field == 'p')
+      append(path, "%d", (int)getpid());
+    else if (field == 'h' && gethostname(host, sizeof host - 1) == 0)
+      append(path, "%s", host);
+    else if (field == 'r')
+      append(path, "%" PRId64, settings.rank < 0 ? 0 : settings.rank);
+    else
+      append(path, "%c", *at);
+  }
+}
+
+static bool has_field(const char *pattern, char field) {
+  for (; (pattern = strchr(pattern, '%')) && pattern[1]; pattern += 2)
+    if (pattern[1] == field)
+      return true;
+  return false;
+}
+
+bool output_is_special(const char *path) {
+  struct stat file;
+  return stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || is_open_as(STDOUT_FILENO, &file) ||
+                                    is_open_as(STDERR_FILENO, &file));
+}
+
+// Tags go before the extension: prof.json, prof.rank3.json, prof.4711.json.
+static void make_path(char *path, const char *pattern, bool is_shared, bool wants_pid) {
+  *path = '\0';
+  const char *end = pattern + strlen(pattern);
+  const char *extension = strrchr(pattern, '.');
+  if (!extension || extension == pattern || extension[-1] == '/' || strchr(extension, '/'))
+    extension = end;
+  if (is_shared && *pattern != '/' && settings.directory)
+    append(path, "%s/", settings.directory);
+  expand(path, pattern, extension);
+  if (is_shared && !output_is_special(pattern)) {
+    bool is_unique = has_field(pattern, 'p') && has_field(pattern, 'h');
+    if (settings.rank > 0 && !has_field(pattern, 'r') && !is_unique)
+      append(path, ".rank%" PRId64, settings.rank);
+    if (wants_pid && !has_field(pattern, 'p'))
+      append(path, ".%d", (int)getpid());
+  }
+  expand(path, extension, end);
+}
+
+char *output_path(const char *pattern, bool is_shared) {
+  char path[OUTPUT_PATH_BYTES];
+  make_path(path, pattern, is_shared, is_forked);
+  return strdup(path);
+}
+
+void output_shared_path(char path[OUTPUT_PATH_BYTES], const char *pattern, bool wants_pid) {
+  make_path(path, pattern, true, is_forked || wants_pid);
+}
+
+// Takes over the descriptor, which may be -1 from a failed open.
+static int write_and_close(int descriptor, const char *bytes, size_t size) {
+  FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+  if (!stream) {
+    if (descriptor >= 0)
+      close(descriptor);
+    return -1;
+  }
+  bool is_written = fwrite(bytes, 1, size, stream) == size;
+  return fclose(stream) == 0 && is_written ? 0 : -1;
+}
+
+// A FIFO that nobody reads is an error, not a reason to hang.
+int output_open_special(const char *path) {
+  struct stat file;
+  for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+    if (stat(path, &file) == 0 && is_open_as(descriptor, &file))
+      return fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
+  int descriptor = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+  if (descriptor >= 0)
+    fcntl(descriptor, F_SETFL, 0);
+  return descriptor;
+}
+
+static int replace(const char *path, const char *bytes, size_t size) {
+  char draft[PATH_MAX + 32];
+  snprintf(draft, sizeof draft, "%s.%ld.tmp", path, (long)syscall(SYS_gettid));
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  if (exists && access(path, W_OK) != 0)
+    return -1;
+  unlink(draft);
+  int descriptor =
+      open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
+  if (write_and_close(descriptor, bytes, size) == 0 && rename(draft, path) == 0)
+    return 0;
+  int cause = errno;
+  unlink(draft);
+  errno = cause;
+  return -1;
+}
+
+int output_write_file(const char *path, const char *bytes, size_t size) {
+  if (output_is_special(path))
+    return write_and_close(output_open_special(path), bytes, size);
+  char target[PATH_MAX];
+  return replace(realpath(path, target) ? target : path, bytes, size);
+}

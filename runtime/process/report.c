@@ -1,0 +1,146 @@
+#include "process/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/atomic.h"
+#include "base/guest.h"
+#include "base/warning.h"
+#include "features/trace/trace_writer.h"
+#include "process/output.h"
+#include "process/settings.h"
+#include "process/snapshot.h"
+
+typedef int writer(const struct profile *, FILE *);
+
+// A visit from the runtime, with the profile that it is about.
+struct reporting {
+  struct guest guest;
+  struct profile profile;
+};
+
+static bool begin(struct reporting *reporting) {
+  guest_enter(&reporting->guest);
+  return snapshot_take(&reporting->profile);
+}
+
+static void end(struct reporting *reporting) {
+  profile_free(&reporting->profile);
+  guest_leave(&reporting->guest);
+}
+
+static char *render(const struct profile *profile, writer *write, size_t *size) {
+  char *text = NULL;
+  FILE *stream = open_memstream(&text, size);
+  if (!stream)
+    return NULL;
+  bool is_written = write(profile, stream) == 0;
+  if (fclose(stream) == 0 && is_written)
+    return text;
+  free(text);
+  return NULL;
+}
+
+// `has_warned` is null for a path that the program gave, which gets a result instead of a warning.
+static int save(const struct profile *profile, writer *write, const char *pattern,
+                bool *has_warned) {
+  size_t size = 0;
+  char *path = output_path(pattern, has_warned != NULL);
+  char *text = path ? render(profile, write, &size) : NULL;
+  int result = text ? output_write_file(path, text, size) : -1;
+  if (result != 0 && has_warned && !EXCHANGE(*has_warned, true))
+    output_warn("cannot write %s: %s", path ? path : pattern, strerror(errno));
+  free(text);
+  free(path);
+  return result;
+}
+
+int report_to_stream(FILE *stream) {
+  struct reporting reporting;
+  int result = begin(&reporting) && stream ? profile_write_table(&reporting.profile, stream) : -1;
+  end(&reporting);
+  return result;
+}
+
+int report_save(const char *path) {
+  struct reporting reporting;
+  int result =
+      begin(&reporting) && path ? save(&reporting.profile, profile_write_json, path, NULL) : -1;
+  end(&reporting);
+  return result;
+}
+
+char *report_json(void) {
+  struct reporting reporting;
+  size_t size;
+  char *text = begin(&reporting) ? render(&reporting.profile, profile_write_json, &size) : NULL;
+  end(&reporting);
+  return text;
+}
+
+static void save_output(const struct profile *profile) {
+  static bool has_warned;
+  if (settings.output_path)
+    save(profile, profile_write_json, settings.output_path, &has_warned);
+}
+
+void report_flush(void) {
+  struct reporting reporting;
+  if (begin(&reporting))
+    save_output(&reporting.profile);
+  end(&reporting);
+}
+
+// What the program printed comes first. libc flushes it only after the last destructor, and a
+// broken pipe must still kill the program then as it would have, so this runs with its own signals.
+void report_flush_program_output(void) {
+  bool is_shared = settings.report == REPORT_STDOUT || output_is_one_stream();
+  if (settings.report != REPORT_OFF && is_shared && ftrylockfile(stdout) == 0) {
+    fflush(stdout);
+    funlockfile(stdout);
+  }
+}
+
+static void print_table(const struct profile *profile, int descriptor) {
+  FILE *stream = output_open_standard(descriptor);
+  if (stream) {
+    profile_write_table(profile, stream);
+    fclose(stream);
+  }
+}
+
+// Returns whether the table went where the user will see it. A file that fails falls back to that.
+static bool deliver_table(const struct profile *profile) {
+  static bool has_warned;
+  if (settings.report == REPORT_OFF || (settings.report == REPORT_DEFAULT && settings.rank > 0))
+    return false;
+  if (settings.report == REPORT_FILE &&
+      save(profile, profile_write_table, settings.report_path, &has_warned) == 0)
+    return false;
+  print_table(profile, settings.report == REPORT_STDOUT ? STDOUT_FILENO : STDERR_FILENO);
+  return profile->pipelines[0].samples > 0; // or else it was one line, without the warnings
+}
+
+// These depend on what else the machine is doing, and mean little without the table.
+static bool is_about_sampling(const char *code) {
+  return strcmp(code, warning_code(WARNING_LATE_TICKS)) == 0 ||
+         strcmp(code, warning_code(WARNING_STALLED_LOOPS)) == 0;
+}
+
+void report_everywhere(void) {
+  trace_conclude();
+  struct reporting reporting;
+  const struct profile *profile = &reporting.profile;
+  if (begin(&reporting)) {
+    save_output(profile);
+    bool is_shown = deliver_table(profile);
+    for (size_t i = 0; !is_shown && i < profile->warning_count; i++)
+      if (!is_about_sampling(profile->warnings[i].code))
+        output_warn("%s", profile->warnings[i].text);
+  } else {
+    output_warn("the profile could not be put together, for lack of memory.");
+  }
+  end(&reporting);
+}

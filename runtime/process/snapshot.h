@@ -1,0 +1,16 @@
+// The whole profile so far. Call between guest_enter and guest_leave, without the collector's lock.
+#ifndef PROF_SNAPSHOT_H
+#define PROF_SNAPSHOT_H
+
+#include "model/profile.h"
+
+// Notes that this process, or this child of a fork, begins now.
+void snapshot_note_start(void);
+
+// Sets a line of the configuration.
+void snapshot_configure(const char *key, const char *text);
+
+// False without memory. Either way the caller frees the profile.
+bool snapshot_take(struct profile *profile);
+
+#endif

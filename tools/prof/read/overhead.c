@@ -1,0 +1,60 @@
+#include "read/overhead.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HASH_DIGITS = 16 };
+
+static void read_tokens(struct reading *reading, const json_t *section,
+                        struct profile_overhead *overhead) {
+  const json_t *array = field_of_type(reading, section, "tokens", JSON_ARRAY, OPTIONAL);
+  overhead->tokens = must_allocate(json_array_size(array), sizeof *overhead->tokens);
+  for (size_t i = 0; !reading->error && i < json_array_size(array); i++) {
+    const json_t *object = reading_enter(reading, "overhead.tokens", array, i);
+    overhead->tokens[overhead->token_count++] =
+        (struct overhead_token){field_text(reading, object, "name", NULL),
+                                field_count(reading, object, "entries", OPTIONAL),
+                                field_count(reading, object, "cost_ns", REQUIRED)};
+  }
+  reading->list = NULL;
+}
+
+static void read_dropped(struct reading *reading, const json_t *section,
+                         struct profile_overhead *overhead) {
+  const json_t *array = field_of_type(reading, section, "dropped", JSON_ARRAY, OPTIONAL);
+  overhead->dropped = must_allocate(json_array_size(array), sizeof *overhead->dropped);
+  for (size_t i = 0; !reading->error && i < json_array_size(array); i++) {
+    const char *text = json_string_value(json_array_get(array, i));
+    if (text && strspn(text, "0123456789abcdefABCDEF") == HASH_DIGITS && !text[HASH_DIGITS])
+      overhead->dropped[overhead->dropped_count++] = strtoull(text, NULL, 16);
+    else
+      reading_refuse(reading, "overhead.dropped[%zu] is not %d hexadecimal digits", i, HASH_DIGITS);
+  }
+}
+
+void overhead_read(struct reading *reading, const json_t *root, struct profile_overhead *overhead) {
+  const json_t *section = field_of_type(reading, root, "overhead", JSON_OBJECT, OPTIONAL);
+  overhead->cpu_ns = field_count(reading, section, "cpu_ns", OPTIONAL);
+  overhead->invocation_ns = field_count(reading, section, "invocation_ns", OPTIONAL);
+  read_tokens(reading, section, overhead);
+  read_dropped(reading, section, overhead);
+  if (!reading->error)
+    overhead_tidy(overhead);
+}
+
+void overhead_merge(struct profile_overhead *sum, const struct profile_overhead *more) {
+  sum->cpu_ns = overhead_sum(sum->cpu_ns, more->cpu_ns);
+  sum->invocation_ns = overhead_sum(sum->invocation_ns, more->invocation_ns);
+  sum->tokens = must(
+      reallocarray(sum->tokens, sum->token_count + more->token_count + 1, sizeof *sum->tokens));
+  for (size_t i = 0; i < more->token_count; i++) {
+    struct overhead_token token = more->tokens[i];
+    token.name = must_copy(token.name);
+    sum->tokens[sum->token_count++] = token;
+  }
+  sum->dropped = must(reallocarray(sum->dropped, sum->dropped_count + more->dropped_count + 1,
+                                   sizeof *sum->dropped));
+  for (size_t i = 0; i < more->dropped_count; i++)
+    sum->dropped[sum->dropped_count++] = more->dropped[i];
+  overhead_tidy(sum);
+}
