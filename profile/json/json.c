@@ -36,11 +36,11 @@ static void put_counters(FILE *stream, const struct profile_counters *counters) 
     json_put_count(stream, profile_counter_names[i], counters->of[i]);
 }
 
-static void put_cpu(FILE *stream, const struct profile_pipeline *pipeline) {
-  if (!pipeline->watched_ns)
+static void put_cpu(FILE *stream, uint64_t watched_ns, uint64_t running_ns) {
+  if (!watched_ns)
     return;
-  fprintf(stream, ", \"cpu\": {\"watched_ns\": %" PRId64, json_saturate(pipeline->watched_ns));
-  json_put_count(stream, "running_ns", pipeline->running_ns);
+  fprintf(stream, ", \"cpu\": {\"watched_ns\": %" PRId64, json_saturate(watched_ns));
+  json_put_count(stream, "running_ns", running_ns);
   fputc('}', stream);
 }
 
@@ -102,6 +102,7 @@ static void put_rows(FILE *stream, const struct profile_pipeline *pipeline) {
     if (row->line)
       json_put_count(stream, "line", row->line);
     put_spread(stream, &row->spread);
+    put_cpu(stream, row->watched_ns, row->running_ns);
     put_heap(stream, &row->heap);
     put_counters(stream, &row->counters);
     if (row->loops) {
@@ -168,20 +169,23 @@ void slices_put_figures(FILE *stream, const struct profile_pipeline *slice) {
   put_rows(stream, slice);
 }
 
-static void put_pipelines(FILE *stream, const struct profile *profile) {
-  fputs(",\n \"pipelines\": [", stream);
-  for (size_t i = 0; i < profile->pipeline_count; i++) {
-    const struct profile_pipeline *pipeline = &profile->pipelines[i];
+static void put_tables(FILE *stream, const struct profile *profile, const char *key,
+                       const struct profile_pipeline *tables, size_t count) {
+  fprintf(stream, ",\n \"%s\": [", key);
+  for (size_t i = 0; i < count; i++) {
+    const struct profile_pipeline *pipeline = &tables[i];
     json_open_element(stream, i, 2, "name");
     json_put_string(stream, pipeline->name);
     fprintf(stream, ", \"process\": %s", pipeline->process ? "true" : "false");
+    if (pipeline->thread_count)
+      json_put_count(stream, "count", pipeline->thread_count);
     put_runs(stream, pipeline);
     if (pipeline->source_count) {
       json_put_count(stream, "sources", pipeline->source_count);
       json_put_count(stream, "run_deviation_ns", pipeline->run_deviation_ns);
     }
     put_spread(stream, &pipeline->spread);
-    put_cpu(stream, pipeline);
+    put_cpu(stream, pipeline->watched_ns, pipeline->running_ns);
     put_heap(stream, &pipeline->heap);
     put_offload(stream, pipeline);
     put_round_trips(stream, &pipeline->round_trips);
@@ -262,7 +266,9 @@ int profile_write_json(const struct profile *profile, FILE *stream) {
   overhead_put_json(stream, &profile->overhead);
   if (profile->source_count)
     put_sources(stream, profile);
-  put_pipelines(stream, profile);
+  put_tables(stream, profile, "pipelines", profile->pipelines, profile->pipeline_count);
+  if (profile->thread_table_count)
+    put_tables(stream, profile, "threads", profile->thread_tables, profile->thread_table_count);
   addresses_put_json(stream, profile->addresses);
   fputs("}\n", stream);
   return fflush(stream) || ferror(stream) ? -1 : 0;

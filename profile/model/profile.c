@@ -12,7 +12,7 @@ const char profile_kind_names[ROW_KINDS][PROFILE_NAME_BYTES] = {
     [ROW_FUNCTION] = "function", [ROW_PIPELINE] = "pipeline",   [ROW_REGION] = "region",
     [ROW_PARALLEL] = "parallel", [ROW_WAIT] = "wait",           [ROW_POOL_BUSY] = "pool_busy",
     [ROW_OFFLOAD] = "offload",   [ROW_LIBRARY] = "library",     [ROW_SUSPENDED] = "suspended",
-    [ROW_PROFILER] = "profiler", [ROW_UNSAMPLED] = "unsampled",
+    [ROW_PROFILER] = "profiler", [ROW_UNSAMPLED] = "unsampled", [ROW_THREAD] = "thread",
 };
 
 const char profile_operation_names[OFFLOAD_OPERATIONS][PROFILE_NAME_BYTES] = {
@@ -72,6 +72,8 @@ void profile_free_pipeline(struct profile_pipeline *pipeline) {
 void profile_free(struct profile *profile) {
   for (size_t i = 0; profile->pipelines && i < profile->pipeline_count; i++)
     profile_free_pipeline(&profile->pipelines[i]);
+  for (size_t i = 0; profile->thread_tables && i < profile->thread_table_count; i++)
+    profile_free_pipeline(&profile->thread_tables[i]);
   for (size_t i = 0; profile->settings && i < profile->setting_count; i++) {
     free(profile->settings[i].key);
     free(profile->settings[i].text);
@@ -92,8 +94,16 @@ void profile_free(struct profile *profile) {
   free(profile->settings);
   free(profile->warnings);
   free(profile->pipelines);
+  free(profile->thread_tables);
   free(profile->sources);
   *profile = (struct profile){0};
+}
+
+struct profile_pipeline *profile_table_at(const struct profile *profile, size_t index) {
+  if (index < profile->pipeline_count)
+    return &profile->pipelines[index];
+  index -= profile->pipeline_count;
+  return index < profile->thread_table_count ? &profile->thread_tables[index] : NULL;
 }
 
 // The nearest-rank percentile: the shortest duration that `percent` of the runs do not exceed.

@@ -25,6 +25,7 @@ enum row_kind {
   ROW_SUSPENDED,
   ROW_PROFILER,
   ROW_UNSAMPLED,
+  ROW_THREAD, // its descendants are another thread's. Under a wait, they explain that wait
   ROW_KINDS
 };
 
@@ -85,16 +86,17 @@ struct profile_row {
   char *file;    // null when unknown
   uint32_t line; // 0 when unknown
   enum row_kind kind;
-  int32_t parent;               // -1 for rows[0], the only root; otherwise an earlier row
-  uint64_t samples;             // in this row itself, one for each thread
-  uint64_t self_ns;             // wall time, split among the invocation's threads
-  uint64_t total_ns;            // with its descendants
-  uint64_t thread_ns;           // self time, not split
-  struct profile_spread spread; // of total_ns
-  struct profile_heap heap;     // allocated in this row itself
-  uint64_t loops, team_threads; // of a parallel row; the second sums the loops' team sizes
-  uint64_t tasks;               // of a parallel row, or of a row of tasks outside any
-  uint64_t stack_bytes;         // the function's frame, with `memory`; 0 when unknown
+  int32_t parent;                  // -1 for rows[0], the only root; otherwise an earlier row
+  uint64_t samples;                // in this row itself, one for each thread
+  uint64_t self_ns;                // wall time, split among the invocation's threads
+  uint64_t total_ns;               // with its descendants
+  uint64_t thread_ns;              // self time, not split. With no self_ns, it ran beside the owner
+  uint64_t watched_ns, running_ns; // a sample of its own time, and the part of that on a CPU
+  struct profile_spread spread;    // of total_ns
+  struct profile_heap heap;        // allocated in this row itself
+  uint64_t loops, team_threads;    // of a parallel row; the second sums the loops' team sizes
+  uint64_t tasks;                  // of a parallel row, or of a row of tasks outside any
+  uint64_t stack_bytes;            // the function's frame, with `memory`; 0 when unknown
   struct profile_counters counters;
 };
 
@@ -115,6 +117,7 @@ struct profile_parameter {
 struct profile_pipeline {
   char *name;
   bool process;
+  uint64_t thread_count; // of a thread table: the threads that share it. Otherwise 0
   uint64_t runs, queries;
   uint64_t samples;           // ticks that fell in its runs
   uint64_t effective_samples; // equally weighted samples that would tell as much: for intervals
@@ -172,6 +175,8 @@ struct profile {
   size_t warning_count;
   struct profile_pipeline *pipelines; // the process is first
   size_t pipeline_count;
+  struct profile_pipeline *thread_tables; // threads but the main one, by start function
+  size_t thread_table_count;
   struct addresses *addresses;    // see addresses.h; null without PROF_LINES
   struct profile_source *sources; // none unless it was merged
   size_t source_count;
@@ -192,6 +197,9 @@ bool profile_key_is_reserved(const char *key);
 // Frees what the profile owns and zeroes it. Safe on one that is partly built from zeros.
 void profile_free(struct profile *profile);
 void profile_free_pipeline(struct profile_pipeline *pipeline);
+
+// Each pipeline in turn, then each thread table, and then null.
+struct profile_pipeline *profile_table_at(const struct profile *profile, size_t index);
 
 // Derives each row's total_ns from the self times, and p50_ns and p99_ns from the buckets.
 void profile_derive(struct profile_pipeline *pipeline);

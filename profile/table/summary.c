@@ -118,7 +118,7 @@ void table_put_pipeline_title(const struct table *table, const struct profile_pi
   if (pipeline->process)
     put_title(table, "process", or_else(table->profile->program, pipeline->name));
   else
-    put_title(table, "pipeline", pipeline->name);
+    put_title(table, pipeline->thread_count ? "thread" : "pipeline", pipeline->name);
 }
 
 void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline) {

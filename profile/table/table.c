@@ -154,6 +154,8 @@ static bool put_pipelines(const struct table *table) {
     put_brief_pipelines(table, order + full, marked - full);
   for (size_t i = marked; made && order[i]; i++)
     made = put_pipeline(table, order[i]);
+  for (size_t i = 0; made && i < table->profile->thread_table_count; i++)
+    made = put_pipeline(table, &table->profile->thread_tables[i]);
   free((void *)order);
   return made;
 }

@@ -101,6 +101,27 @@ static void read_pipelines(struct reading *reading, const json_t *root, struct p
   put_process_first(profile);
 }
 
+static void read_thread_tables(struct reading *reading, const json_t *root,
+                               struct profile *profile) {
+  reading->pipeline = -1;
+  const json_t *array = field_of_type(reading, root, "threads", JSON_ARRAY, OPTIONAL);
+  profile->thread_tables = must_allocate(json_array_size(array), sizeof *profile->thread_tables);
+  reading->tables = "threads";
+  uint64_t wall_ns = 0;
+  for (size_t i = 0; !reading->error && i < json_array_size(array); i++) {
+    struct profile_pipeline *table = &profile->thread_tables[profile->thread_table_count++];
+    reading->pipeline = (long)i;
+    const json_t *object = reading_enter(reading, NULL, array, i);
+    table->thread_count = (uint64_t)field_integer(reading, object, "count", 1, INT64_MAX, 1);
+    reader_parse_pipeline(reading, object, profile->source_count, table);
+    reading_add(reading, &wall_ns, table->wall_ns, "wall_ns");
+    if (table->process)
+      reading_refuse(reading, "a thread table claims to be the process");
+  }
+  reading->tables = NULL;
+  reading->pipeline = -1;
+}
+
 static void check_format(struct reading *reading, const json_t *root) {
   const char *format = json_string_value(json_object_get(root, "format"));
   if (!format || strcmp(format, "prof") != 0)
@@ -155,6 +176,7 @@ char *reader_parse(const char *text, size_t length, struct profile *profile) {
   overhead_read(&reading, root, &profile->overhead);
   read_sources(&reading, root, profile);
   read_pipelines(&reading, root, profile);
+  read_thread_tables(&reading, root, profile);
   profile->addresses = address_section_read(&reading, root);
   json_decref(root);
   if (reading.error)
@@ -199,8 +221,8 @@ struct profile reader_load(const char *path) {
   free(text);
   if (error)
     fail("%s: %s", name, error);
-  for (size_t i = 0; i < profile.pipeline_count; i++) {
-    const struct profile_pipeline *pipeline = &profile.pipelines[i];
+  const struct profile_pipeline *pipeline;
+  for (size_t i = 0; (pipeline = profile_table_at(&profile, i)); i++) {
     double rows_ns = (double)pipeline->rows[0].total_ns;
     double wall_ns = (double)pipeline->wall_ns;
     if (fabs(rows_ns - wall_ns) > wall_ns / 100)

@@ -30,13 +30,13 @@ static struct profile_heap read_heap(struct reading *reading, const json_t *owne
                                field_count(reading, object, "peak_bytes", OPTIONAL)};
 }
 
-static void read_cpu(struct reading *reading, const json_t *owner,
-                     struct profile_pipeline *pipeline) {
+static void read_cpu(struct reading *reading, const json_t *owner, uint64_t *watched_ns,
+                     uint64_t *running_ns) {
   const json_t *object = field_of_type(reading, owner, "cpu", JSON_OBJECT, OPTIONAL);
   if (!object)
     return;
-  pipeline->watched_ns = field_count(reading, object, "watched_ns", OPTIONAL);
-  pipeline->running_ns = field_count(reading, object, "running_ns", OPTIONAL);
+  *watched_ns = field_count(reading, object, "watched_ns", OPTIONAL);
+  *running_ns = field_count(reading, object, "running_ns", OPTIONAL);
 }
 
 static struct profile_operation read_operation(struct reading *reading, const json_t *owner,
@@ -102,6 +102,7 @@ static struct profile_row read_row(struct reading *reading, const json_t *object
   row.thread_ns =
       (uint64_t)field_integer(reading, object, "thread_ns", 0, INT64_MAX, (int64_t)row.self_ns);
   row.spread = read_spread(reading, object, source_count);
+  read_cpu(reading, object, &row.watched_ns, &row.running_ns);
   row.heap = read_heap(reading, object);
   row.loops = field_count(reading, object, "loops", OPTIONAL);
   row.team_threads = field_count(reading, object, "team_threads", OPTIONAL);
@@ -246,7 +247,7 @@ void reader_parse_pipeline(struct reading *reading, const json_t *object, size_t
   pipeline->run_deviation_ns = field_count(reading, object, "run_deviation_ns", OPTIONAL);
   pipeline->spread = read_spread(reading, object, source_count);
   pipeline->heap = read_heap(reading, object);
-  read_cpu(reading, object, pipeline);
+  read_cpu(reading, object, &pipeline->watched_ns, &pipeline->running_ns);
   read_offload(reading, object, pipeline);
   read_kernels(reading, object, pipeline);
   metrics_read(reading, object, &pipeline->metrics);

@@ -16,7 +16,8 @@ void reading_refuse(struct reading *reading, const char *format, ...) {
   char pipeline[48] = "";
   char element[64] = "";
   if (reading->pipeline >= 0)
-    snprintf(pipeline, sizeof pipeline, "pipelines[%ld]%s", reading->pipeline,
+    snprintf(pipeline, sizeof pipeline, "%s[%ld]%s",
+             reading->tables ? reading->tables : "pipelines", reading->pipeline,
              reading->list ? "." : ": ");
   if (reading->list)
     snprintf(element, sizeof element, "%s[%zu]: ", reading->list, reading->element);

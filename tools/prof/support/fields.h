@@ -12,7 +12,8 @@
 struct reading {
   char *error; // from malloc; null while all is well
   // Where the reader is: pipelines[pipeline].list[element]. Each part may be absent.
-  long pipeline; // -1 outside any
+  const char *tables; // the outer list, where it is not "pipelines"
+  long pipeline;      // -1 outside any
   const char *list;
   size_t element;
 };
