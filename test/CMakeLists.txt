@@ -15,7 +15,7 @@ endif()
 file(CONFIGURE OUTPUT lit-command @ONLY CONTENT [[
 #!/bin/sh
 exec '@PROF_PYTHON@' '@PROF_LIT@' --param build='@PROJECT_BINARY_DIR@' \
-  --param llvm='@llvm_prefix@' --verbose "$@"
+  --param llvm='@llvm_prefix@' --verbose --show-flakypass "$@"
 ]])
 file(GENERATE OUTPUT run INPUT ${CMAKE_CURRENT_BINARY_DIR}/lit-command
   FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE)

@@ -1,6 +1,7 @@
 """Runs the tests against a build folder. Start it through BUILD/test/run."""
 
 import os
+import shutil
 import sys
 
 config = globals()["config"]
@@ -10,6 +11,7 @@ sys.path.insert(0, tests)
 
 import lit_compilers  # noqa: E402
 import lit_format  # noqa: E402
+import lit_retries  # noqa: E402
 
 if "build" not in lit_config.params:
     lit_config.fatal("run the tests through BUILD/test/run")
@@ -18,7 +20,7 @@ llvm = lit_config.params["llvm"]
 
 config.name = "libprof"
 config.suffixes = {".c", ".cpp", ".f90", ".ll", ".test"}
-config.excludes = {"Inputs", "bench", "include"}
+config.excludes = {"Inputs", "bench", "corpus", "include"}
 config.test_source_root = tests
 config.test_exec_root = os.path.join(build, "test")
 config.test_format = lit_format.PerCompilerTest(
@@ -26,7 +28,10 @@ config.test_format = lit_format.PerCompilerTest(
 )
 
 # lit passes on only a fixed list of variables, so the caller's PROF_* and OMP_* reach no test.
-config.environment["PATH"] += os.pathsep + os.path.join(llvm, "bin")
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(tests, "include", "bin"), config.environment["PATH"], os.path.join(llvm, "bin")]
+)
+config.environment["REAL_JQ"] = shutil.which("jq") or lit_config.fatal("the tests need jq")
 config.environment["HOME"] = config.test_exec_root
 config.environment["LC_ALL"] = "C.UTF-8"
 config.environment.pop("LD_LIBRARY_PATH", None)
@@ -36,6 +41,7 @@ if lit_config.maxIndividualTestTimeIsSupported[0]:
     lit_config.maxIndividualTestTime = 300
 
 config.substitutions += [
+    (r"%retry\b", f"echo '{lit_retries.MARK}' >&2 &&"),
     (r"%prof\b", os.path.join(build, "bin", "prof")),
     (r"%plugin\b", os.path.join(build, "lib", "libprof.so")),
     (r"%prefix\b", build),

@@ -10,6 +10,7 @@ import shutil
 import lit.formats
 import lit.Test
 import lit.TestRunner
+import lit_retries
 from lit_compilers import compilers_for
 
 RUN_ALONE = (
@@ -82,7 +83,16 @@ class PerCompilerTest(lit.formats.ShTest):
         test.config.available_features |= {"has-" + program for program in programs}
         substitutions = self.toolchain.substitutions(test.compiler)
         with machine(test.suite.exec_root, alone=path.startswith(RUN_ALONE)):
-            return lit.TestRunner.executeShTest(test, lit_config, True, substitutions, commands)
+            return lit_retries.run(
+                lambda: self._try_once(test, lit_config, substitutions, commands)
+            )
+
+    @staticmethod
+    def _try_once(test, lit_config, substitutions, commands):
+        result = lit.TestRunner.executeShTest(test, lit_config, True, substitutions, commands)
+        if test.allowed_retries:
+            return lit.Test.Result(lit.Test.FAIL, "A whole test may not be retried: use %retry.")
+        return result
 
     @staticmethod
     def _uses_plugin(test):

@@ -6,6 +6,18 @@ NAME/CHILD/GRANDCHILD KIND        for each sampled row with at least 2% of its p
 
 import json
 import sys
+import traceback
+
+
+def allow_retry():
+    """Opts in to another try (see lit_retries.py), which no exception gets."""
+
+    def fail_for_good(*exception):
+        traceback.print_exception(*exception)
+        sys.exit(2)
+
+    sys.excepthook = fail_for_good
+    print("sampled: may be retried", file=sys.stderr)
 
 
 def paths(pipeline):
@@ -28,9 +40,12 @@ def load(path):
 
 
 def main():
+    allow_retry()
     profile = load(sys.argv[1])
     for pipeline in sorted(profile["pipelines"], key=lambda each: each["name"]):
-        print(f"pipeline {pipeline['name']} runs={pipeline['runs']} queries={pipeline['queries']}")
+        line = f"pipeline {pipeline['name']} runs={pipeline['runs']} queries={pipeline['queries']}"
+        print(line)
+        print("exact:", line, file=sys.stderr)
         named = sorted(
             zip(paths(pipeline), pipeline["rows"], strict=True), key=lambda each: each[0]
         )

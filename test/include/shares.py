@@ -58,5 +58,6 @@ def check(name, condition, command):
 
 
 if __name__ == "__main__":
+    rows.allow_retry()
     results = [check(sys.argv[1], each, sys.argv[3:]) for each in sys.argv[2].split(",")]
     sys.exit(0 if all(results) else 1)

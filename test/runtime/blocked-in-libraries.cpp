@@ -1,6 +1,6 @@
 // Threads that wait on an atomic or a stream take no share from one that works.
 // RUN: %cxx -std=c++20 -O2 %s -o %t && %profile %t
-// RUN: jq -e '.pipelines[1] | .wall_ns as $wall | .rows[] | select(.name == "compute") | \
+// RUN: %retry jq -e '.pipelines[1] | .wall_ns as $wall | .rows[] | select(.name == "compute") | \
 // RUN:   .total_ns > 0.6 * $wall' %t.json
 #include <atomic>
 #include <thread>

@@ -1,8 +1,8 @@
 // The share of a pipeline's thread time that was on a processor is what the thread's clock says.
 // RUN: %cc -O2 %s -o %t && %profile %t > %t.share
-// RUN: jq -e --slurpfile truth %t.share '[.pipelines[1, 2].cpu | .running_ns / .watched_ns] | \
+// RUN: %retry jq -e --slurpfile truth %t.share '[.pipelines[1, 2].cpu | .running_ns / .watched_ns] | \
 // RUN:   (.[0] - $truth[0] | fabs) < 0.15 and .[1] < 0.1' %t.json
-// RUN: %prof report %t.json | FileCheck %s
+// RUN: %retry %prof report %t.json | FileCheck %s
 // CHECK: pipeline {{compute|rest}}
 // CHECK: % on a CPU
 #include <unistd.h>

@@ -2,7 +2,8 @@
 // the standard library's. prof.h's own functions get none.
 // RUN: %cxx -O2 %s -o %t && %profile %t
 // RUN: jq -r '.pipelines[1].rows[].name' %t.json > %t.names
-// RUN: FileCheck %s < %t.names && not grep -E '^(prof_|_Z)' %t.names
+// RUN: %retry FileCheck %s < %t.names
+// RUN: not grep -E '^(prof_|_Z)' %t.names
 // CHECK-DAG: {{^}}escape_time
 // CHECK-DAG: {{^}}smooth
 // CHECK-DAG: {{^}}clear

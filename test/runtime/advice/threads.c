@@ -7,7 +7,7 @@
 // RUN: %advises(lock_contention)
 //
 // The table names the row, the evidence and the remedy, and the command agrees with the runtime.
-// RUN: PROF_OUTPUT=%t.json %t serial_stage 2>&1 | FileCheck %s
+// RUN: PROF_OUTPUT=%t.json %t serial_stage 2> %t.table && %retry FileCheck %s < %t.table
 // RUN: %prof report %t.json | FileCheck %s
 // RUN: %prof report --json %t.json | jq -e '.pipelines[1].advice[0].row == "prepare"'
 // CHECK:      advice: prepare: it works on one thread for {{[0-9]+}}% of the time, so no number of

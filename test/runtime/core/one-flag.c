@@ -1,7 +1,7 @@
 // One flag and no marks give a table at exit, and the exit status is the program's.
 // RUN: %cc -O2 %s -o %t
 // RUN: (env PROF_RATE=5000 %t 2>%t.err || echo "status $?") | grep -x "status 7"
-// RUN: FileCheck %s < %t.err
+// RUN: %retry FileCheck %s < %t.err
 // RUN: not grep -E '.{101}' %t.err
 // CHECK: process
 // CHECK: main

@@ -1,6 +1,5 @@
 // A fiber begins a run on a thread that then exits, and finishes it on another. The time between is
 // (suspended), and what the threads do meanwhile is not the fiber's.
-// ALLOW_RETRIES: 2
 // RUN: %unchanged %plain_cc -O2 %s && grep 'exit status 0' %t.out
 // RUN: %rows %t.json | %match %s
 // CHECK:      pipeline request runs=1 queries=0

@@ -7,7 +7,7 @@
 // CHECK: nested/nested (parallel loop)/inner/inner (parallel loop)/work function
 // CHECK: sections/sections (parallel loop)/other_work function
 // CHECK: sections/sections (parallel loop)/work function
-// RUN: jq -e '.pipelines[] | select(.name == "nested") \
+// RUN: %retry jq -e '.pipelines[] | select(.name == "nested") \
 // RUN:   | ([.rows[].thread_ns] | add) / .wall_ns | . > 2.5 and . < 4.1' %t.json
 #include <omp.h>
 

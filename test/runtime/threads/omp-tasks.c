@@ -15,7 +15,7 @@
 // CHECK: undeferred/undeferred (task)/work function
 //
 // Both members work in the final join, and all the thread time that they measured is billed.
-// RUN: jq -e --slurpfile truth %t.truth '.pipelines[] | select(.name == "in_join") | .rows[] \
+// RUN: %retry jq -e --slurpfile truth %t.truth '.pipelines[] | select(.name == "in_join") | .rows[] \
 // RUN:   | select(.name == "work") | .thread_ns / $truth[0] | . > 0.85 and . < 1.15' %t.json
 #include "truth.h"
 

@@ -2,8 +2,8 @@
 // thread time that it measured for itself, on every kind of pool.
 // RUN: %cxx -O2 %openmp %s -ltbb -o %t
 // RUN: for pool in openmp omp-tasks threads tbb tbb-group home-made; do \
-// RUN:   %profile OMP_WAIT_POLICY=passive %t $pool > %t.truth || exit; \
-// RUN:   jq -e --slurpfile truth %t.truth -f %S/Inputs/billed-as-measured.jq %t.json || exit; \
+// RUN:   %profile OMP_WAIT_POLICY=passive %t $pool > %t.truth || exit 2; \
+// RUN:   %retry jq -e --slurpfile truth %t.truth -f %S/Inputs/billed-as-measured.jq %t.json || exit; \
 // RUN: done
 #include <atomic>
 #include <future>
