@@ -1,48 +1,59 @@
-# What every subcommand stands on. `flags` and `run` need nothing more, so that a build without the
-# libraries below can still profile.
-add_library(prof_command_base STATIC support/command.c support/failure.c support/output.c)
+# The prof command. Each library is optional: a missing one disables the subcommands that need it,
+# and `flags`, `run` and `completion` need none.
+include(optional.cmake)
+
+prof_library(DWARF libdwarf.h dwarf libdwarf-dev libdwarf-2 libdwarf-0 libdwarf)
+prof_library(ELF gelf.h elf libelf-dev)
+prof_library(JANSSON jansson.h jansson libjansson-dev)
+prof_library(LAPACKE lapacke.h lapacke liblapacke-dev)
+prof_library(PROTOBUF_C protobuf-c/protobuf-c.h protobuf-c "libprotobuf-c-dev protobuf-c-compiler")
+prof_library(Z zlib.h z zlib1g-dev)
+find_program(PROF_PROTOC_C protoc-c)
+if(NOT PROF_PROTOC_C)
+  set(PROF_HAS_PROTOBUF_C 0)
+endif()
+
+# What every subcommand stands on.
+add_library(prof_command_base STATIC
+  support/command.c support/failure.c support/file_kind.c support/output.c support/process.c)
 target_include_directories(prof_command_base PUBLIC .)
 target_link_libraries(prof_command_base PUBLIC prof_profile)
+foreach(library ${optional_libraries})
+  target_compile_definitions(prof_command_base PUBLIC PROF_HAS_${library}=${PROF_HAS_${library}})
+endforeach()
+prof_use(prof_command_base PRIVATE Z)
 
-add_executable(prof_command support/compiler.c support/words.c
-  commands/completion.c commands/flags.c commands/main.c commands/run.c)
+add_executable(prof_command support/compiler.c support/words.c commands/main.c commands/overwrite.c)
 set_target_properties(prof_command PROPERTIES
   OUTPUT_NAME prof RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # The command uses only the policy's options, so it takes the library without the runtime's headers.
-target_include_directories(prof_command PRIVATE ${PROJECT_SOURCE_DIR}/passes/policy)
+target_include_directories(prof_command PRIVATE
+  ${PROJECT_SOURCE_DIR}/passes/policy ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(prof_command PRIVATE prof_command_base $<TARGET_FILE:prof_policy>)
+target_compile_definitions(prof_command PRIVATE PROF_VERSION="${PROJECT_VERSION}")
 add_dependencies(prof_command prof_policy)
-
-set(missing "")
-macro(need_library name header library package)
-  find_path(PROF_${name}_INCLUDE ${header})
-  find_library(PROF_${name} ${library})
-  if(NOT PROF_${name}_INCLUDE OR NOT PROF_${name})
-    string(APPEND missing " ${package}")
-  endif()
-endmacro()
-need_library(DWARF libdwarf/libdwarf.h dwarf libdwarf-dev)
-need_library(ELF gelf.h elf libelf-dev)
-need_library(JANSSON jansson.h jansson libjansson-dev)
-need_library(LAPACKE lapacke.h lapacke liblapacke-dev)
-need_library(PROTOBUF_C protobuf-c/protobuf-c.h protobuf-c libprotobuf-c-dev)
-need_library(Z zlib.h z zlib1g-dev)
-find_program(PROF_PROTOC_C protoc-c)
-if(NOT PROF_PROTOC_C)
-  string(APPEND missing " protobuf-c-compiler")
-endif()
-if(NOT missing)
-  set(reads_profiles 1)
+if(PROF_HAS_JANSSON AND PROF_HAS_Z)
   include(analysis.cmake)
-  file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
-  target_sources(prof_command PRIVATE ${commands})
+  target_sources(prof_command PRIVATE commands/absent.c)
   target_link_libraries(prof_command PRIVATE prof_analysis)
-else()
-  set(reads_profiles 0)
-  message(NOTICE "libprof: prof will have only flags and run. For the rest, install${missing}.")
 endif()
-target_compile_definitions(prof_command PRIVATE
-  PROF_VERSION="${PROJECT_VERSION}" PROF_READS_PROFILES=${reads_profiles})
+
+# In the order of `prof --help`.
+prof_subcommand(flags)
+prof_subcommand(run)
+prof_subcommand(report JANSSON Z)
+prof_subcommand(lines JANSSON Z DWARF ELF)
+prof_subcommand(diff JANSSON Z)
+prof_subcommand(merge JANSSON Z)
+prof_subcommand(export JANSSON Z)
+prof_subcommand(html JANSSON Z)
+prof_subcommand(calibrate JANSSON Z)
+prof_subcommand(roofline JANSSON Z)
+prof_subcommand(estimate JANSSON Z)
+prof_subcommand(learn JANSSON Z LAPACKE)
+prof_subcommand(predict JANSSON Z)
+prof_subcommand(completion)
+file(GENERATE OUTPUT subcommands.inc CONTENT "${subcommands}")
 
 install(TARGETS prof_command RUNTIME DESTINATION bin)
 file(GLOB manuals CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/man/prof*.1)

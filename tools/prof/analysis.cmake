@@ -1,9 +1,5 @@
 # prof_analysis: reading, comparing, merging and converting profiles.
 
-add_custom_command(OUTPUT pprof.pb-c.c pprof.pb-c.h VERBATIM
-  COMMAND ${PROF_PROTOC_C} --c_out=. -I${CMAKE_CURRENT_SOURCE_DIR}/export pprof.proto
-  DEPENDS export/pprof.proto)
-
 # The other scripts stand on the first two, and page.js starts them.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page page/*.js)
 file(GLOB styles CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page page/*.css)
@@ -11,22 +7,33 @@ list(REMOVE_ITEM scripts elements.js model.js page.js)
 list(REMOVE_ITEM styles page.css)
 set(parts page.css ${styles} elements.js model.js ${scripts} page.js)
 list(TRANSFORM parts PREPEND page/ OUTPUT_VARIABLE part_paths)
-add_custom_command(OUTPUT page.c VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=page.c "-DPARTS=${parts}"
+add_custom_command(OUTPUT page_parts.c VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=page_parts.c "-DPARTS=${parts}"
     -P ${CMAKE_CURRENT_SOURCE_DIR}/page/embed.cmake
   DEPENDS page/embed.cmake ${part_paths})
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(FILTER sources EXCLUDE REGEX "^(commands|support)/")
+if(NOT PROF_HAS_DWARF OR NOT PROF_HAS_ELF)
+  list(FILTER sources EXCLUDE REGEX "^lines/")
+endif()
+if(NOT PROF_HAS_LAPACKE)
+  list(REMOVE_ITEM sources learn/validation.c)
+endif()
+if(PROF_HAS_PROTOBUF_C)
+  add_custom_command(OUTPUT pprof.pb-c.c pprof.pb-c.h VERBATIM
+    COMMAND ${PROF_PROTOC_C} --c_out=. -I${CMAKE_CURRENT_SOURCE_DIR}/export pprof.proto
+    DEPENDS export/pprof.proto)
+  list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/pprof.pb-c.c)
+else()
+  list(REMOVE_ITEM sources export/pprof.c)
+endif()
 add_library(prof_analysis STATIC support/catalog.c support/document.c support/fields.c ${sources}
-  ${CMAKE_CURRENT_BINARY_DIR}/page.c ${CMAKE_CURRENT_BINARY_DIR}/pprof.pb-c.c)
-target_include_directories(prof_analysis SYSTEM
-  PUBLIC ${PROF_JANSSON_INCLUDE}
-  PRIVATE ${PROF_PROTOBUF_C_INCLUDE} ${PROF_DWARF_INCLUDE} ${PROF_ELF_INCLUDE} ${PROF_LAPACKE_INCLUDE}
-          ${PROF_Z_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(prof_analysis
-  PUBLIC prof_command_base ${PROF_JANSSON} m
-  PRIVATE ${PROF_PROTOBUF_C} ${PROF_DWARF} ${PROF_ELF} ${PROF_LAPACKE} ${PROF_Z})
+  ${CMAKE_CURRENT_BINARY_DIR}/page_parts.c)
+target_include_directories(prof_analysis SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(prof_analysis PUBLIC prof_command_base m)
+prof_use(prof_analysis PUBLIC JANSSON)
+prof_use(prof_analysis PRIVATE DWARF ELF LAPACKE PROTOBUF_C Z)
 # `prof lines` names functions as the passes name rows.
 target_include_directories(prof_analysis PRIVATE ${PROJECT_SOURCE_DIR}/passes/policy)
 target_link_libraries(prof_analysis PRIVATE $<TARGET_FILE:prof_policy> ${CMAKE_DL_LIBS})

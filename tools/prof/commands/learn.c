@@ -4,11 +4,11 @@
 #include "learn/store.h"
 #include "support/command.h"
 #include "support/document.h"
+#include "support/file_kind.h"
 #include "support/output.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { PIPELINE, GRAPH, PROGRESS, JSON, OUTPUT };
 
@@ -41,17 +41,6 @@ static struct model learn_model(char *const *paths, const char *glob) {
   return model;
 }
 
-static void refuse_to_overwrite(const char *output, char *const *inputs) {
-  struct stat target;
-  struct stat source;
-  if (!output || stat(output, &target) != 0 || !S_ISREG(target.st_mode))
-    return;
-  for (; *inputs; inputs++)
-    if (stat(*inputs, &source) == 0 && source.st_dev == target.st_dev &&
-        source.st_ino == target.st_ino)
-      fail("%s is one of the inputs, and would be lost", output);
-}
-
 static void put_json(const struct model *model, FILE *stream) {
   document_write(model_describe(model), stream);
 }
@@ -69,10 +58,9 @@ static bool write_to(const char *path, const struct model *model,
 
 static int run_learn(const struct arguments *arguments) {
   const char *const *values = arguments->values;
-  refuse_to_overwrite(values[OUTPUT], arguments->operands);
-  refuse_to_overwrite(values[GRAPH], arguments->operands);
   progress_start(values[PROGRESS] != NULL);
-  bool is_learned = arguments->operand_count == 1 && model_is_in(arguments->operands[0]);
+  bool is_learned =
+      arguments->operand_count == 1 && file_kind_at(arguments->operands[0]) == FILE_MODEL;
   struct model model = is_learned ? model_load(arguments->operands[0])
                                   : learn_model(arguments->operands, values[PIPELINE]);
   model_select(&model, values[PIPELINE]);

@@ -1,4 +1,5 @@
 // The prof command: finds the subcommand and runs it.
+#include "commands/overwrite.h"
 #include "model/text.h"
 #include "support/command.h"
 #include "support/failure.h"
@@ -6,16 +7,26 @@
 
 #include <string.h>
 
-const struct command *const commands[] = {&flags_command,      &run_command,
-#if PROF_READS_PROFILES
-                                          &report_command,     &lines_command,
-                                          &diff_command,       &merge_command,
-                                          &export_command,     &html_command,
-                                          &calibrate_command,  &roofline_command,
-                                          &estimate_command,   &learn_command,
-                                          &predict_command,
-#endif
-                                          &completion_command, NULL};
+// The build lists the subcommands in subcommands.inc, as PRESENT(name) or ABSENT(name, packages).
+#define ABSENT(name, packages)
+#define PRESENT(name) extern const struct command name##_command;
+#include "subcommands.inc"
+#undef PRESENT
+
+#define PRESENT(name) &name##_command,
+const struct command *const commands[] = {
+#include "subcommands.inc"
+    NULL};
+#undef PRESENT
+#undef ABSENT
+
+#define PRESENT(name)
+#define ABSENT(name, packages) {#name, packages},
+static const struct absent_command {
+  const char *name, *packages;
+} absent_commands[] = {
+#include "subcommands.inc"
+    {NULL, NULL}};
 
 static void put_usage(FILE *stream) {
   fputs("usage: prof COMMAND [ARGUMENT...]\n\n"
@@ -23,9 +34,8 @@ static void put_usage(FILE *stream) {
         stream);
   for (const struct command *const *command = commands; *command; command++)
     fprintf(stream, "  %-12s%s\n", (*command)->name, (*command)->summary);
-  if (!PROF_READS_PROFILES)
-    fputs("\nThis build cannot read profiles: libraries were missing when it was configured.\n",
-          stream);
+  for (const struct absent_command *absent = absent_commands; absent->name; absent++)
+    fprintf(stream, "  %-12s(not in this build: it needs %s)\n", absent->name, absent->packages);
   fputs("\nexamples:\n"
         "  cc -O2 $(prof flags cc) app.c -o app\n"
         "  prof run --rate 5k -o app.json -- ./app\n"
@@ -39,6 +49,10 @@ static const struct command *find_command(const char *name) {
   for (const struct command *const *command = commands; *command; command++)
     if (strcmp((*command)->name, name) == 0)
       return *command;
+  for (const struct absent_command *absent = absent_commands; absent->name; absent++)
+    if (strcmp(absent->name, name) == 0)
+      fail("this prof was built without '%s'; install %s, and build it again", name,
+           absent->packages);
   fail("unknown command '%s'; see prof --help", name);
 }
 
@@ -67,6 +81,7 @@ int main(int count, char **words) {
   locale_t previous = text_enter_locale();
   const struct command *command = find_command(words[1]);
   struct arguments arguments = arguments_parse(command, count - 1, words + 1);
+  overwrite_check(&arguments);
   int status = command->run(&arguments);
   text_leave_locale(previous);
   return status;

@@ -122,7 +122,6 @@ json_t *model_number(double number); // an integer where it is one
 // Returns null, or why the document is refused, from malloc.
 char *model_parse(const json_t *document, struct model *model);
 struct model model_load(const char *path); // fails the command if the file is bad
-bool model_is_in(const char *path);        // by its first bytes; false for a pipe
 
 // Of a loop or an arm: "repeat n times", "if n < 100".
 const char *node_condition(const struct pipeline_model *pipeline, const struct node *node);

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_DEPTH = 600, MAX_FORMULA_DEPTH = 200, MAX_MEBIBYTES = 256 };
 
@@ -305,17 +304,4 @@ struct model model_load(const char *path) {
     fail("%s: %s", name, error);
   json_decref(document);
   return model;
-}
-
-bool model_is_in(const char *path) {
-  struct stat status;
-  char start[256] = "";
-  FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
-  if (!file)
-    return false;
-  start[fread(start, 1, sizeof start - 1, file)] = 0;
-  fclose(file);
-  const char *value = strstr(start, "\"prof-model\"");
-  const char *key = strstr(start, "\"format\"");
-  return key && value > key && key + 8 + strspn(key + 8, " \t\r\n:") == value;
 }

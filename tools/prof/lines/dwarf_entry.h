@@ -6,8 +6,8 @@
 #include "lines/code_point.h"
 #include "support/catalog.h"
 
-#include <libdwarf/dwarf.h>
-#include <libdwarf/libdwarf.h>
+#include <dwarf.h>
+#include <libdwarf.h>
 
 struct dwarf_file {
   Dwarf_Debug debug;

@@ -1,6 +1,6 @@
 #include "lines/first_file.h"
 
-#include <libdwarf/dwarf.h>
+#include <dwarf.h>
 
 // Past its end it reads zeros.
 struct cursor {

@@ -22,13 +22,6 @@ char *log_parse(struct log_input *input) {
   return input->error;
 }
 
-bool log_is_one(const char *bytes, size_t size) {
-  if (size >= LOG_MAGIC_BYTES && memcmp(bytes, LOG_MAGIC, LOG_MAGIC_BYTES) == 0)
-    return true;
-  const char *start = memmem(bytes, size, "[>>]", 4);
-  return start && bytes[0] != '{' && memmem(start, size - (size_t)(start - bytes), "[<<]", 4);
-}
-
 struct source {
   gzFile file;
   const char *name;

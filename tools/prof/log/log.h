@@ -68,10 +68,4 @@ void log_read(const char *path, log_visitor *visit, void *context);
 // if the log was cut short. The process itself then comes with no events.
 void log_read_pieces(const char *path, log_visitor *visit, void *context);
 
-// Whether these bytes begin a log of either format; and what to say to one who wanted a profile.
-bool log_is_one(const char *bytes, size_t size);
-#define LOG_IS_NO_PROFILE                                                                          \
-  "this is an event log, not a profile. Save a profile with PROF_OUTPUT=PATH, or give the log to " \
-  "prof learn or prof export --format chrome|dfatool"
-
 #endif

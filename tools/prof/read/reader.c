@@ -3,11 +3,11 @@
 
 #include "read/slices_reader.h"
 
-#include "log/log.h"
 #include "model/confidence.h"
 #include "model/units.h"
 #include "read/address_section.h"
 #include "read/overhead.h"
+#include "support/file_kind.h"
 
 #include <errno.h>
 #include <math.h>
@@ -194,7 +194,7 @@ static char *read_file(const char *path, const char *name, size_t *length) {
   for (size_t capacity = 1 << 16;; capacity = 2 * capacity < limit ? 2 * capacity : limit + 1) {
     text = must(realloc(text, capacity));
     *length += gzfread(text + *length, 1, capacity - *length, file);
-    if (*length > limit && log_is_one(text, *length))
+    if (*length > limit && file_kind_of(text, *length) == FILE_LOG)
       fail("%s: " LOG_IS_NO_PROFILE, name);
     if (*length > limit)
       fail("%s: larger than the limit of %d MiB", name, READER_MAX_MEBIBYTES);
@@ -216,7 +216,7 @@ struct profile reader_load(const char *path) {
   char *text = read_file(path, name, &length);
   struct profile profile;
   char *error = reader_parse(text, length, &profile);
-  if (error && log_is_one(text, length))
+  if (error && file_kind_of(text, length) == FILE_LOG)
     fail("%s: " LOG_IS_NO_PROFILE, name);
   free(text);
   if (error)

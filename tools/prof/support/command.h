@@ -35,10 +35,8 @@ struct command {
   int (*run)(const struct arguments *arguments);
 };
 
-extern const struct command calibrate_command, completion_command, diff_command, estimate_command,
-    export_command, flags_command, html_command, learn_command, lines_command, merge_command,
-    predict_command, report_command, roofline_command, run_command;
-extern const struct command *const commands[]; // ends with null
+extern const struct command completion_command, flags_command, run_command; // in every build
+extern const struct command *const commands[];                              // ends with null
 
 void command_put_help(const struct command *command, FILE *stream);
 
