@@ -34,6 +34,7 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["REAL_JQ"] = shutil.which("jq") or lit_config.fatal("the tests need jq")
 config.environment["HOME"] = config.test_exec_root
 config.environment["LC_ALL"] = "C.UTF-8"
+config.environment["PROF_LIVE"] = os.path.join(config.test_exec_root, "live")
 config.environment.pop("LD_LIBRARY_PATH", None)
 config.environment.pop("LD_PRELOAD", None)
 
