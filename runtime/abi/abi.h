@@ -28,6 +28,9 @@ enum prof_site_kind {
   PROF_SITE_JOIN,     // a known call that waits for threads of this process
   PROF_SITE_IDLE,     // a team member with nothing to do; the runtime names the row
   PROF_SITE_OFFLOAD,  // a call to a device, which counts as blocked
+  PROF_SITE_SWITCH,   // a known call that may switch to another fiber; it has no row
+  PROF_SITE_SPIN,     // a function that `wait=` names
+  PROF_SITE_WORKER,   // a function that `worker=` names
   PROF_SITE_KINDS
 };
 
