@@ -49,6 +49,7 @@ void profile_free_pipeline(struct profile_pipeline *pipeline) {
   for (size_t i = 0; pipeline->rows && i < pipeline->row_count; i++) {
     free(pipeline->rows[i].name);
     free(pipeline->rows[i].symbol);
+    free(pipeline->rows[i].signature);
     free(pipeline->rows[i].file);
   }
   for (size_t i = 0; pipeline->parameters && i < pipeline->parameter_count; i++) {

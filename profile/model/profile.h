@@ -82,9 +82,10 @@ struct profile_kernel {
 
 struct profile_row {
   char *name;
-  char *symbol;  // never null
-  char *file;    // null when unknown
-  uint32_t line; // 0 when unknown
+  char *symbol;    // never null
+  char *signature; // of a C++ function: "Tile<float>::blur(int) const". Otherwise null
+  char *file;      // null when unknown
+  uint32_t line;   // 0 when unknown
   enum row_kind kind;
   int32_t parent;                  // -1 for rows[0], the only root; otherwise an earlier row
   uint64_t samples;                // in this row itself, one for each thread

@@ -40,7 +40,7 @@ struct prof_site {
   uint32_t key;     // low half of the identity: a hash of kind, symbol and file. Never 0.
   uint32_t key_top; // high half; modulo PROF_NODE_SLOTS it is the site's slot
   int32_t name;     // "img::blur"
-  int32_t symbol;   // none when it equals the name
+  int32_t symbol;   // none when it equals the name. For C++, a tab and the signature follow
   int32_t file;
   int32_t build;          // "clang 19.1.7 -O2": compiler and version, a space, optimisation level
   uint32_t line_and_kind; // line << 8 | enum prof_site_kind

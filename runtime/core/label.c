@@ -23,6 +23,9 @@ static struct {
 } names[LABEL_KINDS] = {
     [PROF_SITE_REGION] = {FIXED(12, PROF_SITE_REGION, "(other regions)"), 65536, 0},
     [PROF_SITE_PIPELINE] = {FIXED(14, PROF_SITE_PIPELINE, "(other pipelines)"), 4096, 0},
+    [PROF_SITE_BLOCKED] = {FIXED(22, PROF_SITE_BLOCKED, "(other waits)"), 4096, 0},
+    [PROF_SITE_JOIN] = {FIXED(24, PROF_SITE_JOIN, "(other waits)"), 4096, 0},
+    [LABEL_THREAD] = {FIXED(26, LABEL_THREAD, "thread (others)"), 4096, 0},
     [LABEL_TEXT] = {FIXED(16, LABEL_TEXT, "(other)"), 4096, 0},
     [LABEL_KEY] = {FIXED(18, LABEL_KEY, "(other)"), 4096, 0},
 };
@@ -60,6 +63,14 @@ static struct label *new_label(uint64_t identity, uint32_t kind, const char *nam
   return label;
 }
 
+static void set_symbol(struct label *label, const char *text) {
+  const char *tab = strchr(text, '\t');
+  const char *symbol = copy_text(text, tab ? (size_t)(tab - text) : MOST_SITE_TEXT_BYTES);
+  if (symbol)
+    label->symbol = symbol;
+  label->signature = tab ? copy_text(tab + 1, MOST_SITE_TEXT_BYTES) : NULL;
+}
+
 const struct label *label_of_site(const struct prof_site *site) {
   uint32_t kind = site->line_and_kind & 0xff;
   if (kind == PROF_SITE_IDLE)
@@ -72,10 +83,8 @@ const struct label *label_of_site(const struct prof_site *site) {
                     copy_text(site_text(&site->name), MOST_SITE_TEXT_BYTES));
   if (!label)
     return NULL;
-  const char *symbol =
-      site->symbol ? copy_text(site_text(&site->symbol), MOST_SITE_TEXT_BYTES) : NULL;
-  if (symbol)
-    label->symbol = symbol;
+  if (site->symbol)
+    set_symbol(label, site_text(&site->symbol));
   bool has_file = site->file && kind != PROF_SITE_OFFLOAD; // there it is one call's place
   label->file = has_file ? copy_text(site_text(&site->file), MOST_SITE_TEXT_BYTES) : NULL;
   label->line = site->line_and_kind >> 8;
@@ -120,6 +129,7 @@ const struct label *label_in_role(const struct label *function, enum label_role 
   if (!label)
     return NULL;
   label->symbol = symbol;
+  label->signature = function->signature;
   label->file = function->file;
   label->line = function->line;
   label->role = role;

@@ -6,13 +6,14 @@
 #include "abi/abi.h"
 #include "base/registry.h"
 
-// Kinds of label beyond those of sites: a parameter's name and text, and three rows.
+// Kinds of label beyond those of sites: a parameter's name and text, and four rows.
 enum {
   LABEL_KEY = PROF_SITE_KINDS,
   LABEL_TEXT,
   LABEL_SUSPENDED,
   LABEL_UNSAMPLED,
   LABEL_POOL_BUSY,
+  LABEL_THREAD,
   LABEL_KINDS
 };
 
@@ -25,7 +26,7 @@ struct label {
   struct entry entry;
   uint64_t identity;
   const char *name, *symbol;
-  const char *file; // may be null
+  const char *file, *signature; // may be null
   uint32_t line;
   uint32_t kind;
   enum label_role role;
