@@ -37,8 +37,8 @@ static void put_bash_command(FILE *script, const struct command *command) {
     fputs("' ;;\n", script);
   }
   fprintf(script, "    %s:*:-*) words='--help", command->name);
-  for (const struct flag *flag = command->flags; flag->name; flag++)
-    fprintf(script, " --%s", flag->name);
+  for (int i = 0; command_flag_at(command, i); i++)
+    fprintf(script, " --%s", command_flag_at(command, i)->name);
   fputs("' ;;\n", script);
 }
 
@@ -99,8 +99,8 @@ static void put_zsh(FILE *script) {
   for (const struct command *const *command = commands; *command; command++) {
     fprintf(script, "  %s)\n    _arguments -S --help", (*command)->name);
     put_zsh_operands(script, *command);
-    for (const struct flag *flag = (*command)->flags; flag->name; flag++)
-      put_zsh_flag(script, flag);
+    for (int i = 0; command_flag_at(*command, i); i++)
+      put_zsh_flag(script, command_flag_at(*command, i));
     fputs(" ;;\n", script);
   }
   fputs("esac\n", script);

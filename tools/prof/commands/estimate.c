@@ -77,4 +77,5 @@ const struct command estimate_command = {
               [OUTPUT] = OUTPUT_FLAG},
     .min_operands = 1,
     .max_operands = 1,
+    .takes_profiles = true,
     .run = run_estimate};

@@ -100,4 +100,5 @@ const struct command lines_command = {
               [OUTPUT] = OUTPUT_FLAG},
     .min_operands = 1,
     .max_operands = 1,
+    .takes_profiles = true,
     .run = run_lines};

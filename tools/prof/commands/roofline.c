@@ -131,4 +131,5 @@ const struct command roofline_command = {
               [OUTPUT] = OUTPUT_FLAG},
     .min_operands = 1,
     .max_operands = 1,
+    .takes_profiles = true,
     .run = run_roofline};

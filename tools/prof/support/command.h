@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum { STATUS_OK, STATUS_CHECK_FAILED, STATUS_ERROR };
@@ -31,12 +32,16 @@ struct command {
   struct flag flags[MAX_FLAGS]; // ends with a null name
   int min_operands, max_operands;
   bool operands_end_flags;       // they are another command's words
+  bool takes_profiles;           // so --last and --pid may stand in for an operand
   void (*more_help)(FILE *help); // may be null
   int (*run)(const struct arguments *arguments);
 };
 
 extern const struct command completion_command, flags_command, run_command; // in every build
 extern const struct command *const commands[];                              // ends with null
+
+// Each of a command's own flags in turn, then those that it shares with others, and then null.
+const struct flag *command_flag_at(const struct command *command, int index);
 
 void command_put_help(const struct command *command, FILE *stream);
 
@@ -47,5 +52,16 @@ double arguments_percent(const struct arguments *arguments, int flag, double oth
 size_t arguments_count(const struct arguments *arguments, int flag, size_t least, size_t otherwise);
 // The position of the value among the flag's choices, or -1 if the flag is absent.
 int arguments_choice(const struct arguments *arguments, int flag);
+// A pid, or else it fails the command.
+uint64_t arguments_pid(const char *text);
+
+// --last, and --pid with its --seconds, become operands that read as they were typed, such as
+// "--pid 812 --seconds 5". No other operand of a command that takes profiles starts with "--".
+struct process_operand {
+  uint64_t pid;   // 0 for --last
+  double seconds; // 0 for the figures so far
+};
+bool arguments_is_process(const char *operand);
+struct process_operand arguments_process(const char *operand);
 
 #endif

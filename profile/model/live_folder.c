@@ -1,0 +1,112 @@
+#include "model/live_folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Of /proc/PID/stat, as proc(5) numbers them.
+enum { STATE = 3, THREADS = 20, START_TIME = 22, START_CODE = 26, START_STACK = 28 };
+
+bool live_is_off(const char *setting) {
+  static const char words[][8] = {"off", "none", "no", "false", "0"};
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    if (strcasecmp(setting, words[i]) == 0)
+      return true;
+  return false;
+}
+
+static int refuse(int folder, int error) {
+  if (folder >= 0)
+    close(folder);
+  errno = error;
+  return -1;
+}
+
+static int enter(int parent, const char *name, bool may_create, struct stat *status) {
+  const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+  int folder = openat(parent, name, flags);
+  if (folder < 0 && errno == ENOENT && may_create) {
+    if (mkdirat(parent, name, S_IRWXU) != 0 && errno != EEXIST)
+      return -1;
+    folder = openat(parent, name, flags);
+  }
+  if (folder < 0 && errno == ENOTDIR && fstatat(parent, name, status, AT_SYMLINK_NOFOLLOW) == 0)
+    return refuse(folder, S_ISLNK(status->st_mode) ? ELOOP : ENOTDIR);
+  return folder < 0 || fstat(folder, status) == 0 ? folder : refuse(folder, errno);
+}
+
+static bool is_private(const struct stat *folder) {
+  return folder->st_uid == geteuid() && !(folder->st_mode & (S_IRWXG | S_IRWXO));
+}
+
+// No other user can remove or rename what this one puts there.
+static bool is_safe_to_share(const struct stat *folder) {
+  return (folder->st_uid == geteuid() || folder->st_uid == 0) &&
+         (!(folder->st_mode & S_IWOTH) || (folder->st_mode & S_ISVTX));
+}
+
+// After "link/" or "link/." the system would follow the link, whatever the flags.
+static size_t length_without_tail(const char *path) {
+  size_t length = strlen(path);
+  while (length > 1 &&
+         (path[length - 1] == '/' || (path[length - 1] == '.' && path[length - 2] == '/')))
+    length--;
+  return length;
+}
+
+int live_folder_open(const char *path, bool may_create) {
+  char name[PATH_MAX];
+  if (snprintf(name, sizeof name, "%.*s", (int)length_without_tail(path), path) >= PATH_MAX)
+    return refuse(-1, ENAMETOOLONG);
+  struct stat status;
+  int outer = enter(AT_FDCWD, name, may_create, &status);
+  if (outer < 0 || is_private(&status))
+    return outer;
+  if (!is_safe_to_share(&status))
+    return refuse(outer, EPERM);
+  snprintf(name, sizeof name, "libprof-%u", (unsigned)geteuid());
+  int inner = enter(outer, name, may_create, &status);
+  refuse(outer, errno);
+  return inner < 0 || is_private(&status) ? inner : refuse(inner, EPERM);
+}
+
+const char *live_folder_refusal(int error) {
+  if (error == ELOOP)
+    return "the folder is a symbolic link";
+  return error == EPERM ? "the folder is another user's, or open to others" : strerror(error);
+}
+
+bool live_identify(uint64_t pid, struct live_identity *identity) {
+  char text[1024] = "/proc/self/stat";
+  if (pid)
+    snprintf(text, sizeof text, "/proc/%" PRIu64 "/stat", pid);
+  struct stat space;
+  *identity = (struct live_identity){.pid = pid ? pid : (uint64_t)getpid(),
+                                     .pid_namespace =
+                                         stat("/proc/self/ns/pid", &space) == 0 ? space.st_ino : 0};
+  int file = open(text, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return false;
+  ssize_t length = read(file, text, sizeof text - 1);
+  close(file);
+  text[length > 0 ? length : 0] = '\0';
+  const char *at = strrchr(text, ')'); // the name before it may hold anything
+  if (!at || !at[1])
+    return false;
+  char state = at[2];
+  uint64_t fields[START_STACK + 1] = {0};
+  for (int field = STATE; field <= START_STACK && (at = strchr(at + 1, ' ')); field++)
+    fields[field] = strtoull(at + 1, NULL, 10);
+  identity->start_ticks = fields[START_TIME];
+  identity->code_address = fields[START_STACK] ? fields[START_CODE] : 0;
+  identity->stack_address = fields[START_STACK];
+  // A main thread that has left the others running is a zombie too.
+  return (state != 'Z' && state != 'X') || fields[THREADS] > 1;
+}

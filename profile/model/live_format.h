@@ -1,0 +1,68 @@
+// A live file: the figures so far of one process, where others can read them and where they outlive
+// it. The runtime writes it and the command reads it, on one machine, so it is no stored format.
+//
+//   header
+//   record   a whole profile, as JSON
+//   record   an update: a profile with no rows but the roots, then the rows sampled since the last
+//   ...      record. Updates keep a profile fresh when it is too large to write often.
+//
+// A file is only ever replaced by a rename, or appended to. So a reader needs no lock: it leaves
+// out a last record that is not all there.
+#ifndef PROF_LIVE_FORMAT_H
+#define PROF_LIVE_FORMAT_H
+
+#include <stdint.h>
+
+#define LIVE_MAGIC "libprof live 1\n"
+#define LIVE_SUFFIX ".live"
+#define LIVE_DRAFT_SUFFIX ".draft"
+
+// The warning in figures that were saved before the process's end.
+#define LIVE_WARNING_CODE "cut_short"
+
+// `prof run` sets this to a number of its own, by which it knows its descendants' files.
+#define LIVE_RUNNER_VARIABLE "PROF_RUN_ID"
+
+enum {
+  LIVE_PERIOD_MS = 500,
+  LIVE_MOST_BYTES = 256 << 20,
+  LIVE_MOST_RECORDS = 4096,
+  LIVE_NAME_BYTES = 64
+};
+
+// A pid is reused, and survives exec. With the rest, it names one program in one process.
+struct live_identity {
+  uint64_t pid, pid_namespace;
+  uint64_t start_ticks;                 // since the system booted
+  uint64_t code_address, stack_address; // exec moves these
+};
+
+enum {
+  LIVE_FORKED = 1, // it is a child of fork
+  LIVE_EXITED = 2  // it ended normally, but had nowhere to print its table
+};
+
+struct live_header {
+  char magic[sizeof LIVE_MAGIC];
+  struct live_identity identity;
+  uint64_t flags, runner;
+  uint64_t epoch; // counts the calls of prof_reset
+  char program[LIVE_NAME_BYTES];
+};
+
+// Followed by that much JSON, and then by that many bytes of rows.
+struct live_record {
+  uint64_t text_bytes, row_bytes;
+  int64_t saved_unix_ms;
+};
+
+// New samples of a row. Rows are numbered from 0 as a file first mentions them, parents first. A
+// first mention is followed by the row's name, symbol and file, each ending in a null.
+struct live_row {
+  uint32_t number;
+  int32_t parent;                    // -1 for a table's root
+  uint32_t kind, line;               // as in struct profile_row
+  float samples, wall_ns, thread_ns; // negative where they have moved to other rows
+};
+
+#endif
