@@ -10,6 +10,7 @@
 
 #include "machine.h"
 #include "short_symbol.h"
+#include "signature.h"
 
 #define MODULE PROF_ABI_PREFIX "module"
 #define LOCAL ".L" PROF_ABI_PREFIX
@@ -66,11 +67,25 @@ static uint64_t site_identity(const struct asm_site *site) {
   return prof_identity(seed, site->file && site->kind != PROF_SITE_OFFLOAD ? site->file : "");
 }
 
+enum { SYMBOL_TEXT_BYTES = MOST_SYMBOL_BYTES + 1 + MOST_SIGNATURE_BYTES + 1 };
+
+// See prof_site.symbol.
+static const char *symbol_text(const struct asm_site *site, char text[SYMBOL_TEXT_BYTES]) {
+  if (strcmp(site->symbol, site->name) == 0)
+    return NULL;
+  char buffer[MOST_SYMBOL_BYTES + 1];
+  char signature[MOST_SIGNATURE_BYTES + 1];
+  bool has_signature = signature_of(site->symbol, site->name, signature);
+  snprintf(text, SYMBOL_TEXT_BYTES, "%s%s%s", short_symbol(site->symbol, buffer),
+           has_signature ? "\t" : "", has_signature ? signature : "");
+  return text;
+}
+
 // The texts go where the linker merges equal strings. "?" keeps the site in its function's group.
 static void put_site(const struct output *out) {
   const struct asm_site *site = out->site;
-  char buffer[MOST_SYMBOL_BYTES + 1];
-  const char *symbol = strcmp(site->symbol, site->name) ? short_symbol(site->symbol, buffer) : NULL;
+  char buffer[SYMBOL_TEXT_BYTES];
+  const char *symbol = symbol_text(site, buffer);
   const char *texts[] = {site->name, symbol, site->file, out->target->build};
   uint64_t identity = site_identity(site);
   fprintf(out->stream, ".pushsection .rodata.libprof,\"a?\",@progbits\n.balign 4\n");

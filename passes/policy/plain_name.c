@@ -41,6 +41,10 @@ static const char *skip_group(const char *text) {
 static const char *skip_detail(const char *text) {
   if (length_if_starts(text, "[abi:"))
     return strchr(text, ']') ? strchr(text, ']') + 1 : text;
+  if (*text == '@') // a C++20 module, as in blur@img.core:part
+    for (text++;; text++)
+      if (!*text || strchr("<([ ", *text) || length_if_starts(text, "::"))
+        return text;
   if (*text == '<' || length_if_starts(text, " <"))
     return skip_group(strchr(text, '<'));
   if (*text != '(')
@@ -59,28 +63,29 @@ static const char *skip_lambda(const char *text) {
   return text;
 }
 
-// Copies or drops one piece of the name, and returns the rest.
-static const char *take_piece(const char *text, FILE *out) {
+struct name_piece name_piece_at(const char *text) {
   size_t length = length_if_starts(text, "(anonymous namespace)") + length_of_operator(text);
   if (length)
-    return text + fwrite(text, 1, length, out);
-  const char *rest = skip_lambda(text);
-  if (rest != text) {
-    fputs("lambda", out);
-    return rest;
-  }
-  rest = skip_detail(text);
-  if (rest == text)
-    fputc(*rest++, out);
-  return rest;
+    return (struct name_piece){PIECE_TEXT, text + length};
+  if (skip_lambda(text) != text)
+    return (struct name_piece){PIECE_LAMBDA, skip_lambda(text)};
+  const char *rest = skip_detail(text);
+  return rest == text ? (struct name_piece){PIECE_TEXT, text + 1}
+                      : (struct name_piece){PIECE_DETAIL, rest};
 }
 
 char *plain_name(const char *demangled) {
   char *name = NULL;
   size_t size = 0;
   FILE *out = open_memstream(&name, &size);
-  while (out && *demangled && !ferror(out))
-    demangled = take_piece(demangled, out);
+  while (out && *demangled && !ferror(out)) {
+    struct name_piece piece = name_piece_at(demangled);
+    if (piece.kind == PIECE_TEXT)
+      fwrite(demangled, 1, (size_t)(piece.end - demangled), out);
+    else if (piece.kind == PIECE_LAMBDA)
+      fputs("lambda", out);
+    demangled = piece.end;
+  }
   if (!out || *demangled || fclose(out) != 0)
     abort();
   return name;

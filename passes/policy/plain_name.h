@@ -11,6 +11,14 @@ extern "C" {
 // The result is from malloc. Aborts when memory runs out.
 char *plain_name(const char *demangled);
 
+// What starts at `text`, outside any brackets: text that a plain name keeps, a lambda, or a detail
+// that it drops.
+struct name_piece {
+  enum { PIECE_TEXT, PIECE_LAMBDA, PIECE_DETAIL } kind;
+  const char *end;
+};
+struct name_piece name_piece_at(const char *text);
+
 #ifdef __cplusplus
 }
 #endif
