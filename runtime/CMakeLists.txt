@@ -2,18 +2,39 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.[cS] ../profile/*.c)
 set(headers . include ../profile)
 
+# Its own allocator, streams, clock and system calls take the place of libc's; see base/libc/own.h.
+file(GLOB libc_sources CONFIGURE_DEPENDS base/libc/*.c)
+list(REMOVE_ITEM sources ${libc_sources})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${libc_sources})
+set(wraps)
+foreach(source ${libc_sources})
+  file(READ ${source} text)
+  string(REGEX MATCHALL "OWN\\([a-z_0-9]+\\)" names "${text}")
+  list(TRANSFORM names REPLACE "OWN\\((.*)\\)" "--wrap=\\1")
+  list(APPEND wraps ${names})
+endforeach()
+list(REMOVE_DUPLICATES wraps)
+
 # The shared library, the static one and the unit tests all take these objects.
 add_library(prof_runtime_objects OBJECT ${sources})
-target_include_directories(prof_runtime_objects PRIVATE ${headers})
-# The promised costs hold whatever the build type, and no call may go through lazy binding.
-target_compile_options(prof_runtime_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt>)
+add_library(prof_runtime_libc OBJECT ${libc_sources})
+# The promised costs hold whatever the build type, and no call may go through lazy binding. --wrap
+# needs machine code, and calls under their plain names: not __fprintf_chk or open64.
+foreach(target prof_runtime_objects prof_runtime_libc)
+  target_include_directories(${target} PRIVATE ${headers})
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt -fno-lto
+    -ftls-model=initial-exec -Wp,-U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -U_TIME_BITS>)
+endforeach()
+set(objects $<TARGET_OBJECTS:prof_runtime_objects> $<TARGET_OBJECTS:prof_runtime_libc>)
 set_source_files_properties(core/miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
 
 add_library(prof_runtime_core STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:prof_runtime_objects>)
 target_include_directories(prof_runtime_core PUBLIC ${headers})
 
-add_library(prof_rt SHARED $<TARGET_OBJECTS:prof_runtime_objects>)
-target_link_options(prof_rt PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
+add_library(prof_rt SHARED ${objects})
+list(JOIN wraps , wrap_options)
+target_link_options(prof_rt PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs
+  LINKER:${wrap_options})
 set_target_properties(prof_rt PROPERTIES SOVERSION 1)
 
 # For -static. One object with its inner names made local, so that none can clash with the
@@ -21,11 +42,11 @@ set_target_properties(prof_rt PROPERTIES SOVERSION 1)
 # libprof_rt.a is a linker script that asks for another of its symbols.
 set(archive ${PROJECT_BINARY_DIR}/lib/libprof/libprof_rt_static.a)
 add_custom_command(OUTPUT ${archive}
-  COMMAND ${CMAKE_LINKER} -r -o runtime.o $<TARGET_OBJECTS:prof_runtime_objects>
+  COMMAND ${CMAKE_LINKER} -r ${wraps} -o runtime.o ${objects}
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden runtime.o
   COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/lib/libprof
   COMMAND ${CMAKE_AR} rcs ${archive} runtime.o
-  DEPENDS prof_runtime_objects $<TARGET_OBJECTS:prof_runtime_objects>
+  DEPENDS prof_runtime_objects prof_runtime_libc ${objects}
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(prof_rt_static ALL DEPENDS ${archive})
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/libprof_rt.a

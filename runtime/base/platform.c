@@ -1,6 +1,8 @@
 #include "base/platform.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
 #include <stdio.h>
@@ -14,27 +16,57 @@
 #include <threads.h>
 #include <unistd.h>
 
+#include "base/atomic.h"
+
 #if defined(__x86_64__)
 #include <cpuid.h>
 #else
 #include <sys/auxv.h>
 #endif
 
-// By system call, because the host may have an instrumented mmap of its own.
+bool platform_shut_out;
+
+long platform_system_call(long number, long a, long b, long c, long d, long e, long f) {
+  if (platform_is_shut_out())
+    return -EPERM;
+#if defined(__x86_64__)
+  register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = f;
+  __asm__ volatile("syscall"
+                   : "+a"(number)
+                   : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                   : "rcx", "r11", "memory");
+  return number;
+#else
+  register long x0 __asm__("x0") = a, x1 __asm__("x1") = b, x2 __asm__("x2") = c;
+  register long x3 __asm__("x3") = d, x4 __asm__("x4") = e, x5 __asm__("x5") = f;
+  register long x8 __asm__("x8") = number;
+  __asm__ volatile("svc 0"
+                   : "+r"(x0)
+                   : "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5), "r"(x8)
+                   : "memory");
+  return x0;
+#endif
+}
+
+// These two are for unit tests, where the heap is libc's. libc/heap.c replaces them.
+void *platform_host_malloc(size_t bytes) {
+  return malloc(bytes);
+}
+
+void platform_mend_heap(void) {}
+
 void *platform_map(size_t bytes) {
-  int saved = errno;
-  long address = syscall(SYS_mmap, NULL, bytes, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  errno = saved;
-  return address == -1 ? NULL : (void *)address; // NOLINT(performance-no-int-to-ptr)
+  long address = platform_system_call(SYS_mmap, 0, (long)bytes, PROT_READ | PROT_WRITE,
+                                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return address < 0 ? NULL : (void *)address; // NOLINT(performance-no-int-to-ptr)
 }
 
 void platform_unmap(void *memory, size_t bytes) {
-  syscall(SYS_munmap, memory, bytes);
+  platform_system_call(SYS_munmap, (long)memory, (long)bytes, 0, 0, 0, 0);
 }
 
 void platform_wake(uint32_t *word) {
-  syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+  platform_system_call(SYS_futex, (long)word, FUTEX_WAKE_PRIVATE, INT_MAX, 0, 0, 0);
 }
 
 void platform_sleep(uint32_t *word, uint32_t seen, uint64_t deadline_ns) {
@@ -156,14 +188,31 @@ bool platform_is_real_time(pid_t thread) {
   return policy == SCHED_FIFO || policy == SCHED_RR || policy == SCHED_DEADLINE;
 }
 
+bool platform_read_file(const char *path, char *text, size_t size) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  ssize_t length = descriptor < 0 ? -1 : read(descriptor, text, size - 1);
+  if (descriptor >= 0)
+    close(descriptor);
+  text[length > 0 ? length : 0] = '\0';
+  return length > 0;
+}
+
+// Read once: the kernel may ask every processor for its frequency to fill that file.
 char *platform_cpu_name(void) {
-  char line[256];
-  char model[128] = "";
-  FILE *info = fopen("/proc/cpuinfo", "re");
-  while (info && !*model && fgets(line, sizeof line, info))
-    (void)sscanf(line, "model name : %127[^\n]", model);
-  if (info)
-    fclose(info);
+  static char *known;
+  char *name = ACQUIRE(known);
+  if (name)
+    return strdup(name);
+  char text[512];
   struct utsname system;
-  return strdup(*model || uname(&system) != 0 ? model : system.machine);
+  platform_read_file("/proc/cpuinfo", text, sizeof text);
+  const char *model = strstr(text, "model name\t: ");
+  if (model)
+    model += strlen("model name\t: ");
+  else
+    model = uname(&system) == 0 ? system.machine : "";
+  char *found = strndup(model, strcspn(model, "\n"));
+  if (found && COMPARE_SWAP(known, name, found))
+    return strdup(found);
+  return found;
 }

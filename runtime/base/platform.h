@@ -13,7 +13,23 @@
 #define NS_PER_SECOND UINT64_C(1000000000)
 #define NEVER_NS UINT64_MAX
 
-// These four are signal-safe and leave errno alone. Mapped memory is zeroed; null if there is none.
+// A sandbox may kill the process at the runtime's next system call. Once the runtime is shut out of
+// the kernel, each of its calls fails without being made, and the clock reads 0.
+extern bool platform_shut_out __attribute__((visibility("hidden")));
+static inline bool platform_is_shut_out(void) {
+  return __atomic_load_n(&platform_shut_out, __ATOMIC_RELAXED);
+}
+
+// Gives the result, or an error number negated.
+long platform_system_call(long number, long a, long b, long c, long d, long e, long f);
+
+// The runtime's malloc is its own (see libc/own.h). The first gives a block that the program can
+// free. The second is for the child of a fork, before it allocates.
+void *platform_host_malloc(size_t bytes);
+void platform_mend_heap(void);
+
+// These four are signal-safe and leave errno alone. A clock that cannot be read gives 0. Mapped
+// memory is zeroed; null if there is none.
 static inline uint64_t platform_clock_ns(clockid_t clock) {
   struct timespec now = {0};
   clock_gettime(clock, &now);
@@ -68,6 +84,9 @@ void (*platform_miss_entry(void))(void);
 int platform_cpu(void);
 
 bool platform_is_real_time(pid_t thread);
+
+// Reads the start of a small file, as a string, which is empty on failure. It opens a descriptor.
+bool platform_read_file(const char *path, char *text, size_t size);
 
 char *platform_cpu_name(void); // from malloc; null without memory
 

@@ -52,6 +52,7 @@ static void after_fork_in_child(void) {
   struct guest guest;
   guest_enter(&guest);
   own_pid = getpid();
+  platform_mend_heap();
   collector_forget_lock();
   thread_forget_others();
   lines_note_fork();

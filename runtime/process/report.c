@@ -74,10 +74,14 @@ int report_save(const char *path) {
 
 char *report_json(void) {
   struct reporting reporting;
-  size_t size;
+  size_t size = 0;
   char *text = begin(&reporting) ? render(&reporting.profile, profile_write_json, &size) : NULL;
+  char *copy = text ? platform_host_malloc(size + 1) : NULL; // for the caller to free
+  if (copy)
+    memcpy(copy, text, size + 1);
+  free(text);
   end(&reporting);
-  return text;
+  return copy;
 }
 
 static void save_output(const struct profile *profile) {
