@@ -18,7 +18,7 @@ bool has_attribute(tree decl, const char *name) {
 bool must_stay_inlinable(tree decl, const option_subject &subject, function_mark mark) {
   if (has_attribute(decl, "always_inline"))
     return DECL_EXTERNAL(decl) || subject.mark == MARK_NONE;
-  return DECL_EXTERNAL(decl) && subject.mark == MARK_NONE && mark == MARK_KEEP;
+  return DECL_EXTERNAL(decl) && subject.mark == MARK_NONE && mark != MARK_PIPELINE;
 }
 
 // GCC does not split a function that is noinline. Clones are harmless, so they stay allowed.
@@ -159,6 +159,7 @@ unsigned early_instrument(function *body) {
   function_mark mark = options_mark(&unit_options(), &subject);
   if (mark == MARK_NONE || (mark != MARK_SKIP && must_stay_inlinable(decl, subject, mark)))
     return 0;
+  options_note_matches(&unit_options(), &subject);
   if (const char *cause = mark == MARK_PIPELINE ? why_no_pipeline(body) : nullptr) {
     if (!DECL_ARTIFICIAL(decl) || !body->coroutine_component) // once for its three parts
       fprintf(stderr, "libprof: warning: %s cannot be a pipeline: it is %s\n", source.name, cause);

@@ -61,7 +61,7 @@ bool unit_configure(const char *plugin, const char *gcc_version) {
   return is_valid;
 }
 
-const options &unit_options() {
+options &unit_options() {
   return given_options;
 }
 
@@ -92,10 +92,9 @@ void unit_add_stub() {
   char *stub = asm_stub(&target, runtime_path().c_str());
   add_file_assembly(stub);
   free(stub);
-  if (char *note = feedback_note(&given_options.feedback)) {
-    add_file_assembly(note);
-    free(note);
-  }
+  char *notes = options_notes(&given_options);
+  add_file_assembly(notes);
+  free(notes);
   yield_to_stub("libprof_module_calls");
   if (asm_out_file)
     fputs(plugin_was_here, asm_out_file);

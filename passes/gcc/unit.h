@@ -6,7 +6,7 @@
 
 // Reads the plugin's arguments. Reports those that are wrong, and then returns false.
 bool unit_configure(const char *plugin, const char *gcc_version);
-const options &unit_options();
+options &unit_options();
 
 // False for targets that have no token sequences, such as -m32. Those are compiled unchanged.
 bool unit_is_supported();

@@ -105,10 +105,9 @@ struct EarlyPass : PassInfoMixin<EarlyPass> {
     options.save_in(module);
     RuntimeCalls runtime(module, build);
     runtime.add_stub();
-    if (MallocText note{feedback_note(&options.parsed.feedback)})
-      module.appendModuleInlineAsm(note.get());
     add_locations(module);
     record_sources(module, options.parsed);
+    module.appendModuleInlineAsm(MallocText(options_notes(&options.parsed)).get());
     apply_marks(module, options.parsed, runtime);
     end_regions_at_suspensions(module, runtime);
     return PreservedAnalyses::none();

@@ -134,7 +134,7 @@ void name_outlined(const Function &body, Source &source) {
 }
 
 // Globs pass over what has to be inlined, such as intrinsics and the wrappers of prof.h.
-function_mark settle_mark(const Function &function, const options &options, Source &source) {
+function_mark settle_mark(const Function &function, options &options, Source &source) {
   if (!options_may_mark(&options))
     return source.mark;
   source.name = source_name(source.symbol);
@@ -143,10 +143,14 @@ function_mark settle_mark(const Function &function, const options &options, Sour
   function_mark mark = options_mark(&options, &subject);
   bool stays_inline =
       function.hasFnAttribute(Attribute::AlwaysInline) || function.hasAvailableExternallyLinkage();
-  return stays_inline && mark != MARK_SKIP ? source.mark : mark;
+  if (stays_inline && mark != MARK_SKIP)
+    mark = source.mark;
+  if (mark != MARK_NONE)
+    options_note_matches(&options, &subject);
+  return mark;
 }
 
-Source source_of(const Function &function, const options &options, function_mark mark) {
+Source source_of(const Function &function, options &options, function_mark mark) {
   Source source;
   source.symbol = plain_symbol(function.getName()).str();
   source.role = role_of(function);
@@ -173,7 +177,7 @@ fn_source Source::view() const {
   return source;
 }
 
-void record_sources(Module &module, const options &options) {
+void record_sources(Module &module, options &options) {
   LLVMContext &context = module.getContext();
   SourceMarks marks = read_annotations(module);
   NamedMDNode *list = module.getOrInsertNamedMetadata(record_list);

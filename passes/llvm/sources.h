@@ -23,7 +23,7 @@ struct Source {
 };
 
 // Makes every defined function pending, until forget_sources.
-void record_sources(Module &module, const options &options);
+void record_sources(Module &module, options &options);
 bool is_pending(const Function &function);
 void forget_sources(Module &module);
 

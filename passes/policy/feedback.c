@@ -156,58 +156,17 @@ bool feedback_drops(const struct feedback *feedback, const char *name) {
          bsearch(&hash, dropped->items, dropped->count, sizeof hash, name_hash_order);
 }
 
-struct text {
-  char *bytes;
-  size_t size;
-};
-
-static FILE *open_text(struct text *text) {
-  FILE *stream = open_memstream(&text->bytes, &text->size);
+char *feedback_option(const struct feedback *feedback, size_t first) {
+  char *text = NULL;
+  size_t size = 0;
+  FILE *stream = open_memstream(&text, &size);
   if (!stream)
     abort();
-  return stream;
-}
-
-static char *close_text(FILE *stream, const struct text *text) {
-  if (fclose(stream) != 0)
-    abort();
-  return text->bytes;
-}
-
-char *feedback_option(const struct feedback *feedback, size_t first) {
-  struct text text;
-  FILE *stream = open_text(&text);
   for (size_t i = first; i < feedback->dropped.count && i < first + FEEDBACK_LIST_LENGTH; i++)
     fprintf(stream, "%s%016" PRIx64, i == first ? "drop=" : "+", feedback->dropped.items[i]);
-  return close_text(stream, &text);
-}
-
-// The linker keeps one copy of each distinct list. With --gc-sections it would keep none, were it
-// not for the empty list of constructors in the same group.
-static void put_note(FILE *stream, const struct name_hashes *dropped) {
-  uint64_t digest = 0;
-  for (size_t i = 0; i < dropped->count; i++)
-    digest = prof_identity(digest ^ dropped->items[i], "");
-  fprintf(stream,
-          ".ifndef .Llibprof_dropped_%1$" PRIx64 "\n.set .Llibprof_dropped_%1$" PRIx64 ", 1\n"
-          ".pushsection .init_array,\"awG\",@init_array,libprof_dropped_%1$" PRIx64
-          ",comdat\n.popsection\n"
-          ".pushsection .note.libprof,\"aG\",@note,libprof_dropped_%1$" PRIx64 ",comdat\n"
-          ".balign 4\n.long %2$zu, %3$zu, %4$d\n.asciz \"" PROF_NOTE_NAME "\"\n",
-          digest, sizeof PROF_NOTE_NAME, dropped->count * sizeof *dropped->items,
-          PROF_NOTE_DROPPED);
-  for (size_t i = 0; i < dropped->count; i++)
-    fprintf(stream, ".quad 0x%" PRIx64 "\n", dropped->items[i]);
-  fputs(".popsection\n.endif\n", stream);
-}
-
-char *feedback_note(const struct feedback *feedback) {
-  if (!feedback->dropped.count)
-    return NULL;
-  struct text text;
-  FILE *stream = open_text(&text);
-  put_note(stream, &feedback->dropped);
-  return close_text(stream, &text);
+  if (fclose(stream) != 0)
+    abort();
+  return text;
 }
 
 void feedback_free(struct feedback *feedback) {

@@ -40,9 +40,6 @@ bool feedback_drops(const struct feedback *feedback, const char *name);
 enum { FEEDBACK_LIST_LENGTH = 256 };
 char *feedback_option(const struct feedback *feedback, size_t first);
 
-// File-level assembly that tells the runtime what was dropped; null if nothing was. From malloc.
-char *feedback_note(const struct feedback *feedback);
-
 void feedback_free(struct feedback *feedback);
 
 #ifdef __cplusplus

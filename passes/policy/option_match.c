@@ -49,7 +49,8 @@ bool options_may_mark(const struct options *options) {
 }
 
 // The more specific request wins: the source, then a name, then a pattern. Among equals, the order
-// of enum function_mark decides. A pipeline has a row, so keeping it changes nothing.
+// of enum function_mark decides. A function that is to have a row can still be given a greater
+// role.
 enum function_mark options_mark(const struct options *options,
                                 const struct option_subject *subject) {
   enum function_mark by_name = MARK_NONE;
@@ -62,12 +63,18 @@ enum function_mark options_mark(const struct options *options,
   }
   const enum function_mark requests[] = {subject->mark, by_name, by_pattern};
   enum function_mark settled = MARK_NONE;
-  for (size_t i = 0; i < sizeof requests / sizeof *requests; i++)
-    if (settled == MARK_NONE || (settled == MARK_KEEP && requests[i] == MARK_PIPELINE))
+  for (size_t i = 0; i < sizeof requests / sizeof *requests && settled != MARK_SKIP; i++)
+    if (settled == MARK_NONE || (requests[i] > settled && requests[i] != MARK_SKIP))
       settled = requests[i];
   if (settled == MARK_NONE && feedback_drops(&options->feedback, subject->name))
     return MARK_SKIP;
   return settled;
+}
+
+void options_note_matches(struct options *options, const struct option_subject *subject) {
+  for (struct option_rule *rule = options->rules; rule < options->rules + options->rule_count;
+       rule++)
+    rule->has_matched = rule->has_matched || matches(rule, subject);
 }
 
 const struct option_rule *options_next_query(const struct options *options,

@@ -2,6 +2,7 @@
 #include "options.h"
 
 #include "formatted.h"
+#include "glob_list.h"
 #include "option_file.h"
 
 #include <stdio.h>
@@ -24,14 +25,6 @@ struct option_type {
   enum function_mark mark;
 };
 
-static char *copy_trimmed(const char *text, size_t length) {
-  while (length && strchr(" \t\r\n", text[length - 1]))
-    length--;
-  for (; length && strchr(" \t", *text); length--)
-    text++;
-  return formatted("%.*s", (int)length, text);
-}
-
 // A repeated flag gives every option twice.
 static bool has_rule(const struct options *options, const char *text) {
   for (size_t i = 0; i < options->rule_count; i++)
@@ -45,31 +38,51 @@ static void free_rule(struct option_rule *rule) {
   free(rule->glob);
 }
 
-// Takes over the rule's text. Its glob is the first `length` bytes of `value`.
-static char *add_rule(struct options *options, struct option_rule rule, const char *value,
-                      size_t length) {
-  size_t prefix = strlen("file:");
-  rule.matches_file = length >= prefix && strncasecmp(value, "file:", prefix) == 0 &&
-                      value[prefix] != ':'; // file::open is a name in a namespace
-  rule.glob = rule.matches_file ? copy_trimmed(value + prefix, length - prefix)
-                                : copy_trimmed(value, length);
-  char *error = *rule.glob ? NULL : formatted("'%s': the glob is empty", rule.text);
-  if (error || (rule.is_query && has_rule(options, rule.text))) {
+// Takes over the rule's texts.
+static void add_rule(struct options *options, struct option_rule rule) {
+  if (has_rule(options, rule.text)) {
     free_rule(&rule);
-    return error;
+    return;
   }
   struct option_rule *rules = realloc(options->rules, (options->rule_count + 1) * sizeof rule);
   if (!rules)
     abort();
   rules[options->rule_count++] = rule;
   options->rules = rules;
+}
+
+// A copy of `rule` for each glob of the list. `condition` is empty, or starts with its colon.
+static char *add_rules(struct options *options, const struct option_type *type,
+                       struct option_rule rule, const char *list, const char *condition) {
+  for (const char *rest = list; rest;) {
+    struct glob glob;
+    const char *problem = glob_list_next(&rest, &glob);
+    if (problem) {
+      free(glob.text);
+      return formatted("'%s=%s%s': %s", type->help.name, list, condition, problem);
+    }
+    rule.mark = type->mark;
+    rule.glob = glob.text;
+    rule.matches_file = glob.matches_file;
+    rule.text = formatted("%s=%s%s%s", type->help.name, glob.matches_file ? "file:" : "", glob.text,
+                          condition);
+    add_rule(options, rule);
+  }
   return NULL;
 }
 
 static char *add_mark(struct parser *parser, const struct option_type *type, const char *value) {
-  struct option_rule rule = {.text = formatted("%s=%s", type->help.name, value),
-                             .mark = type->mark};
-  return add_rule(parser->options, rule, value, strlen(value));
+  return add_rules(parser->options, type, (struct option_rule){0}, value, "");
+}
+
+static char *colon_and_no_spaces(const char *condition) {
+  char *text = formatted(":%s", condition);
+  char *end = text;
+  for (const char *at = text; *at; at++)
+    if (*at != ' ' && *at != '\t')
+      *end++ = *at;
+  *end = '\0';
+  return text;
 }
 
 // A condition has no colon, so the last one ends the glob, unless it is half of a `::`.
@@ -77,20 +90,22 @@ static char *add_query(struct parser *parser, const struct option_type *type, co
   const char *colon = strrchr(value, ':');
   if (!colon || (colon > value && colon[-1] == ':'))
     return formatted("'query=%s': expected GLOB:CONDITION, as in query=solve:arg2==0", value);
-  struct option_rule rule = {.mark = type->mark, .is_query = true};
-  const char *problem = condition_parse(colon + 1, &rule.condition);
-  if (problem)
-    return formatted("'query=%s': bad condition '%s': %s", value, colon + 1, problem);
-  rule.text = formatted("query=%s", value);
-  return add_rule(parser->options, rule, value, (size_t)(colon - value));
+  struct option_rule rule = {.is_query = true};
+  char *list = copy_bare(value, (size_t)(colon - value));
+  char *given = copy_bare(colon + 1, strlen(colon + 1));
+  char *condition = colon_and_no_spaces(given);
+  const char *problem = condition_parse(given, &rule.condition);
+  char *error = problem ? formatted("'query=%s': bad condition '%s': %s", value, given, problem)
+                        : add_rules(parser->options, type, rule, list, condition);
+  free(list);
+  free(given);
+  free(condition);
+  return error;
 }
 
 static char *add_halide(struct parser *parser, const struct option_type *type, const char *value) {
-  struct option_rule rule = {.text = formatted("halide=%s", value),
-                             .mark = type->mark,
-                             .is_query = true,
-                             .is_halide = true};
-  return add_rule(parser->options, rule, value, strlen(value));
+  struct option_rule rule = {.is_query = true, .is_halide = true};
+  return add_rules(parser->options, type, rule, value, "");
 }
 
 static char *add_explain(struct parser *parser, const struct option_type *type, const char *value) {
@@ -194,6 +209,10 @@ static const struct option_type types[] = {
      add_query,
      MARK_PIPELINE},
     {{"halide", "GLOB", "as pipeline, for code that Halide generated"}, add_halide, MARK_PIPELINE},
+    {{"wait", "GLOB", "these functions wait for other threads by spinning"}, add_mark, MARK_WAIT},
+    {{"worker", "GLOB", "on a pool's thread, these functions work for the live invocation"},
+     add_mark,
+     MARK_WORKER},
     {{"memory", NULL, "count heap allocations for each pipeline and row"}, add_memory, MARK_NONE},
     {{"counters", NULL, "count each row's calls, floating-point operations and bytes"},
      add_counters,
@@ -237,8 +256,8 @@ static char *add_named(struct parser *parser, const char *name, const char *valu
 static char *add_option(struct parser *parser, const char *option) {
   size_t name_length = strcspn(option, "=");
   const char *rest = option + name_length;
-  char *name = copy_trimmed(option, name_length);
-  char *value = *rest ? copy_trimmed(rest + 1, strlen(rest + 1)) : NULL;
+  char *name = copy_bare(option, name_length);
+  char *value = *rest ? copy_bare(rest + 1, strlen(rest + 1)) : NULL;
   char *error = add_named(parser, name, value);
   free(name);
   free(value);

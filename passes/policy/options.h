@@ -14,8 +14,8 @@
 extern "C" {
 #endif
 
-// What the user asked for one function.
-enum function_mark { MARK_NONE, MARK_KEEP, MARK_SKIP, MARK_PIPELINE };
+// What the user asked for one function. A worker and a wait are kept functions whose sites say so.
+enum function_mark { MARK_NONE, MARK_KEEP, MARK_WORKER, MARK_WAIT, MARK_SKIP, MARK_PIPELINE };
 
 struct option_rule {
   char *text; // the option in its clean form, for messages: "query=solve:*arg7==-1"
@@ -25,6 +25,7 @@ struct option_rule {
   bool is_query;
   bool is_halide; // a query whose condition is on the buffers
   struct condition condition;
+  bool has_matched; // a function of this unit
 };
 
 // All zeros is the empty set.
@@ -71,6 +72,13 @@ bool options_may_mark(const struct options *options);
 // of those asks for something else.
 enum function_mark options_mark(const struct options *options,
                                 const struct option_subject *subject);
+
+// Notes which rules match a function that did get a mark.
+void options_note_matches(struct options *options, const struct option_subject *subject);
+
+// File-level assembly, from malloc: the ELF notes that tell the runtime which tokens feedback
+// dropped, and which rules have matched in this unit.
+char *options_notes(const struct options *options);
 
 // The next query= or halide= rule that matches, after `previous` (null for the first); null at the
 // end. An invocation is a bounds query if any of their conditions holds.

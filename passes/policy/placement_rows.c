@@ -58,6 +58,8 @@ static enum verdict first_verdict_of_function(const struct fn_description *fn) {
   case MARK_SKIP:
     return NO_ROW_SKIPPED;
   case MARK_KEEP:
+  case MARK_WORKER:
+  case MARK_WAIT:
     return ROW_KEPT;
   default:
     if (is_tbb(&fn->scopes[0].source) || is_deep_container(fn))

@@ -51,10 +51,19 @@ static struct plan_step step_at(enum plan_action action, enum plan_place place, 
       .action = action, .place = place, .at = at, .parent = FN_NONE, .node = FN_NONE};
 }
 
+static enum prof_site_kind kind_of_scope(const struct planner *planner, int scope) {
+  enum verdict verdict = planner->survey->scopes[scope].verdict;
+  enum function_mark mark = planner->fn->scopes[scope].source.mark;
+  if (verdict == ROW_PIPELINE)
+    return PROF_SITE_PIPELINE;
+  if (verdict == ROW_KEPT && mark != MARK_KEEP)
+    return mark == MARK_WAIT ? PROF_SITE_SPIN : PROF_SITE_WORKER;
+  return PROF_SITE_FUNCTION;
+}
+
 static struct asm_site site_of_scope(const struct planner *planner, int scope) {
   const struct fn_source *source = &planner->fn->scopes[scope].source;
-  bool is_pipeline = planner->survey->scopes[scope].verdict == ROW_PIPELINE;
-  return (struct asm_site){.kind = is_pipeline ? PROF_SITE_PIPELINE : PROF_SITE_FUNCTION,
+  return (struct asm_site){.kind = kind_of_scope(planner, scope),
                            .name = source->name,
                            .symbol = source->symbol,
                            .file = source->file,

@@ -79,9 +79,13 @@ static inline unsigned prof_second_slot(uint64_t identity) {
   return (prof_first_slot(identity) + step) % PROF_NODE_SLOTS;
 }
 
-// An ELF note lists the tokens that feedback dropped: prof_identity(0, name) of each, in 8 bytes.
+// ELF notes tell what the compile options did.
 #define PROF_NOTE_NAME "libprof"
-enum { PROF_NOTE_DROPPED = 1 };
+enum {
+  PROF_NOTE_DROPPED = 1, // the tokens that feedback dropped: prof_identity(0, name), 8 bytes each
+  PROF_NOTE_MATCHED,     // the text of an option that matched a function in some object
+  PROF_NOTE_UNMATCHED,   // the text of an option that matched none in some object
+};
 
 // What a pass hands to a parallel runtime that takes one function and one pointer, as libgomp does:
 // the hook `member_run` and one of these.

@@ -23,6 +23,10 @@ static const struct {
     [WARNING_STRAY_WORK] = {"stray_work",
                             "Much work ran on threads in no marked pipeline. If a pool "
                             "does it for one, use prof_task_enter or prof::carry."},
+    [WARNING_UNMATCHED_OPTION] =
+        {"unmatched_option",
+         "This matched no function in the program. Give the whole name as a table shows it, with "
+         "its namespaces, and compile the file that defines it with the option."},
     [WARNING_BAD_RATE] = {"bad_rate", "prof_set_rate was ignored. Give it 0, or from 0.01 to "
                                       "100000 samples a second."},
     [WARNING_BEFORE_LTO] =
@@ -70,6 +74,10 @@ void warning_raise(enum warning warning, const char *subject) {
   const char *none = NULL;
   if (!warning_is_raised(warning))
     COMPARE_SWAP(subjects[warning], none, subject ? subject : "");
+}
+
+void warning_replace(enum warning warning, const char *subject) {
+  RELEASE(subjects[warning], subject);
 }
 
 void warning_forget_all(void) {

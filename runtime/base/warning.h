@@ -11,6 +11,7 @@ enum warning {
   WARNING_TASK_MISMATCH,
   WARNING_STRAY_QUERY,
   WARNING_STRAY_WORK,
+  WARNING_UNMATCHED_OPTION,
   WARNING_BAD_RATE,
   WARNING_BEFORE_LTO,
   WARNING_LATE_TICKS,
@@ -32,6 +33,9 @@ enum warning {
 
 // Signal-safe. The first `subject`, which may be null and must never be freed, goes in the text.
 void warning_raise(enum warning warning, const char *subject);
+
+// For a warning that can pass: gives it another subject, or with null takes it back.
+void warning_replace(enum warning warning, const char *subject);
 
 void warning_forget_all(void); // in the child of a fork
 

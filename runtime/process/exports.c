@@ -10,10 +10,10 @@
 #include "core/task.h"
 #include "core/team.h"
 #include "features/metrics/metric_list.h"
-#include "features/overhead/dropped.h"
 #include "features/trace/trace.h"
 #include "process/control.h"
 #include "process/lifecycle.h"
+#include "process/notes.h"
 #include "process/output.h"
 #include "process/report.h"
 
@@ -106,7 +106,7 @@ EXPORT const void *libprof_attach(uint32_t abi_version, uint32_t hook_bytes,
     return NULL;
   }
   label_note_build(build);
-  dropped_read_notes(module);
+  notes_read(module);
   module->miss = platform_miss_entry();
   RELEASE(module->hooks, &hooks);
   RELEASE(module->token_offset, (char *)&this_thread.token - (char *)__builtin_thread_pointer());

@@ -67,6 +67,9 @@ int main(void) {
   check_settled(MARK_NONE, "pipeline=img::*", "skip=file:*.cpp", MARK_PIPELINE);
   check_settled(MARK_NONE, "pipeline=img::*", "keep=img::blur", MARK_PIPELINE);
   check_settled(MARK_SKIP, "pipeline=img::blur", "keep=*", MARK_SKIP);
+  check_settled(MARK_KEEP, "wait=img::*", "worker=*", MARK_WAIT);
+  check_settled(MARK_NONE, "worker=img::blur", "skip=*", MARK_WORKER);
+  check_settled(MARK_NONE, "wait=img::blur", "pipeline=*", MARK_PIPELINE);
   check_settled(MARK_KEEP, "skip=img::blur", "skip=*", MARK_KEEP);
   check_settled(MARK_KEEP, "pipeline=img::blur", "skip=*", MARK_PIPELINE);
 }

@@ -32,7 +32,32 @@ static void test_repeated_query_counts_once(void) {
   options_free(&options);
 }
 
+static void check_rules(const char *option, const char *first, const char *second) {
+  struct options options = {0};
+  CHECK(!options_add(&options, option));
+  CHECK_EQ(options.rule_count, second ? 2 : 1);
+  CHECK_STR(options.rules[0].text, first);
+  if (second)
+    CHECK_STR(options.rules[1].text, second);
+  options_free(&options);
+}
+
+static void test_globs_as_typed(void) {
+  check_rules("pipeline = \"render\"", "pipeline=render", NULL);
+  check_rules("pipeline='render ( )'", "pipeline=render", NULL);
+  check_rules("wait=render(), 'step'", "wait=render", "wait=step");
+  check_rules("worker=\"render, step\"", "worker=render", "worker=step");
+  check_rules("skip='file:a', File:\"b, c/*\"", "skip=file:a", "skip=file:b, c/*");
+  check_rules("query=\"f\", g(): 'arg1 == 0'", "query=f:arg1==0", "query=g:arg1==0");
+  check_rules("query=\"a::f:arg1==0\"", "query=a::f:arg1==0", NULL);
+  check_rules("keep=A::operator(), A::operator,", "keep=A::operator()", "keep=A::operator,");
+  check_rules("keep=(anonymous namespace)::f[a,b]", "keep=(anonymous namespace)::f[a,b]", NULL);
+  check_refused("pipeline=f(int, int)", "leave out the parameters");
+  check_refused("pipeline=\"f", "a quote is not closed");
+}
+
 int main(void) {
+  test_globs_as_typed();
   check_query("query=a::b:*arg7==-1", "a::b", (struct condition){7, true, COMPARE_EQ, -1, false});
   check_query("query = f : arg2 != NULL", "f", (struct condition){2, false, COMPARE_NE, 0, true});
   check_query("query=file:*.c:arg1<=0x10", "*.c",

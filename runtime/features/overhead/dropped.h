@@ -3,7 +3,6 @@
 #ifndef PROF_DROPPED_H
 #define PROF_DROPPED_H
 
-#include "abi/abi.h"
 #include "base/registry.h"
 
 struct dropped {
@@ -12,8 +11,7 @@ struct dropped {
   uint64_t name_hash;
 };
 
-// Reads the notes of the executable or library that holds the module. Not signal-safe.
-void dropped_read_notes(const struct prof_module *module);
+void dropped_add(uint64_t name_hash);
 
 const struct dropped *dropped_list(void);
 

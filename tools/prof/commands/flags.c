@@ -24,23 +24,13 @@ static char *find_prefix(void) {
   return prefix;
 }
 
-// Spells a rule without white space, at which the shell would split it. A glob keeps matching
-// with `?` in its place, and a condition does not need it.
+// Spells a rule without white space, at which the shell would split it, or a path's comma, at which
+// the plugin would. A glob keeps matching with `?` in their place.
 static char *spell_rule(const struct option_rule *rule) {
-  char *glob = must_copy(rule->glob);
-  for (char *c = glob; *c; c++)
-    if (isspace((unsigned char)*c))
+  char *text = must_copy(rule->text);
+  for (char *c = text; *c; c++)
+    if (isspace((unsigned char)*c) || (*c == ',' && rule->matches_file))
       *c = '?';
-  char *condition = must_copy(rule->is_query ? strrchr(rule->text, ':') : "");
-  char *end = condition;
-  for (const char *c = condition; *c; c++)
-    if (!isspace((unsigned char)*c))
-      *end++ = *c;
-  char *text =
-      must_format("%.*s=%s%s%.*s", (int)strcspn(rule->text, "="), rule->text,
-                  rule->matches_file ? "file:" : "", glob, (int)(end - condition), condition);
-  free(glob);
-  free(condition);
   return text;
 }
 
