@@ -1,5 +1,10 @@
-// The scheduler is given a proxy for each task, which runs the task as an errand. An algorithm such
-// as parallel_for is one execute_and_wait, and the tasks that it splits into share its context.
+// The scheduler must be given the program's own task objects: oneTBB's headers ask it for the
+// current task, and cast that to their classes. So while a task is queued, when the scheduler alone
+// may touch it, it points to a proxy for its virtual table. The proxy puts the real table back
+// before it runs the task as an errand.
+//
+// An algorithm such as parallel_for is one execute_and_wait, and the tasks that it splits into
+// share its context.
 #include "calls/tbb.h"
 
 #include <unwind.h>
@@ -10,65 +15,34 @@
 #include "core/shared_loop.h"
 #include "features/trace/trace.h"
 
-// tbb::detail::d1::task, as the Itanium C++ ABI lays it out.
+// tbb::detail::d1::task and its virtual table, as the Itanium C++ ABI lays them out.
 struct task {
-  _Alignas(64) const struct task_methods {
-    void (*destructors[2])(struct task *); // the scheduler calls neither
-    struct task *(*execute)(struct task *, void *execution);
-    struct task *(*cancel)(struct task *, void *execution);
-  } *methods;
-  uint64_t traits, reserved[6];
+  const struct task_methods *methods;
 };
 
+struct task_methods {
+  void (*destructors[2])(struct task *);
+  struct task *(*execute)(struct task *, void *execution);
+  struct task *(*cancel)(struct task *, void *execution);
+};
+
+struct virtual_table {
+  intptr_t offset_to_top;
+  const void *type_info;
+  struct task_methods methods; // an object points here
+};
+
+// The virtual table of one queued task.
 struct tbb_proxy {
-  struct task task;
-  struct task *own;
+  _Alignas(CACHE_LINE) struct virtual_table table;
+  const struct task_methods *own;
   struct tbb_origin origin;
-  struct tbb_origin outer; // of the task that its thread was running before
-  uint64_t mark;
   struct thread *home; // the record that it goes back to
   struct tbb_proxy *next;
 };
 
-static void enter(struct tbb_proxy *proxy) {
-  proxy->mark = shared_loop_enter(ROLE_TBB_LOOP, proxy->origin.place);
-  if (proxy->mark) {
-    proxy->outer = this_thread.record->tbb.running;
-    this_thread.record->tbb.running = proxy->origin;
-  }
-}
-
-// Not inlined: a task that suspends may go on in another thread, with other thread-local storage.
-static __attribute__((noinline)) void leave(struct tbb_proxy *proxy) {
-  if (proxy->mark && this_thread.record)
-    this_thread.record->tbb.running = proxy->outer;
-  frame_leave(proxy->mark);
-  proxy->mark = 0;
-}
-
-// A task may return the next one to run, for which its proxy serves again.
-static struct task *go_on(struct tbb_proxy *proxy, struct task *next) {
-  proxy->own = next;
-  if (next)
-    return &proxy->task;
-  PUSH(proxy->home->tbb.returned, proxy);
-  return NULL;
-}
-
-static struct task *execute(struct task *task, void *execution) {
-  struct tbb_proxy *proxy = (struct tbb_proxy *)task;
-  shared_loop_count_tasks(proxy->origin.place, 1);
-  enter(proxy);
-  struct task *next = proxy->own->methods->execute(proxy->own, execution);
-  leave(proxy);
-  return go_on(proxy, next);
-}
-
-// When a task throws, the scheduler catches the exception and cancels the task on the same thread.
-static struct task *cancel(struct task *task, void *execution) {
-  struct tbb_proxy *proxy = (struct tbb_proxy *)task;
-  leave(proxy);
-  return go_on(proxy, proxy->own->methods->cancel(proxy->own, execution));
+static const struct virtual_table *table_of(const struct task *task) {
+  return (const void *)((const char *)task->methods - offsetof(struct virtual_table, methods));
 }
 
 // Proxies go back to the thread that made them, so their number is bounded by its pending tasks.
@@ -82,21 +56,77 @@ static struct tbb_proxy *take_proxy(struct thread *thread) {
   return proxy;
 }
 
-// The task itself, if it cannot be followed.
-static struct task *wrap(struct task *task, struct tbb_origin origin) {
-  static const struct task_methods methods = {.execute = execute, .cancel = cancel};
-  struct thread *thread = origin.place.token ? thread_lock() : NULL;
+static struct task *execute(struct task *task, void *execution);
+static struct task *cancel(struct task *task, void *execution);
+
+// Takes null. A task that cannot be followed is left as it is.
+static struct task *follow(struct task *task, struct tbb_origin origin) {
+  struct thread *thread = task && origin.place.token ? thread_lock() : NULL;
   if (!thread)
     return task;
   struct tbb_proxy *proxy = take_proxy(thread);
   thread_unlock(thread);
   if (!proxy)
     return task;
-  proxy->task = (struct task){.methods = &methods};
-  proxy->own = task;
-  proxy->origin = origin;
-  proxy->home = thread;
-  return &proxy->task;
+  *proxy = (struct tbb_proxy){*table_of(task), task->methods, origin, thread, NULL};
+  proxy->table.methods.execute = execute;
+  proxy->table.methods.cancel = cancel;
+  task->methods = &proxy->table.methods;
+  return task;
+}
+
+// Gives a task its own table back.
+static struct tbb_origin restore(struct task *task) {
+  struct tbb_proxy *proxy = (struct tbb_proxy *)table_of(task);
+  struct tbb_origin origin = proxy->origin;
+  task->methods = proxy->own;
+  PUSH(proxy->home->tbb.returned, proxy);
+  return origin;
+}
+
+// Not inlined: a task that suspends may go on in another thread, with other thread-local storage.
+static __attribute__((noinline)) void set_running(struct tbb_origin origin) {
+  if (this_thread.record)
+    this_thread.record->tbb.running = origin;
+}
+
+// A personality routine, for an exception that leaves a task or a loop. A cleanup written in C
+// would need the one in libgcc_s.
+static __attribute__((used)) _Unwind_Reason_Code tbb_unwinds(int version, _Unwind_Action actions) {
+  (void)version;
+  if (actions & _UA_CLEANUP_PHASE) {
+    shared_loop_abandon();
+    set_running((struct tbb_origin){0});
+  }
+  return _URC_CONTINUE_UNWIND;
+}
+#define ABANDON_ON_EXCEPTION()                                                                     \
+  __asm__ volatile(".cfi_personality 0x1b, tbb_unwinds") // pcrel sdata4
+
+static __attribute__((noinline)) struct task *run_task(struct task *task, void *execution,
+                                                       struct tbb_origin origin, uint64_t mark) {
+  ABANDON_ON_EXCEPTION();
+  struct tbb_origin outer = this_thread.record->tbb.running;
+  set_running(origin);
+  struct task *next = task->methods->execute(task, execution);
+  set_running(outer);
+  frame_leave(mark);
+  return next;
+}
+
+// A task may return the next one to run, which belongs where it does.
+static struct task *execute(struct task *task, void *execution) {
+  struct tbb_origin origin = restore(task);
+  shared_loop_count_tasks(origin.place, 1);
+  uint64_t mark = shared_loop_enter(ROLE_TBB_LOOP, origin.place);
+  return follow(mark ? run_task(task, execution, origin, mark)
+                     : task->methods->execute(task, execution),
+                origin);
+}
+
+static struct task *cancel(struct task *task, void *execution) {
+  struct tbb_origin origin = restore(task);
+  return follow(task->methods->cancel(task, execution), origin);
 }
 
 // A group's task may outlive the team that its creator is in, so it names only the invocation.
@@ -111,21 +141,12 @@ static struct tbb_origin origin_of(const void *context) {
 
 static void spawn(struct task *task, void *context) {
   __typeof__(spawn) *real = (__typeof__(real))divert_take().function;
-  real(wrap(task, origin_of(context)), context);
+  real(follow(task, origin_of(context)), context);
 }
 
 static void spawn_in_slot(struct task *task, void *context, unsigned short slot) {
   __typeof__(spawn_in_slot) *real = (__typeof__(real))divert_take().function;
-  real(wrap(task, origin_of(context)), context, slot);
-}
-
-// A personality routine. A cleanup written in C would need the one in libgcc_s.
-static __attribute__((used)) _Unwind_Reason_Code tbb_loop_unwinds(int version,
-                                                                  _Unwind_Action actions) {
-  (void)version;
-  if (actions & _UA_CLEANUP_PHASE)
-    shared_loop_abandon();
-  return _URC_CONTINUE_UNWIND;
+  real(follow(task, origin_of(context)), context, slot);
 }
 
 typedef void run_function(struct task *task, void *context, void *waiter, void *waiter_context);
@@ -134,7 +155,7 @@ typedef void run_function(struct task *task, void *context, void *waiter, void *
 static __attribute__((noinline)) void run_loop(run_function *run, struct task *task, void *context,
                                                void *waiter, void *waiter_context,
                                                const struct shared_loop *loop) {
-  __asm__ volatile(".cfi_personality 0x1b, tbb_loop_unwinds"); // a 4-byte relative address
+  ABANDON_ON_EXCEPTION();
   run(task, context, waiter, waiter_context);
   shared_loop_end(loop);
 }
@@ -144,7 +165,7 @@ static void execute_and_wait(struct task *task, void *context, void *waiter, voi
   struct shared_loop loop = shared_loop_begin(ROLE_TBB_LOOP, UINT64_MAX);
   TRACE(trace_shared_loop(loop.mark, task->methods, 0));
   if (loop.mark)
-    run_loop(run, wrap(task, (struct tbb_origin){loop.place, context}), context, waiter,
+    run_loop(run, follow(task, (struct tbb_origin){loop.place, context}), context, waiter,
              waiter_context, &loop);
   else
     run(task, context, waiter, waiter_context);
