@@ -158,6 +158,40 @@ def learning_time(bench: Bench) -> None:
         (bench.folder / f"{name}.log").unlink()
 
 
+def write_unexplained_log(path: Path, parameters: int) -> None:
+    """About 1,200 events whose trips and sizes depend on data, so that no search ends early."""
+    chance = random.Random(parameters)
+    with path.open("w") as log:
+        for _ in range(340):
+            values = [chance.randint(1, 1000) for _ in range(parameters)]
+            head = "job | " + " ".join(f"a{i}={value}" for i, value in enumerate(values))
+            log.write(f"[>>] {head}\n")
+            for _ in range(chance.randint(1, 6)):
+                us = values[0] * values[1] / 100 + chance.uniform(0, 1000)
+                size = chance.randint(1, 9999)
+                log.write(f"[::] write @ job.c:1 | bytes={size} | latency_us={us:.3f}\n")
+            log.write(f"[<<] {head}\n")
+
+
+def unexplained_time(bench: Bench) -> None:
+    names = ["4", "8", "16"]
+    for name in names:
+        write_unexplained_log(bench.folder / f"{name}.log", int(name))
+    seconds = interleave(
+        names,
+        min(bench.repeats, 3),
+        lambda name: bench.run([bench.build / "bin/prof", "learn", f"{name}.log"]).seconds,
+    )
+    print_table(
+        "Learning time for 1,200 events that the parameters do not explain",
+        ["parameters", "seconds", "time / that with 4"],
+        [
+            [n, f"{statistics.median(seconds[n]):.2f}", ratio(seconds[n], seconds[names[0]])]
+            for n in names
+        ],
+    )
+
+
 def predict(bench: Bench) -> None:
     print_table(
         "Predicted time of a run over the measured median; each round records and learns anew",
@@ -165,3 +199,4 @@ def predict(bench: Bench) -> None:
         [row for subject in SUBJECTS for row in accuracy_rows(bench, subject)],
     )
     learning_time(bench)
+    unexplained_time(bench)

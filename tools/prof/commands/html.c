@@ -63,6 +63,7 @@ const struct command html_command = {
               [NO_SOURCE] = {"no-source", 0, NULL, "leave annotated source out of the page"},
               [MACHINE] = {"machine", 'm', "FILE", "plot a roofline under this machine's peaks"},
               [OUTPUT] = OUTPUT_FLAG},
+    .takes_profiles = true,
     .min_operands = 1,
     .max_operands = 2,
     .run = run_html};

@@ -268,6 +268,7 @@ struct source {
   FILE *file;
   size_t length;
   int error;
+  bool is_utf16;
 };
 
 // Skips a byte order mark, which some editors add.
@@ -276,6 +277,8 @@ static size_t read_more(void *buffer, size_t room, void *context) {
   size_t length = fread(buffer, 1, room, source->file);
   if (!source->length && length >= 3 && memcmp(buffer, "\xef\xbb\xbf", 3) == 0)
     memset(buffer, ' ', 3);
+  if (!source->length && memchr(buffer, 0, length < 4 ? length : 4))
+    source->is_utf16 = true;
   source->length += length;
   if (ferror(source->file))
     source->error = errno;
@@ -295,6 +298,8 @@ struct model model_load(const char *path) {
     fail("%s: %s", name, strerror(source.error));
   if (source.length >> 20 >= MAX_MEBIBYTES)
     fail("%s: larger than the limit of %d MiB", name, MAX_MEBIBYTES);
+  if (source.is_utf16)
+    fail("%s: the file is in UTF-16, or is not text; save it as UTF-8", name);
   if (!document)
     fail("%s:%d: not a model, which prof learn makes from a log: %s", name, problem.line,
          problem.text);

@@ -12,6 +12,8 @@
 enum { MAX_TERMS = MAX_COEFFICIENTS - 1, MAX_FACTORS = 4 };
 enum { ABSENT, LINEAR, INVERSE, USUAL_FACTORS = 10, FACTORS = USUAL_FACTORS + 79 };
 
+enum { MANY_FOLDINGS = 8 };
+
 static const double LEAST_NOISE = 0.002;
 
 struct factor {
@@ -35,6 +37,7 @@ struct sum {
   bool has_constant;
   double coefficients[MAX_COEFFICIENTS]; // the constant's comes last
   double error, complexity, score;
+  double own_score; // on the points that it was fitted to
 };
 
 struct problem {
@@ -116,7 +119,7 @@ static double lay_out(struct problem *problem, const struct sum *sum) {
       double bend = factor_of(number).complexity - factor_of(LINEAR).complexity;
       complexity += factor_of(number).complexity + (factors++ ? 1 : 2 + (1.5 * (term > 0))) +
                     problem->surcharges[column] +
-                    (bend * 16 / pow((double)problem->distinct[column], 2));
+                    (bend * 16 / (double)(problem->distinct[column] * problem->distinct[column]));
     }
     if (term < sum->term_count && (!factors || factors > MAX_FACTORS))
       return INFINITY;
@@ -167,6 +170,12 @@ static void consider(struct problem *problem, struct sum sum, struct sum *best) 
     if (!(penalised((0.8 * own_error) + problem->noise, sum.complexity, count) < best->score))
       continue;
     sum.complexity += rashness(problem, &sum);
+    // Every variable adds foldings as well as sums to try. With many, a sum must first beat the
+    // best one on the points that both have seen, which few do.
+    sum.own_score = penalised(own_error + problem->noise, sum.complexity, count);
+    if (problem->data.folding_count > MANY_FOLDINGS && isfinite(best->score) &&
+        sum.own_score >= best->own_score)
+      continue;
     sum.error = validation_error(&problem->data, size);
     sum.score = penalised(sum.error + problem->noise, sum.complexity, count);
     if (sum.score < best->score)
@@ -284,11 +293,19 @@ static void reweigh(struct problem *problem, const struct sum *sum, bool is_time
   double *errors = must_allocate(points.count, sizeof *errors);
   double largest = 0;
   lay_out(problem, sum);
+  double least = INFINITY;
   for (size_t i = 0; i < points.count; i++) {
     double value =
         validation_value(&problem->data, sum->coefficients, sum->term_count + sum->has_constant, i);
     problem->data.weights[i] = errors[i] = relative_error(value, points.items[i].value);
-    problem->data.scales[i] = value > 0 ? value : problem->data.scales[i];
+    if (value > 0) {
+      problem->data.scales[i] = value;
+      least = fmin(least, value);
+    }
+  }
+  // Where the fit gives nothing, a small value of the point's own must not outweigh all the others.
+  for (size_t i = 0; i < points.count; i++) {
+    problem->data.scales[i] = fmax(problem->data.scales[i], isfinite(least) ? least : 0);
     largest = fmax(largest, problem->data.scales[i] * calls_a_run(&points.items[i]));
   }
   double far = fmax(6 * median_of(errors, points.count), 0.05);
@@ -341,6 +358,17 @@ static void free_problem(struct problem *problem) {
   validation_free(&problem->data);
 }
 
+// The scales follow the sum that was found, and fit a constant badly even where that sum is chance.
+// So the constant gets a last try with scales of its own, which are all alike.
+static void challenge_with_mean(struct problem *problem, struct sum *best) {
+  for (size_t i = 0; i < problem->points.count; i++)
+    problem->data.scales[i] = 1;
+  struct sum mean = {.error = 2, .score = INFINITY};
+  consider(problem, mean, &mean);
+  if (mean.score < best->score)
+    *best = mean;
+}
+
 struct curve terms_fit(struct points points, bool is_time) {
   struct problem problem = {
       .points = points, .data = validation_open(points), .noise = noise_of(points)};
@@ -356,6 +384,8 @@ struct curve terms_fit(struct points points, bool is_time) {
     bool is_settled = round && again.error > 0.8 * best.error && isfinite(again.score);
     best = is_settled ? again : search(&problem, MAX_TERMS, &curve.constant_error);
   }
+  if (best.term_count)
+    challenge_with_mean(&problem, &best);
   curve.formula = formula_of_sum(&best, points.width, is_time);
   curve.error = points.count > 1 ? best.error : points.items[0].spread;
   curve.constant_error = best.term_count ? curve.constant_error : curve.error;

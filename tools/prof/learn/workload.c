@@ -120,6 +120,8 @@ static void set_arguments(struct forecast *forecast, const struct node *call,
 }
 
 static void add_line(struct prediction *prediction, char *line, const char *place) {
+  for (char *space = line; (space = strstr(space, "\u00a0"));) // as pasted from a web page
+    memset(space, ' ', strlen("\u00a0"));
   char *event = strstr(line, "[::]");
   line = event ? event + 4 : line + strspn(line, " \t\r\n");
   if (!*line || *line == '#' || strstr(line, "[>>]") || strstr(line, "[<<]") ||
@@ -139,6 +141,23 @@ static void add_line(struct prediction *prediction, char *line, const char *plac
       (struct workload_line){call, store_copy(request.arguments), request.count, ns};
 }
 
+// Reads a line that ends in LF, CRLF or CR, without its end. Returns false after the last.
+static bool read_line(FILE *file, char *line, const char *place) {
+  size_t length = 0;
+  int byte = 0;
+  while ((byte = getc(file)) != EOF && byte != '\n' && byte != '\r') {
+    if (!byte)
+      fail("%sthe file is in UTF-16, or is not text; save it as UTF-8", place);
+    if (length == MAX_LINE - 2)
+      fail("%sthe line is longer than the limit of %d bytes", place, MAX_LINE - 2);
+    line[length++] = (char)byte;
+  }
+  line[length] = 0;
+  if (byte == '\r' && (byte = getc(file)) != '\n')
+    ungetc(byte, file);
+  return length || byte != EOF;
+}
+
 void prediction_add_workload(struct prediction *prediction, const char *path) {
   bool is_piped = strcmp(path, "-") == 0;
   const char *name = is_piped ? "standard input" : path;
@@ -146,10 +165,12 @@ void prediction_add_workload(struct prediction *prediction, const char *path) {
   if (!file)
     fail("%s: %s", name, strerror(errno));
   char line[MAX_LINE];
-  for (size_t number = 1; fgets(line, sizeof line, file); number++) {
+  for (size_t number = 1;; number++) {
     char *place = must_format("%s:%zu: ", name, number);
-    if (!strchr(line, '\n') && !feof(file))
-      fail("%sthe line is not text, or longer than the limit of %d bytes", place, MAX_LINE - 2);
+    if (!read_line(file, line, place)) {
+      free(place);
+      break;
+    }
     if (number > MAX_LINES)
       fail("%smore than the limit of %d lines; give counts, as in x1000", place, MAX_LINES);
     add_line(prediction, line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), place);
