@@ -1,5 +1,5 @@
 # The prof command. Each library is optional: a missing one disables the subcommands that need it,
-# and `flags`, `run` and `completion` need none.
+# and `flags`, `run`, `completion` and `manual` need none.
 include(optional.cmake)
 
 prof_library(DWARF libdwarf.h dwarf libdwarf-dev libdwarf-2 libdwarf-0 libdwarf)
@@ -53,17 +53,23 @@ prof_subcommand(estimate JANSSON Z)
 prof_subcommand(learn JANSSON Z LAPACKE)
 prof_subcommand(predict JANSSON Z)
 prof_subcommand(completion)
+prof_subcommand(manual)
 file(GENERATE OUTPUT subcommands.inc CONTENT "${subcommands}")
 
 install(TARGETS prof_command RUNTIME DESTINATION bin)
-file(GLOB manuals CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/man/prof*.1)
-install(FILES ${manuals} DESTINATION share/man/man1)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/libprof PATTERN man EXCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/libprof)
 
-if(NOT CMAKE_CROSSCOMPILING)
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  set(pages ${PROJECT_BINARY_DIR}/share/man/man1)
   add_custom_command(TARGET prof_command POST_BUILD VERBATIM
     COMMAND prof_command completion bash -o prof.bash
     COMMAND prof_command completion zsh -o prof.zsh
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${pages}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${pages}
+    COMMAND prof_command manual --pages ${pages}
     BYPRODUCTS prof.bash prof.zsh)
+  install(DIRECTORY ${pages} DESTINATION share/man)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/prof.bash
     DESTINATION share/bash-completion/completions RENAME prof)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/prof.zsh
