@@ -1,5 +1,5 @@
 // Decides where tokens go. A pass describes each function, callees first where it can, and emits
-// the steps of the plan that comes back. docs/placement.md gives the rules.
+// the steps of the plan that comes back. placement_survey.h lists the parts.
 #ifndef PROF_POLICY_PLACEMENT_H
 #define PROF_POLICY_PLACEMENT_H
 

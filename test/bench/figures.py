@@ -37,7 +37,7 @@ def ratio(measured: list[float], plain: list[float]) -> str:
 
 
 def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
-    """Prints Markdown, so that docs/performance.md can take it as it is."""
+    """Prints Markdown, from which docs/performance.md takes its figures."""
     if not rows:
         return
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]

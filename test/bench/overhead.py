@@ -13,7 +13,7 @@ from row_coverage import functions_with_rows, perf_samples
 
 # Valgrind slows the program about 50 times but not the clock, so this stands for the usual rate.
 VALGRIND_RATE_HZ = 20
-FEEDBACK_RATE_HZ = 5000  # the runs last a second, and docs/feedback.md asks for 5,000 samples
+FEEDBACK_RATE_HZ = 5000  # the runs last a second, and the manual asks for 5,000 samples
 PASSIVE_WAITS = {"OMP_WAIT_POLICY": "passive", "KMP_BLOCKTIME": "0", "GOMP_SPINCOUNT": "0"}
 
 known_counts: dict[Path, int] = {}

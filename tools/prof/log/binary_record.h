@@ -1,4 +1,4 @@
-// The fields of the records in a log from PROF_TRACE. docs/trace.md has the format.
+// The fields of the records in a log from PROF_TRACE. docs/formats/event-log.md has the format.
 #ifndef PROF_BINARY_RECORD_H
 #define PROF_BINARY_RECORD_H
 

@@ -1,4 +1,4 @@
-// A machine, as its file describes it. docs/roofline.md has the format.
+// A machine, as its file describes it. docs/formats/machine-file.md has the format.
 #ifndef PROF_MACHINE_H
 #define PROF_MACHINE_H
 

@@ -1,5 +1,5 @@
-// To run by hand on a GPU; see docs/devices.md. A step writes 9,680 bytes in 4 calls, and reads
-// 8,888 in 4.
+// To run by hand on a GPU; see docs/reference/devices.md. A step writes 9,680 bytes in 4 calls,
+// and reads 8,888 in 4.
 #include "prof.h"
 
 static double a[1000], b[100];

@@ -1,5 +1,6 @@
-// To run by hand on a GPU; see docs/devices.md. Each pipeline uses CUDA in one way, and prints what
-// it measured itself to hold against the table. A kernel times itself by the device's clock.
+// To run by hand on a GPU; see docs/reference/devices.md. Each pipeline uses CUDA in one way, and
+// prints what it measured itself to hold against the table. A kernel times itself by the device's
+// clock.
 #include <chrono>
 #include <cstdio>
 #include <cuda.h>
