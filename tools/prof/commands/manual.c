@@ -106,6 +106,7 @@ static void close_page(FILE *page, const char *related) {
 }
 
 static void write_command_page(const char *folder, const struct command *command) {
+  const struct flag *flag = NULL;
   char *name = must_format("prof-%s", command->name);
   char *path = must_format("%s/%s.1", folder, name);
   FILE *page = open_page(path, name, command->summary);
@@ -114,7 +115,7 @@ static void write_command_page(const char *folder, const struct command *command
   fputs("\n.SH DESCRIPTION\n", page);
   put_roff(page, command->description);
   fputs("\n.SH FLAGS\n", page);
-  for (const struct flag *flag = command->flags; flag->name; flag++)
+  for (int i = 0; (flag = command_flag_at(command, i)); i++)
     put_roff_flag(page, flag);
   struct appendix appendix = appendix_of(command);
   if (appendix.text)
@@ -146,9 +147,10 @@ static void write_pages(const char *folder) {
 
 // Returns how many commands have this flag in the same words, and which is the first.
 static int count_uses(const struct flag *flag, const struct command **first) {
+  const struct flag *other = NULL;
   int uses = 0;
   for (const struct command *const *command = commands; *command; command++)
-    for (const struct flag *other = (*command)->flags; other->name; other++)
+    for (int i = 0; (other = command_flag_at(*command, i)); i++)
       if (strcmp(other->name, flag->name) == 0 && other->letter == flag->letter &&
           strcmp(other->help, flag->help) == 0 && uses++ == 0)
         *first = *command;
@@ -164,14 +166,15 @@ static void put_markdown_flag(FILE *page, const struct flag *flag) {
 }
 
 static void put_markdown_command(FILE *page, const struct command *command) {
+  const struct flag *flag = NULL;
   const struct command *first = NULL;
   fprintf(page, "\n## %s\n\n`prof %s %s`\n\n%s\n\n", command->name, command->name,
           command->operands, command->description);
-  for (const struct flag *flag = command->flags; flag->name; flag++)
+  for (int i = 0; (flag = command_flag_at(command, i)); i++)
     if (count_uses(flag, &first) < SHARED_FROM)
       put_markdown_flag(page, flag);
   int shared = 0;
-  for (const struct flag *flag = command->flags; flag->name; flag++)
+  for (int i = 0; (flag = command_flag_at(command, i)); i++)
     if (count_uses(flag, &first) >= SHARED_FROM)
       fprintf(page, "%s`--%s`", shared++ ? ", " : "- [shared](#shared-flags): ", flag->name);
   if (shared)
@@ -183,13 +186,14 @@ static void put_markdown_command(FILE *page, const struct command *command) {
 }
 
 static void write_reference(const char *path) {
+  const struct flag *flag = NULL;
   FILE *page = output_open(path);
   fprintf(page,
           "# Commands\n\n<!-- Generated from tools/prof/commands by `tools/dev docs`. -->\n\n"
           "Each command's `--help` and manual page also have examples.\n%s\n\n## Shared flags\n\n",
           conventions);
   for (const struct command *const *command = commands; *command; command++)
-    for (const struct flag *flag = (*command)->flags; flag->name; flag++) {
+    for (int i = 0; (flag = command_flag_at(*command, i)); i++) {
       const struct command *first = NULL;
       if (count_uses(flag, &first) >= SHARED_FROM && first == *command)
         put_markdown_flag(page, flag);
