@@ -29,7 +29,8 @@ bool device_call_find(const char *symbol, struct known_call *call) {
   if (!found || found->operation == NONE)
     return false;
   const char *name = symbol + strspn(symbol, "_");
-  size_t length = strncmp(name, "cu", 2) == 0 ? strcspn(name, "_") : strlen(name);
+  bool has_suffixes = strncmp(name, "cu", 2) == 0 || strncmp(name, "hip", 3) == 0;
+  size_t length = has_suffixes ? strcspn(name, "_") : strlen(name);
   call->kind = PROF_SITE_OFFLOAD;
   (void)snprintf(call->name, sizeof call->name, "%.*s", (int)length, name);
   return true;

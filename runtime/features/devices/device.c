@@ -8,10 +8,52 @@
 #include "features/devices/kernel.h"
 #include "features/trace/trace.h"
 
-enum { OFFLOAD_NONE = OFFLOAD_OPERATIONS };
+#define OFFLOAD_NONE OFFLOAD_OPERATIONS
 
-#define HANDLER(handler) handler,
-static device_handler *const handlers[] = {DEVICE_HANDLERS(HANDLER)};
+// A structure of more than two words is passed on the stack under x86-64, and takes none of the six
+// registers. No call has other parameters there as well. AArch64 passes its address.
+#ifdef __x86_64__
+enum { IS_ON_STACK = true, REGISTER_WORDS = 6 };
+#else
+enum { IS_ON_STACK = false, REGISTER_WORDS = 8 };
+#endif
+
+// Which word a parameter begins at. With a letter that is not there, how many words there are.
+static size_t position_of(const char *parameters, char letter) {
+  size_t words = 0;
+  size_t stack_end = REGISTER_WORDS;
+  for (; *parameters; parameters++) {
+    bool is_on_stack = IS_ON_STACK && (*parameters == 'E' || *parameters == 'P');
+    if (*parameters == letter)
+      return is_on_stack ? stack_end : words;
+    if (is_on_stack)
+      stack_end += *parameters == 'E' ? 3 : 4;
+    else
+      words += *parameters == 'G' ? 2 : 1;
+  }
+  return stack_end > REGISTER_WORDS ? stack_end : words;
+}
+
+const union word *device_argument(const struct request *request, char letter) {
+  if (!strchr(request->call->parameters, letter))
+    return NULL;
+  const union word *word = &request->arguments[position_of(request->call->parameters, letter)];
+  return !IS_ON_STACK && (letter == 'E' || letter == 'P') ? word->pointer : word;
+}
+
+// A call with a size has only parameters of one word.
+static uint64_t bytes_of(const struct request *request) {
+  uint64_t bytes = 1;
+  bool has_size = false;
+  for (size_t i = 0; request->call->parameters[i]; i++) {
+    char letter = request->call->parameters[i];
+    if (letter == 'n' || letter == '2' || letter == '4') {
+      bytes *= request->arguments[i].number * (letter == 'n' ? 1 : letter - '0');
+      has_size = true;
+    }
+  }
+  return has_size ? bytes : 0;
+}
 
 // The caller removes arguments from the stack, so words that the function does not take are safe.
 static inline union word call_through(const struct request *request) {
@@ -67,28 +109,30 @@ bool device_find(void **function, const char *library, const char *name) {
   return found != NULL;
 }
 
-// Every transfer whose size is its third argument copies its second to its first.
-static void note_plain_copy(const struct request *request) {
+static void note_round_trip(const struct request *request) {
   const struct visit *visit = request->visit;
   bool is_write = visit->operation == OFFLOAD_WRITE;
-  if (request->call->bytes_argument == 2 && (is_write || visit->operation == OFFLOAD_READ))
-    round_trip_note(visit->operation, request->arguments[is_write].pointer,
-                    request->arguments[!is_write].pointer, visit->bytes);
+  const union word *host = device_argument(request, is_write ? 'f' : 't');
+  const union word *device = device_argument(request, is_write ? 'T' : 'F');
+  if (!device)
+    device = device_argument(request, is_write ? 't' : 'f');
+  if (host && device && (is_write || visit->operation == OFFLOAD_READ))
+    round_trip_note(visit->operation, host->pointer, device->pointer, visit->bytes);
 }
 
 static union word serve(struct request *request) {
   const struct device_call *call = request->call;
   if (call->operation == OFFLOAD_NONE)
-    return handlers[call->handler](request);
+    return call->handler(request);
   struct visit *visit = request->visit = visit_claim();
   if (!visit)
     return device_returns_nothing(request);
   TRACE(trace_request(request));
   visit->operation = call->operation;
-  visit->bytes = call->bytes_argument < 0 ? 0 : request->arguments[call->bytes_argument].number;
+  visit->bytes = bytes_of(request);
   union word result =
-      timeline_is_stopped() ? device_returns_nothing(request) : handlers[call->handler](request);
-  note_plain_copy(request);
+      timeline_is_stopped() ? device_returns_nothing(request) : call->handler(request);
+  note_round_trip(request);
   if (visit->operation != OFFLOAD_LAUNCH)
     kernel_collect(visit->operation == OFFLOAD_WAIT);
   return result;
@@ -101,32 +145,20 @@ static uint64_t stand_in(uint64_t first, ...) {
   struct request request = {diversion.detail, diversion.function, {{first}}, NULL};
   va_list rest;
   va_start(rest, first);
-  for (int i = 1; i < request.call->arity; i++)
+  for (size_t i = 1, words = position_of(request.call->parameters, 0); i < words; i++)
     request.arguments[i].number = va_arg(rest, uint64_t);
   va_end(rest);
   return serve(&request).number;
 }
 
-// One struct device_call after another, each as long as its symbol makes it.
-#define JOIN(a, b) a##b
-#define NUMBERED(name, number) JOIN(name, number)
-#define ROOM(name, ...)                                                                            \
-  struct {                                                                                         \
-    uint8_t fields[offsetof(struct device_call, symbol)];                                          \
-    char symbol[sizeof(name)];                                                                     \
-  } NUMBERED(call, __COUNTER__);
-#define ROW(symbol, operation, arity, bytes, handler)                                              \
-  {{OFFLOAD_##operation, arity, (uint8_t)(bytes), HANDLER_##handler}, symbol},
-static const struct {
-  DEVICE_CALLS(ROOM)
-} calls = {DEVICE_CALLS(ROW)};
+#define ROW(symbol, operation, parameters, handler)                                                \
+  {symbol, OFFLOAD_##operation, parameters, handler},
+static const struct device_call calls[] = {DEVICE_CALLS(ROW)};
 
 struct stand_in device_stand_in(uint64_t symbol) {
-  for (size_t at = 0; at < sizeof calls;) {
-    const struct device_call *call = (const void *)((const char *)&calls + at);
+  for (const struct device_call *call = calls; call < calls + (sizeof calls / sizeof *calls);
+       call++)
     if (prof_identity(0, call->symbol) == symbol)
       return (struct stand_in){call->symbol, (void *)stand_in, call};
-    at += sizeof *call + strlen(call->symbol) + 1;
-  }
   return (struct stand_in){0};
 }

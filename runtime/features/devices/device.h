@@ -24,59 +24,31 @@ struct request {
 // Makes the real call, notes what it did, and returns its result.
 typedef union word device_handler(struct request *request);
 
-// The first three are for calls that give 0 for success, a null pointer for failure, and no result.
-// A call that fails has moved no bytes.
-#define DEVICE_HANDLERS(X)                                                                         \
-  X(device_returns_status)                                                                         \
-  X(device_returns_handle)                                                                         \
-  X(device_returns_nothing)                                                                        \
-  X(opencl_create_queue)                                                                           \
-  X(opencl_create_queue_from_list)                                                                 \
-  X(opencl_create_buffer)                                                                          \
-  X(opencl_transfer)                                                                               \
-  X(opencl_transfer_region)                                                                        \
-  X(opencl_transfer_image)                                                                         \
-  X(opencl_map)                                                                                    \
-  X(opencl_launch)                                                                                 \
-  X(cuda_on_stream)                                                                                \
-  X(cuda_read_on_stream)                                                                           \
-  X(cuda_blocking_copy)                                                                            \
-  X(cuda_copy)                                                                                     \
-  X(cuda_copy_rows)                                                                                \
-  X(cuda_allocate_rows)                                                                            \
-  X(cuda_register)                                                                                 \
-  X(cuda_launch_stub)                                                                              \
-  X(cuda_launch_kernel)                                                                            \
-  X(cuda_launch_configured)                                                                        \
-  X(cuda_launch_function)                                                                          \
-  X(cuda_launch_configured_function)                                                               \
-  X(cuda_launch_graph)                                                                             \
-  X(target_kernel)                                                                                 \
-  X(target_enter)                                                                                  \
-  X(target_exit)                                                                                   \
-  X(target_update)                                                                                 \
-  X(target_copy)                                                                                   \
-  X(gomp_kernel)                                                                                   \
-  X(gomp_begin_data)                                                                               \
-  X(gomp_end_data)                                                                                 \
-  X(gomp_enter)                                                                                    \
-  X(gomp_exit)                                                                                     \
-  X(gomp_enter_or_exit)                                                                            \
-  X(gomp_update)
-
-#define DEVICE_DECLARE(handler) device_handler handler;
-DEVICE_HANDLERS(DEVICE_DECLARE)
-
-#define DEVICE_NUMBER(handler) HANDLER_##handler,
-enum device_handler_number { DEVICE_HANDLERS(DEVICE_NUMBER) };
-
-// There are many, so none holds a pointer, which would take a relocation of 24 bytes.
 struct device_call {
-  uint8_t operation, arity;
-  int8_t bytes_argument;
-  uint8_t handler; // enum device_handler_number
-  char symbol[];
+  const char *symbol;
+  enum offload_operation operation;
+  const char *parameters;
+  device_handler *handler;
 };
+
+// For calls that give 0 for success, a null pointer for failure, and no result. A call that fails
+// has moved no bytes.
+device_handler device_returns_status, device_returns_handle, device_returns_nothing;
+
+device_handler opencl_create_queue, opencl_create_queue_from_list, opencl_release_queue,
+    opencl_queue_info, opencl_event_time, opencl_create_buffer, opencl_transfer,
+    opencl_transfer_region, opencl_transfer_image, opencl_map, opencl_launch;
+device_handler gpu_call, gpu_reset, gpu_copy, gpu_copy_3d, gpu_copy_3d_peer, gpu_driver_copy_2d,
+    gpu_driver_copy_3d, gpu_copy_batch, gpu_copy_3d_batch, gpu_allocate_array, gpu_create_array_2d,
+    gpu_create_array_3d;
+device_handler gpu_register, gpu_launch_stub, gpu_launch_kernel, gpu_launch_configured,
+    gpu_launch_function, gpu_launch_configured_function, gpu_launch_graph;
+device_handler target_kernel, target_enter, target_exit, target_update, target_copy;
+device_handler gomp_kernel, gomp_begin_data, gomp_end_data, gomp_enter, gomp_exit,
+    gomp_enter_or_exit, gomp_update;
+
+// The first word of the first parameter with that letter; null if the call has none.
+const union word *device_argument(const struct request *request, char letter);
 
 // Its function is null if the symbol is no device call.
 struct stand_in device_stand_in(uint64_t symbol);

@@ -13,9 +13,11 @@ enum {
   KIND_FIRSTPRIVATE = 12,
   KIND_ALWAYS = 16,
   KIND_RELEASE = 23,
-  KIND_STRUCTURE = 28, // its size is the number of members that follow
+  KIND_STRUCTURE = 28,           // its size is the number of members that follow
+  KIND_UNORDERED_STRUCTURE = 92, // the same, with indices that are not constant; since GCC 14
   KIND_IMPLICIT = 96,
   KIND_FORCE = 128,
+  KIND_ALWAYS_PRESENT = 148, // `always, present`, and an update with `present`; since GCC 14
   DEFAULT_DEVICE = -1,
   OMP_EXIT_DATA = 2,
   ACC_ON_HOST = 1,
@@ -73,8 +75,10 @@ static uint64_t type_of(uint8_t kind) {
   if ((kind & KIND_IMPLICIT) == KIND_IMPLICIT)
     kind &= ~KIND_IMPLICIT;
   uint8_t rest = kind & ~KIND_DIRECTIONS;
-  if (rest == 0 || rest == KIND_FORCE || rest == KIND_ALWAYS)
-    return (kind & KIND_DIRECTIONS) | (rest == KIND_ALWAYS ? MAP_ALWAYS : 0);
+  if (rest == 0 || rest == KIND_FORCE)
+    return kind & KIND_DIRECTIONS;
+  if ((rest == KIND_ALWAYS || rest == KIND_ALWAYS_PRESENT) && (kind & KIND_DIRECTIONS))
+    return (kind & KIND_DIRECTIONS) | MAP_ALWAYS;
   if (kind == KIND_DESCRIPTOR || kind == KIND_FIRSTPRIVATE)
     return MAP_TO | (kind == KIND_FIRSTPRIVATE ? MAP_PRIVATE : 0);
   return kind == KIND_DELETE || kind == KIND_RELEASE ? 0 : MAP_LITERAL;
@@ -109,7 +113,7 @@ static void read_construct(struct request *request, bool is_kernel, struct const
     construct->addresses[i] = ((void **)given[1].pointer)[i];
     construct->sizes[i] = ((const size_t *)given[2].pointer)[i];
     construct->types[i] = construct->addresses[i] ? type_of((uint8_t)kinds[i]) : MAP_LITERAL;
-    if ((uint8_t)kinds[i] == KIND_STRUCTURE)
+    if ((uint8_t)kinds[i] == KIND_STRUCTURE || (uint8_t)kinds[i] == KIND_UNORDERED_STRUCTURE)
       join_members(construct, i);
   }
   maps_note_presence(maps);

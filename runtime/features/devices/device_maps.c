@@ -1,7 +1,8 @@
 #include "features/devices/device_maps.h"
 
+// Since Clang 22, pointing a device's pointer at mapped data is an item of its own.
 static bool holds_data(const struct maps *maps, uint32_t i) {
-  return maps->sizes[i] && !(maps->types[i] & MAP_LITERAL);
+  return maps->sizes[i] && !(maps->types[i] & (MAP_LITERAL | MAP_ATTACH));
 }
 
 void maps_note_presence(struct maps *maps) {

@@ -7,7 +7,7 @@
 
 // From LLVM's OMPConstants.h. libgomp's kinds are translated to these.
 enum { MAP_TO = 0x1, MAP_FROM = 0x2, MAP_ALWAYS = 0x4, MAP_POINTEE = 0x10 };
-enum { MAP_PRIVATE = 0x80, MAP_LITERAL = 0x100, MAP_MEMBER_SHIFT = 48 };
+enum { MAP_PRIVATE = 0x80, MAP_LITERAL = 0x100, MAP_ATTACH = 0x4000, MAP_MEMBER_SHIFT = 48 };
 enum { MOST_MAPS = 1024 };
 
 struct maps {

@@ -1,4 +1,7 @@
-// OpenCL. Queues get profiling turned on, and a launch gets an event if it has none.
+// OpenCL's transfers and launches. A launch gets an event if it has none.
+#include <stdlib.h>
+#include <string.h>
+
 #include "features/devices/device.h"
 #include "features/devices/kernel.h"
 
@@ -6,11 +9,9 @@
 enum {
   CL_COMPLETE = 0,
   CL_MAP_READ = 1 << 0,
-  CL_QUEUE_PROFILING_ENABLE = 1 << 1,
   CL_MEM_COPY_HOST_PTR = 1 << 5,
   CL_DEVICE_NAME = 0x102B,
   CL_QUEUE_DEVICE = 0x1091,
-  CL_QUEUE_PROPERTIES = 0x1093,
   CL_IMAGE_ELEMENT_SIZE = 0x1111,
   CL_KERNEL_FUNCTION_NAME = 0x1190,
   CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3,
@@ -19,7 +20,7 @@ enum {
   CL_PROFILING_COMMAND_END = 0x1283,
 };
 
-enum { MOST_PROPERTY_WORDS = 32, IS_BLOCKING_ARGUMENT = 2, NAME_BYTES = 512 };
+enum { IS_BLOCKING_ARGUMENT = 2, NAME_BYTES = 512 };
 
 typedef int32_t get_info(void *object, uint32_t what, size_t room, void *value, size_t *size);
 
@@ -40,37 +41,8 @@ static bool find_functions(void) {
          DEVICE_FIND(cl.release_event, library, "clReleaseEvent");
 }
 
-// If the driver refuses these properties, the program gets the answer to its own.
-static union word create_queue_with(struct request *request, union word properties) {
-  struct request changed = *request;
-  changed.arguments[2] = properties;
-  union word queue = device_returns_nothing(&changed);
-  return queue.pointer ? queue : device_returns_nothing(request);
-}
-
-union word opencl_create_queue(struct request *request) {
-  return create_queue_with(request,
-                           (union word){request->arguments[2].number | CL_QUEUE_PROFILING_ENABLE});
-}
-
-union word opencl_create_queue_from_list(struct request *request) {
-  uint64_t list[MOST_PROPERTY_WORDS] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE};
-  size_t count = 2;
-  for (const uint64_t *given = request->arguments[2].pointer; given && *given; given += 2) {
-    if (count + 2 >= MOST_PROPERTY_WORDS)
-      return device_returns_nothing(request);
-    if (given[0] == CL_QUEUE_PROPERTIES) {
-      list[1] |= given[1];
-    } else {
-      list[count++] = given[0];
-      list[count++] = given[1];
-    }
-  }
-  return create_queue_with(request, (union word){.pointer = list});
-}
-
 union word opencl_create_buffer(struct request *request) {
-  uint64_t flags = request->arguments[request->call->bytes_argument - 1].number;
+  uint64_t flags = device_argument(request, 'x')->number;
   union word buffer = device_returns_handle(request);
   if (buffer.pointer && (flags & CL_MEM_COPY_HOST_PTR))
     device_add(OFFLOAD_WRITE, request->visit->bytes);
@@ -83,6 +55,10 @@ static uint64_t event_ns(void *event, uint32_t from, uint32_t to) {
   bool has_failed = cl.event_time(event, from, sizeof from_ns, &from_ns, NULL) ||
                     cl.event_time(event, to, sizeof to_ns, &to_ns, NULL);
   return has_failed || to_ns < from_ns ? 0 : to_ns - from_ns;
+}
+
+static int last_argument(const struct request *request) {
+  return (int)strlen(request->call->parameters) - 1;
 }
 
 // Makes the call, and gives its event, for the caller to release; null if the call failed.
@@ -117,15 +93,12 @@ static union word transfer(struct request *request, int event_argument, device_h
 }
 
 union word opencl_transfer(struct request *request) {
-  union word status = transfer(request, request->call->arity - 1, device_returns_status);
-  round_trip_note(request->visit->operation, request->arguments[5].pointer,
-                  request->arguments[1].pointer, request->visit->bytes);
-  return status;
+  return transfer(request, last_argument(request), device_returns_status);
 }
 
 // The region is read only once the driver has accepted it.
 union word opencl_transfer_region(struct request *request) {
-  const size_t *region = request->arguments[request->call->bytes_argument].pointer;
+  const size_t *region = device_argument(request, 'd')->pointer;
   union word status = opencl_transfer(request);
   request->visit->bytes = (uint32_t)status.number ? 0 : region[0] * region[1] * region[2];
   return status;
@@ -144,7 +117,7 @@ union word opencl_transfer_image(struct request *request) {
 union word opencl_map(struct request *request) {
   if (!(request->arguments[3].number & CL_MAP_READ))
     request->visit->operation = OFFLOAD_WRITE;
-  return transfer(request, request->call->arity - 2, device_returns_handle);
+  return transfer(request, last_argument(request) - 1, device_returns_handle);
 }
 
 // A negative status is a kernel that failed.
@@ -170,14 +143,22 @@ static const char *name_of(get_info *get, void *object, uint32_t what, char name
   return object && get(object, what, NAME_BYTES, name, NULL) == 0 ? name : "(unknown)";
 }
 
+// See kernel.h for why this is an exit handler.
+static void collect_at_exit(void) {
+  kernel_collect(true);
+}
+
 union word opencl_launch(struct request *request) {
   if (!find_functions())
     return device_returns_status(request);
   struct kernel_events events = {.read = read_event, .release = release_event};
   union word status =
-      call_with_event(request, request->call->arity - 1, device_returns_status, &events.end);
+      call_with_event(request, last_argument(request), device_returns_status, &events.end);
   if (!events.end)
     return status;
+  static bool has_exit_handler;
+  if (!LOAD(has_exit_handler) && !EXCHANGE(has_exit_handler, true))
+    (void)atexit(collect_at_exit);
   void *device = NULL;
   char names[2][NAME_BYTES];
   cl.queue_info(request->arguments[0].pointer, CL_QUEUE_DEVICE, sizeof device, (void *)&device,

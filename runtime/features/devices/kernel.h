@@ -1,5 +1,9 @@
 // Kernels that have been launched, and whose time on the device is not yet known. Nothing waits
 // for one: the program's own threads ask about them after their later device calls. Lock-free.
+//
+// For the kernels that no such call follows, each API sets an exit handler at its first launch. The
+// report comes too late to ask: by then the driver has shut down. Exit handlers run newest first,
+// so ours comes before the driver's.
 #ifndef PROF_KERNEL_H
 #define PROF_KERNEL_H
 

@@ -58,11 +58,11 @@ static uint64_t volume(const union word *dim3) {
 
 // CUDA's work items are a grid of blocks of threads. 0 unless they are passed by value.
 static uint64_t items_in_arguments(const struct request *request) {
-  enum device_handler_number handler = request->call->handler;
+  device_handler *handler = request->call->handler;
   const union word *arguments = request->arguments;
-  if (handler == HANDLER_cuda_launch_stub || handler == HANDLER_cuda_launch_kernel)
+  if (handler == gpu_launch_stub || handler == gpu_launch_kernel)
     return volume(&arguments[1]) * volume(&arguments[3]);
-  uint64_t items = handler == HANDLER_cuda_launch_function;
+  uint64_t items = handler == gpu_launch_function;
   for (int i = 1; items && i <= 6; i++)
     items *= (uint32_t)arguments[i].number;
   return items;
@@ -70,7 +70,7 @@ static uint64_t items_in_arguments(const struct request *request) {
 
 // Only for a launch that the driver has accepted, since its pointers are then good.
 static uint64_t items_in_memory(const struct request *request) {
-  if (request->call->handler == HANDLER_opencl_launch)
+  if (request->call->handler == opencl_launch)
     return opencl_items(request);
   uint64_t items = strstr(request->call->symbol, "LaunchKernelEx") != NULL;
   for (int i = 0; items && i < 6; i++)

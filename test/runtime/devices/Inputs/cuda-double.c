@@ -11,7 +11,7 @@ enum { NOT_READY = 600, OUT_OF_MEMORY = 2, RELAXED = 2, NON_BLOCKING = 1 };
 
 static char device_memory[4096];
 static unsigned queued_ms, finished_ms;
-static int live_events, capture_mode;
+static int live_events, capture_mode, has_context = 1, is_shut_down;
 static unsigned long long context_id = 1;
 static struct stream idle_stream;
 
@@ -24,8 +24,20 @@ int double_live_events(void) {
   return live_events;
 }
 
+void double_finish_kernels(void) {
+  finished_ms = queued_ms;
+}
+
+void double_leave_context(void) {
+  has_context = 0;
+}
+
+void double_shut_down(void) {
+  is_shut_down = 1;
+}
+
 static struct event *checked(struct event *event) {
-  assert(event->context_id == context_id);
+  assert(event->context_id == context_id && has_context && !is_shut_down);
   return event;
 }
 
@@ -112,7 +124,26 @@ int cuStreamQuery(struct stream *stream) {
   return queued_ms > finished_ms ? NOT_READY : 0;
 }
 int cuCtxGetCurrent(void **context) {
+  *context = has_context ? &context_id : NULL;
+  return is_shut_down;
+}
+int cuDevicePrimaryCtxGetState(int device, unsigned *flags, int *is_active) {
+  *is_active = 1;
+  return is_shut_down;
+}
+int cuDevicePrimaryCtxRetain(void **context, int device) {
   *context = &context_id;
+  return 0;
+}
+int cuDevicePrimaryCtxRelease_v2(int device) {
+  return 0;
+}
+int cuCtxPushCurrent_v2(void *context) {
+  has_context++;
+  return 0;
+}
+int cuCtxPopCurrent_v2(void **context) {
+  has_context--;
   return 0;
 }
 int cuCtxGetId(void *context, unsigned long long *id) {

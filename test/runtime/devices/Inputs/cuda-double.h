@@ -36,4 +36,9 @@ int cuLaunchKernel(const char *function, unsigned grid_x, unsigned grid_y, unsig
 
 int double_live_events(void);
 
+// What happens without a call that the profiler sees.
+void double_finish_kernels(void);
+void double_leave_context(void);
+void double_shut_down(void);
+
 #endif

@@ -1,11 +1,9 @@
-// CUDA's launches, in the runtime and driver APIs. Each is put between two events on its stream.
+// The launches of CUDA and HIP. Each is put between two events on its stream.
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
-#include "features/devices/cuda_driver.h"
-
-enum { CONFIGURATION_STREAM_WORD = 4 }; // in cudaLaunchConfig_t and CUlaunchConfig
+#include "features/devices/gpu_driver.h"
 
 // A text that is remembered under a number: a host stub's symbol, or a symbol's source name.
 struct memo {
@@ -53,65 +51,70 @@ static const char *source_name(const char *symbol) {
 }
 
 // The symbol is not copied: it lasts as long as the stub, and a program may register thousands.
-union word cuda_register(struct request *request) {
+union word gpu_register(struct request *request) {
   remember(&stubs, request->arguments[1].number, request->arguments[3].pointer);
   return device_returns_nothing(request);
 }
 
 enum handle_kind { HOST_STUB, KERNEL_HANDLE, FUNCTION_HANDLE, GRAPH_HANDLE };
 
-static const char *symbol_of(union word handle, enum handle_kind kind) {
+static const char *symbol_of(struct gpu_driver *driver, union word handle, enum handle_kind kind) {
   if (kind == GRAPH_HANDLE)
     return "(graph)";
-  const char *symbol = kind == HOST_STUB ? recall(&stubs, handle.number)
-                                         : cuda_symbol_of(handle.pointer, kind == FUNCTION_HANDLE);
+  const char *symbol = kind == HOST_STUB
+                           ? recall(&stubs, handle.number)
+                           : gpu_symbol_of(driver, handle.pointer, kind == FUNCTION_HANDLE);
   return symbol ? symbol : "(unknown)";
 }
 
 static union word launch(struct request *request, union word handle, enum handle_kind kind,
-                         union word given_stream) {
-  void *stream = cuda_stream_of(request, given_stream);
-  enum capture capture = cuda_capture_of(stream);
+                         void *given_stream) {
+  struct gpu_driver *driver = gpu_driver_of(request);
+  void *stream = gpu_stream_of(request, given_stream);
+  enum capture capture = gpu_capture_of(driver, stream);
   struct kernel_events events;
-  bool has_events = capture == NOT_CAPTURING && cuda_begin_events(stream, &events);
+  bool has_events = capture == NOT_CAPTURING && gpu_begin_events(driver, stream, &events);
   union word status = device_returns_status(request);
   bool has_run = capture != CAPTURING && !(uint32_t)status.number;
-  bool is_timed = has_events && has_run && cuda_end_events(stream, &events);
+  bool is_timed = has_events && has_run && gpu_end_events(stream, &events);
   if (has_events && !is_timed)
     events.release(&events);
   if (has_run)
-    kernel_launched(source_name(symbol_of(handle, kind)), cuda_device_name(),
+    kernel_launched(source_name(symbol_of(driver, handle, kind)), gpu_device_name(driver),
                     is_timed ? &events : NULL);
   return status;
 }
 
-union word cuda_launch_stub(struct request *request) {
-  return launch(request, request->arguments[0], HOST_STUB, request->arguments[7]);
+union word gpu_launch_stub(struct request *request) {
+  return launch(request, request->arguments[0], HOST_STUB, device_argument(request, 'q')->pointer);
 }
 
-union word cuda_launch_kernel(struct request *request) {
-  return launch(request, request->arguments[0], KERNEL_HANDLE, request->arguments[7]);
+union word gpu_launch_kernel(struct request *request) {
+  return launch(request, request->arguments[0], KERNEL_HANDLE,
+                device_argument(request, 'q')->pointer);
 }
 
-union word cuda_launch_function(struct request *request) {
-  return launch(request, request->arguments[0], FUNCTION_HANDLE, request->arguments[8]);
+union word gpu_launch_function(struct request *request) {
+  return launch(request, request->arguments[0], FUNCTION_HANDLE,
+                device_argument(request, 'q')->pointer);
 }
 
-union word cuda_launch_graph(struct request *request) {
-  return launch(request, request->arguments[0], GRAPH_HANDLE, request->arguments[1]);
+union word gpu_launch_graph(struct request *request) {
+  return launch(request, request->arguments[0], GRAPH_HANDLE,
+                device_argument(request, 'q')->pointer);
 }
 
 static union word launch_configured(struct request *request, enum handle_kind kind) {
-  const union word *configuration = request->arguments[0].pointer;
+  const struct gpu_launch_configuration *configuration = request->arguments[0].pointer;
   if (!configuration)
     return device_returns_status(request);
-  return launch(request, request->arguments[1], kind, configuration[CONFIGURATION_STREAM_WORD]);
+  return launch(request, request->arguments[1], kind, configuration->stream);
 }
 
-union word cuda_launch_configured(struct request *request) {
+union word gpu_launch_configured(struct request *request) {
   return launch_configured(request, HOST_STUB);
 }
 
-union word cuda_launch_configured_function(struct request *request) {
+union word gpu_launch_configured_function(struct request *request) {
   return launch_configured(request, FUNCTION_HANDLE);
 }
