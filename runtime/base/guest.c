@@ -5,6 +5,15 @@
 
 static const int caused_by_writes[] = {SIGPIPE, SIGXFSZ};
 
+void guest_hold_signals(sigset_t *old) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
+  sigset_t held;
+  sigfillset(&held);
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+    sigdelset(&held, faults[i]);
+  pthread_sigmask(SIG_BLOCK, &held, old);
+}
+
 void guest_enter(struct guest *guest) {
   guest->saved_errno = errno;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guest->cancel_state);

@@ -16,6 +16,10 @@ struct guest {
   sigset_t mask, pending;
 };
 
+// Keeps the program's signal handlers off this thread, as one might jump out while the runtime has
+// a lock. Faults still get through. Restore the mask before anything that may block for long.
+void guest_hold_signals(sigset_t *old);
+
 void guest_enter(struct guest *guest);
 void guest_leave(const struct guest *guest);
 

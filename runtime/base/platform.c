@@ -3,14 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <link.h>
 #include <linux/futex.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <threads.h>
@@ -76,6 +75,11 @@ void platform_sleep(uint32_t *word, uint32_t seen, uint64_t deadline_ns) {
           deadline_ns == NEVER_NS ? NULL : &deadline, NULL, FUTEX_BITSET_MATCH_ANY);
 }
 
+void platform_pause(void) {
+  uint32_t unchanging = 0;
+  platform_sleep(&unchanging, 0, platform_clock_ns(CLOCK_MONOTONIC) + 10000);
+}
+
 // The default timer slack of 50 us loses ticks at high rates. A short scheduler slice lets the
 // sampler preempt a worker when no core is free; kernels before 6.12 ignore it.
 void platform_become_sampler(void) {
@@ -86,7 +90,7 @@ void platform_become_sampler(void) {
     uint32_t priority;
     uint64_t slice_ns, deadline_ns, period_ns;
   } attributes = {0};
-  prctl(PR_SET_NAME, "libprof");
+  prctl(PR_SET_NAME, PLATFORM_SAMPLER_NAME);
   prctl(PR_SET_TIMERSLACK, 1);
   if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
       attributes.policy == SCHED_OTHER) {
@@ -95,18 +99,27 @@ void platform_become_sampler(void) {
   }
 }
 
-// Neither test opens a descriptor, which could take a number that the program is about to use. An
-// exited main thread stays in the count as a zombie, and takes the link to the executable with it.
-bool platform_is_last_thread(bool if_unknown) {
-  struct stat threads;
-  char first;
-  if (stat("/proc/self/task", &threads) != 0)
-    return if_unknown;
-  return threads.st_nlink <= 2 + 2 && readlink("/proc/self/exe", &first, 1) < 0 && errno == ENOENT;
+static int add_thread_local(struct dl_phdr_info *module, size_t size, void *bytes) {
+  (void)size;
+  for (const ElfW(Phdr) *each = module->dlpi_phdr; each < module->dlpi_phdr + module->dlpi_phnum;
+       each++)
+    if (each->p_type == PT_TLS)
+      *(size_t *)bytes += each->p_memsz + (4 * each->p_align);
+  return 0;
 }
 
-void platform_own_descriptors(void) {
-  unshare(CLONE_FILES);
+// Its size is fixed when the program starts: that of the modules then loaded, and room for later
+// ones, which is small unless a tunable says otherwise.
+size_t platform_thread_local_bytes(void) {
+  static const char tunable[] = "glibc.rtld.optional_static_tls=";
+  static size_t bytes;
+  if (bytes)
+    return bytes;
+  const char *tunables = getenv("GLIBC_TUNABLES");
+  const char *spare = tunables ? strstr(tunables, tunable) : NULL;
+  bytes = (16 << 10) + (spare ? strtoul(spare + strlen(tunable), NULL, 0) : 0);
+  dl_iterate_phdr(add_thread_local, &bytes);
+  return bytes;
 }
 
 // The kernel marks a robust mutex when its holder dies, before anyone can reuse the holder's stack.

@@ -54,14 +54,16 @@ bool platform_has_steady_cycles(void);
 // Sleeps until CLOCK_MONOTONIC reaches the deadline, unless *word has left `seen` or is woken.
 void platform_sleep(uint32_t *word, uint32_t seen, uint64_t deadline_ns);
 
+// Sleeps for a moment, to let another thread get on. Yielding would not, on a real-time thread.
+void platform_pause(void);
+
 // Names the calling thread and asks the scheduler to wake it on time.
+#define PLATFORM_SAMPLER_NAME "libprof"
 void platform_become_sampler(void);
 
-// True when the main thread has exited and the caller is the only one left.
-bool platform_is_last_thread(bool if_unknown);
-
-// Gives the calling thread a copy of the descriptor table, where the system allows it.
-void platform_own_descriptors(void);
+// An upper bound on each thread's static thread-local storage. The first call must be made where
+// the loader's lock can be taken.
+size_t platform_thread_local_bytes(void);
 
 // Lets other threads tell whether the calling one has died while it was watched.
 void platform_prepare_watches(void);

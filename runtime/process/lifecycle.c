@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "abi/host_calls.h"
 #include "base/guest.h"
 #include "base/warning.h"
 #include "billing/billing.h"
@@ -16,6 +17,8 @@
 #include "features/metrics/metric.h"
 #include "features/metrics/metric_list.h"
 #include "features/trace/trace_writer.h"
+#include "process/disguise.h"
+#include "process/last_thread.h"
 #include "process/output.h"
 #include "process/report.h"
 #include "process/sampler.h"
@@ -30,11 +33,20 @@ static uint32_t state;
 static pid_t own_pid;
 static bool is_locked_for_fork;
 
+// Making a thread calls the program's allocator, which may stay locked in the child of a fork until
+// its own fork handler has run. Those run in the order of their registration, so the child's
+// sampler starts after the call to fork where profiled code made it, and otherwise in the last
+// handler of ours, which follows all that profiled code has registered.
+enum { MOST_LATE_HANDLERS = 16 };
+static uint32_t late_handlers, handlers_to_come;
+
 static void on_thread_exit(void) {
   frame_end_all();
   metric_hand_in(false);
-  if (syscall(SYS_gettid) == own_pid)
-    sampler_note_main(MAIN_EXITED);
+  if (syscall(SYS_gettid) == own_pid) {
+    last_thread_note_main_exit();
+    sampler_wake();
+  }
 }
 
 static void before_fork(void) {
@@ -46,14 +58,30 @@ static void after_fork_in_parent(void) {
     collector_unlock();
 }
 
+static void start_childs_sampler(void) {
+  if (ACQUIRE(state) == OFF)
+    return;
+  struct guest guest;
+  guest_enter(&guest);
+  sampler_start();
+  guest_leave(&guest);
+}
+
+static void after_other_handlers(void) {
+  if (handlers_to_come-- == 0 && !this_thread.is_forking)
+    start_childs_sampler();
+}
+
 // The child has a profile of its own, with none of the parent's time. An invocation that it was
 // forked in is the parent's run, so the child's part of it shows in the child's process table.
 static void after_fork_in_child(void) {
+  platform_mend_heap();
+  collector_forget_lock();
+  if (ACQUIRE(state) == OFF)
+    return;
   struct guest guest;
   guest_enter(&guest);
   own_pid = getpid();
-  platform_mend_heap();
-  collector_forget_lock();
   thread_forget_others();
   lines_note_fork();
   thread_register();
@@ -63,29 +91,56 @@ static void after_fork_in_child(void) {
   kernel_forget_all();
   billing_reset();
   trace_note_fork();
-  sampler_note_main(MAIN_WATCHED);
-  if (!this_thread.is_forking)
-    sampler_start();
+  sampler_initialize();
+  if (!timeline.interval_ns) // the parent had no sampler, as after it made a PID namespace
+    STORE(timeline.interval_ns, (uint64_t)(1e9 / collector_rate_hz));
   guest_leave(&guest);
+  handlers_to_come = late_handlers;
+  after_other_handlers();
 }
 
-// Starting a thread allocates, and the program's allocator may stay locked until its own fork
-// handler has run, which is after ours. So where it can, the child's sampler starts after them all.
-static pid_t fork_and_sample(void) {
-  __typeof__(fork) *real = (__typeof__(real))divert_take().function;
+// It serves daemon and forkpty too, whatever their arguments.
+static pid_t fork_and_sample(long a, long b, long c, long d) {
+  __typeof__(fork_and_sample) *real = (__typeof__(real))divert_take().function;
+  pid_t parent = own_pid;
   this_thread.is_forking = true;
-  pid_t child = real();
+  pid_t result = real(a, b, c, d);
   this_thread.is_forking = false;
-  if (child == 0) {
-    struct guest guest;
-    guest_enter(&guest);
-    sampler_start();
-    guest_leave(&guest);
-  }
-  return child;
+  if (own_pid != parent)
+    start_childs_sampler();
+  return result;
 }
 
-const struct stand_in lifecycle_stand_ins[] = {{"fork", (void *)fork_and_sample, NULL}, {0}};
+static int add_fork_handlers(void (*before)(void), void (*parent)(void), void (*child)(void)) {
+  __typeof__(pthread_atfork) *real = (__typeof__(real))divert_take().function;
+  int error = real(before, parent, child);
+  if (!error && child && LOAD(late_handlers) < MOST_LATE_HANDLERS &&
+      pthread_atfork(NULL, NULL, after_other_handlers) == 0)
+    FETCH_ADD(late_handlers, 1);
+  return error;
+}
+
+#define FORK_CALL(name) {#name, (void *)fork_and_sample, NULL},
+
+const struct stand_in lifecycle_stand_ins[] = {{"pthread_atfork", (void *)add_fork_handlers, NULL},
+                                               PROF_FORK_CALLS(FORK_CALL){0}};
+
+// The libc of each dlmopen namespace numbers its thread-specific keys from 0, in the same slots of
+// a thread. The runtime's key is kept out of their way, but under 32, from where libc allocates.
+static bool initialize_threads(void) {
+  enum { KEYS_LEFT_FREE = 30 };
+  pthread_key_t keys[KEYS_LEFT_FREE];
+  int count = 0;
+  while ((!count || keys[count - 1] + 1 < KEYS_LEFT_FREE) &&
+         pthread_key_create(&keys[count], NULL) == 0)
+    count++;
+  if (count && keys[count - 1] >= KEYS_LEFT_FREE)
+    pthread_key_delete(keys[--count]);
+  bool is_done = thread_initialize(on_thread_exit);
+  while (count)
+    pthread_key_delete(keys[--count]);
+  return is_done;
+}
 
 static bool start(void) {
   if (getauxval(AT_SECURE))
@@ -94,12 +149,14 @@ static bool start(void) {
   settings_read();
   if (settings.rate_hz == 0)
     return false;
-  if (!thread_initialize(on_thread_exit) ||
+  if (!initialize_threads() ||
       pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) != 0) {
     output_warn("cannot follow this program's threads, so this run is not profiled.");
     return false;
   }
   own_pid = getpid();
+  output_claim_paths();
+  disguise_start();
   snapshot_note_start();
   trace_start();
   timeline.seed = platform_clock_ns(CLOCK_MONOTONIC);
@@ -108,7 +165,7 @@ static bool start(void) {
     lines_initialize(settings.rate_hz);
   thread_register();
   metric_list_start();
-  sampler_note_main(syscall(SYS_gettid) == own_pid ? MAIN_WATCHED : MAIN_UNSEEN);
+  sampler_initialize();
   collector_lock();
   sampler_start();
   if (settings.start_ns == 0)
@@ -156,7 +213,11 @@ bool lifecycle_start(void) {
   return ACQUIRE(state) == PROFILING;
 }
 
-static void stop_and_report(void) {
+bool lifecycle_is_profiling(void) {
+  return ACQUIRE(state) == PROFILING && getpid() == own_pid;
+}
+
+void lifecycle_conclude(void) {
   struct guest guest;
   guest_enter(&guest);
   collector_lock();
@@ -166,10 +227,25 @@ static void stop_and_report(void) {
   report_everywhere();
 }
 
-// It runs after the program's exit handlers and destructors. The pid differs in a child of vfork
-// or of a bare clone, whose figures are its parent's.
+// Strict mode forbids even the cycle counter, so the calling thread stops using its record.
+void lifecycle_shut_out(void) {
+  struct guest guest;
+  guest_enter(&guest);
+  sampler_finish(lifecycle_conclude);
+  output_warn("the profile ends here, as the program's seccomp filter forbids what sampling needs. "
+              "Turn its sandbox off to profile the rest.");
+  if (this_thread.record)
+    lines_unwatch(this_thread.record);
+  guest_leave(&guest);
+  this_thread.is_excluded = true;
+  this_thread.record = NULL;
+  RELEASE(state, OFF);
+  STORE(platform_shut_out, true);
+}
+
+// It runs after the program's exit handlers and destructors.
 __attribute__((destructor(101))) static void finish(void) {
-  if (ACQUIRE(state) != PROFILING || getpid() != own_pid)
+  if (!lifecycle_is_profiling())
     return;
   frame_end_all();
   metric_hand_in(true);
@@ -179,6 +255,6 @@ __attribute__((destructor(101))) static void finish(void) {
   report_flush_program_output();
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-  sampler_finish(stop_and_report);
+  sampler_finish(lifecycle_conclude);
   pthread_setcancelstate(cancel_state, NULL);
 }

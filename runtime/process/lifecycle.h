@@ -12,4 +12,14 @@ extern const struct stand_in lifecycle_stand_ins[];
 // the start, as by the host's own malloc, gets false. Other threads wait for it, up to a second.
 bool lifecycle_start(void);
 
+// False too in a child of vfork or of a bare clone, whose figures are its parent's.
+bool lifecycle_is_profiling(void);
+
+// Stops the clock and makes the last report.
+void lifecycle_conclude(void);
+
+// Before a seccomp filter that the runtime could not live under, with the sampler aside: reports
+// now, and makes no system call again.
+void lifecycle_shut_out(void);
+
 #endif

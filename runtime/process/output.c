@@ -7,15 +7,18 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "abi/abi.h"
 #include "process/settings.h"
 
 static struct stat standard[3];
-static bool is_forked;
+static bool is_forked, is_quiet;
+static bool is_output_taken, is_report_taken; // by another process
 
 void output_initialize(void) {
   fstat(STDOUT_FILENO, &standard[STDOUT_FILENO]);
@@ -24,6 +27,10 @@ void output_initialize(void) {
 
 void output_note_fork(void) {
   is_forked = true;
+}
+
+void output_keep_quiet(void) {
+  is_quiet = true;
 }
 
 static bool is_open_as(int descriptor, const struct stat *file) {
@@ -36,7 +43,7 @@ bool output_is_one_stream(void) {
 }
 
 static bool is_still_standard(int descriptor) {
-  return is_open_as(descriptor, &standard[descriptor]) || isatty(descriptor);
+  return !is_quiet && (is_open_as(descriptor, &standard[descriptor]) || isatty(descriptor));
 }
 
 FILE *output_open_standard(int descriptor) {
@@ -50,7 +57,7 @@ FILE *output_open_standard(int descriptor) {
 }
 
 void output_warn(const char *format, ...) {
-  char line[PATH_MAX];
+  char line[1024]; // the caller's stack may be small
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(line, sizeof line, format, arguments);
@@ -125,9 +132,38 @@ static void make_path(char *path, const char *pattern, bool is_shared, bool want
 }
 
 char *output_path(const char *pattern, bool is_shared) {
-  char path[OUTPUT_PATH_BYTES];
-  make_path(path, pattern, is_shared, is_forked);
-  return strdup(path);
+  bool is_taken = (pattern == settings.output_path && is_output_taken) ||
+                  (pattern == settings.report_path && is_report_taken);
+  char *path = malloc(OUTPUT_PATH_BYTES);
+  if (path)
+    make_path(path, pattern, is_shared, is_forked || is_taken);
+  return path;
+}
+
+// A claim must last as long as the process, however that ends, yet need no descriptor and leave no
+// file. A lock on an open file does, if a mapping is all that keeps the file open. The file is one
+// that everybody may write, and the byte that is locked stands for the path.
+static bool is_claimed_by_another(const char *pattern) {
+  char *path = pattern && !has_field(pattern, 'p') ? output_path(pattern, true) : NULL;
+  int descriptor = path && !output_is_special(path) ? open("/dev/zero", O_RDWR | O_CLOEXEC) : -1;
+  bool is_claimed = false;
+  if (descriptor >= 0) {
+    struct flock byte = {
+        .l_type = F_WRLCK, .l_start = (off_t)(prof_identity(0, path) >> 2), .l_len = 1};
+    if (fcntl(descriptor, F_OFD_SETLK, &byte) == 0)
+      syscall(SYS_madvise, syscall(SYS_mmap, NULL, 1L, PROT_NONE, MAP_PRIVATE, descriptor, 0L), 1L,
+              MADV_DONTFORK);
+    else
+      is_claimed = errno == EAGAIN || errno == EACCES;
+    close(descriptor);
+  }
+  free(path);
+  return is_claimed;
+}
+
+void output_claim_paths(void) {
+  is_output_taken = is_claimed_by_another(settings.output_path);
+  is_report_taken = is_claimed_by_another(settings.report_path);
 }
 
 void output_shared_path(char path[OUTPUT_PATH_BYTES], const char *pattern, bool wants_pid) {
@@ -159,26 +195,50 @@ int output_open_special(const char *path) {
 }
 
 static int replace(const char *path, const char *bytes, size_t size) {
-  char draft[PATH_MAX + 32];
-  snprintf(draft, sizeof draft, "%s.%ld.tmp", path, (long)syscall(SYS_gettid));
+  char *draft;
   struct stat old;
   bool exists = stat(path, &old) == 0;
-  if (exists && access(path, W_OK) != 0)
+  if ((exists && access(path, W_OK) != 0) ||
+      asprintf(&draft, "%s.%ld.tmp", path, (long)syscall(SYS_gettid)) < 0)
     return -1;
   unlink(draft);
   int descriptor =
       open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
-  if (write_and_close(descriptor, bytes, size) == 0 && rename(draft, path) == 0)
-    return 0;
+  int result = write_and_close(descriptor, bytes, size) == 0 ? rename(draft, path) : -1;
   int cause = errno;
-  unlink(draft);
+  if (result != 0)
+    unlink(draft);
+  free(draft);
   errno = cause;
-  return -1;
+  return result;
+}
+
+// The file that a symbolic link leads to, so that the link is not replaced. From malloc, as the
+// caller's stack may be small; realpath alone needs several pages of it.
+static char *follow_links(const char *path) {
+  enum { MOST_LINKS = 40 };
+  char *target = malloc(PATH_MAX);
+  char *at = target ? strdup(path) : NULL;
+  for (int links = 0; at && links < MOST_LINKS; links++) {
+    int length = (int)readlink(at, target, PATH_MAX);
+    if (length <= 0)
+      break;
+    const char *slash = *target == '/' ? NULL : strrchr(at, '/');
+    char *next;
+    if (asprintf(&next, "%.*s%.*s", slash ? (int)(slash + 1 - at) : 0, at, length, target) < 0)
+      next = NULL;
+    free(at);
+    at = next;
+  }
+  free(target);
+  return at;
 }
 
 int output_write_file(const char *path, const char *bytes, size_t size) {
   if (output_is_special(path))
     return write_and_close(output_open_special(path), bytes, size);
-  char target[PATH_MAX];
-  return replace(realpath(path, target) ? target : path, bytes, size);
+  char *target = follow_links(path);
+  int result = target ? replace(target, bytes, size) : -1;
+  free(target);
+  return result;
 }

@@ -10,6 +10,9 @@
 // Notes what standard output and error are, before the program can close or replace them.
 void output_initialize(void);
 
+// Nothing more goes to either: the program's parent is comparing them with what it expects.
+void output_keep_quiet(void);
+
 // A stream of our own on descriptor 1 or 2, to fclose. Null if that is no longer what it was, and
 // no terminal: a daemon may have opened its own data under that number.
 FILE *output_open_standard(int descriptor);
@@ -17,7 +20,8 @@ FILE *output_open_standard(int descriptor);
 // True if standard output and error go to the same place.
 bool output_is_one_stream(void);
 
-// One line on standard error, without malloc. Control characters in it are replaced.
+// One line on standard error, without malloc. It is cut at 1 KiB, and control characters are
+// replaced.
 void output_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Fills in %p, %h and %r. A `shared` pattern is one that other ranks and forked children have too:
@@ -28,6 +32,10 @@ void output_note_fork(void);
 // The same for a shared pattern, without malloc. `wants_pid` tags it as a forked child's.
 enum { OUTPUT_PATH_BYTES = PATH_MAX + 1 };
 void output_shared_path(char path[OUTPUT_PATH_BYTES], const char *pattern, bool wants_pid);
+
+// A program inherits PROF_OUTPUT and PROF_REPORT from the one that starts it. The first to start
+// has the path for as long as it lives, and the others' are tagged like a forked child's.
+void output_claim_paths(void);
 
 // True of a FIFO, a device, and standard output or error. The second opens one, or gives -1.
 bool output_is_special(const char *path);

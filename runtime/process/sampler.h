@@ -2,11 +2,27 @@
 #ifndef PROF_SAMPLER_H
 #define PROF_SAMPLER_H
 
-// On failure it raises a warning and turns ticks off; runs are still timed.
+#include <pthread.h>
+#include <stdbool.h>
+
+// At the start, and in the child of a fork. It does not start the thread.
+void sampler_initialize(void);
+
+// On failure it raises a warning and turns ticks off; runs are still timed. It calls the program's
+// allocator, as any new thread does.
 void sampler_start(void);
 
 // Makes it look again at the rate, the clock and pending signals. Signal-safe.
 void sampler_wake(void);
+
+// The first returns once the kernel no longer lists the thread. The second starts a new one, which
+// has the caller's privileges, namespaces and filters. They nest, on any number of threads, and
+// need the caller's signals to be held. Ticks in between are billed when it is back.
+void sampler_step_aside(void);
+void sampler_come_back(void);
+
+// The kernel's id for it, or 0 if there is none.
+pid_t sampler_id(void);
 
 // Has it call `last` and end, and waits for that. `exit` may be called from a signal handler, on a
 // tiny stack or in the middle of malloc, so the sampler is the safer place for the report. If that
@@ -14,13 +30,7 @@ void sampler_wake(void);
 // does the work.
 void sampler_finish(void (*last)(void));
 
-// Runs `work` on a passing thread with its own descriptors, so that the files it opens cannot be
-// confused with the program's. For the sampler.
-void sampler_run_apart(void (*work)(void));
-
-// The sampler must end once it is alone. It watches for that if the main thread has exited, or
-// could do so unseen.
-enum main_thread { MAIN_WATCHED, MAIN_UNSEEN, MAIN_EXITED };
-void sampler_note_main(enum main_thread state);
+// Makes a thread in the way that the sampler's is made. False on failure.
+bool sampler_make_thread(pthread_t *thread, void *(*body)(void *));
 
 #endif

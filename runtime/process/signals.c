@@ -6,6 +6,7 @@
 
 #include "base/atomic.h"
 #include "base/platform.h"
+#include "process/apart.h"
 #include "process/report.h"
 #include "process/sampler.h"
 #include "process/settings.h"
@@ -60,7 +61,7 @@ void signals_serve(void) {
   uint32_t request = LOAD(asked);
   if (request == served)
     return;
-  sampler_run_apart(report_everywhere);
+  sampler_run_apart(report_everywhere, APART_STANDARD);
   RELEASE(served, request);
   platform_wake(&served);
 }

@@ -3,9 +3,10 @@
 // None is a cancellation point.
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
@@ -99,6 +100,15 @@ int OWN(sched_getaffinity)(pid_t thread, size_t size, cpu_set_t *cpus) {
 // libc's is quicker than a system call where it can be.
 int OWN(sched_getcpu)(void) {
   return platform_is_shut_out() ? -1 : HOST(sched_getcpu)();
+}
+
+char *OWN(getcwd)(char *path, size_t size) {
+  char *room = path ? path : malloc(size = PATH_MAX);
+  if (room && CALL(SYS_getcwd, room, size) > 0 && *room == '/')
+    return room;
+  if (!path)
+    free(room);
+  return NULL;
 }
 
 int OWN(isatty)(int descriptor) {

@@ -9,8 +9,8 @@
 #include "features/trace/trace_file.h"
 #include "features/trace/trace_note.h"
 #include "features/trace/trace_runs.h"
+#include "process/apart.h"
 #include "process/output.h"
-#include "process/sampler.h"
 #include "process/settings.h"
 
 enum { COLLECT_NS = 5000000, WRITE_NS = 20000000, SWEEP_NS = 1000000000 };
@@ -26,30 +26,10 @@ static void start_log(void) {
   write_ns = 0;
 }
 
-static void *do_nothing(void *unused) {
-  return unused;
-}
-
-// libc calls malloc for a new thread, unless it can reuse one that has ended. So two end here, on
-// the program's thread: one for the sampler, and one for the threads that it writes on.
-static void prepare_threads(void) {
-  sigset_t all, mask;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &mask);
-  pthread_t threads[2];
-  int count = 0;
-  while (count < 2 && pthread_create(&threads[count], NULL, do_nothing, NULL) == 0)
-    count++;
-  pthread_sigmask(SIG_SETMASK, &mask, NULL);
-  while (count)
-    pthread_join(threads[--count], NULL);
-}
-
 void trace_start(void) {
   if (!settings.trace_path)
     return;
   start_log();
-  prepare_threads();
   trace_setting.is_on = trace_queue_initialize();
   if (!trace_setting.is_on)
     output_warn("there is no memory for PROF_TRACE, so no events are logged.");
@@ -94,7 +74,7 @@ uint64_t trace_serve(uint64_t system_ns) {
     trace_runs_flush();
   collector_unlock();
   if (is_due && encoder_output->size) {
-    sampler_run_apart(write_output);
+    sampler_run_apart(write_output, APART_STANDARD);
     write_ns = system_ns + WRITE_NS;
   }
   return system_ns + COLLECT_NS;

@@ -1,0 +1,108 @@
+#include "process/disguise.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/statfs.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "abi/host_calls.h"
+#include "process/apart.h"
+#include "process/lifecycle.h"
+#include "process/output.h"
+#include "process/sampler.h"
+#include "process/sandbox.h"
+
+static bool is_own_thread(DIR *folder, const char *name) {
+  if (*name < '1' || *name > '9' || !lifecycle_is_profiling())
+    return false;
+  int saved = errno;
+  long id = strtol(name, NULL, 10);
+  struct statfs system;
+  bool is_own = (id == sampler_id() || id == apart_last_thread()) &&
+                syscall(SYS_fstatfs, dirfd(folder), &system) == 0 &&
+                system.f_type == PROC_SUPER_MAGIC;
+  errno = saved;
+  return is_own;
+}
+
+// A program lists /proc/self/task to check that it is alone, or to signal each thread and wait for
+// its answer, which the sampler would never give.
+static struct dirent *read_entry(DIR *folder) {
+  __typeof__(readdir) *real = (__typeof__(real))divert_take().function;
+  struct dirent *entry = real(folder);
+  while (entry && is_own_thread(folder, entry->d_name))
+    entry = real(folder);
+  return entry;
+}
+
+// GoogleTest's macros make a DeathTest and at once call its virtual AssumeRole, which counts the
+// threads, starts the child, and returns in both. For that one call the object has a copy of its
+// table of virtual functions. This is that table, as the Itanium C++ ABI lays it out.
+struct death_test;
+struct death_test_table {
+  void *offset_to_top, *type_info;
+  void *destructors[2];
+  int (*assume_role)(struct death_test *);
+  void *wait, *passed, *abort;
+};
+struct death_test {
+  void **methods; // points at `destructors`
+};
+
+static const struct death_test_table *real_table; // death tests are run one at a time
+
+// All that the child writes to standard error is matched against a pattern.
+static int assume_role(struct death_test *test) {
+  enum { OVERSEE_TEST, EXECUTE_TEST };
+  test->methods = (void **)real_table->destructors;
+  sandbox_step_aside();
+  int role = real_table->assume_role(test);
+  if (role == EXECUTE_TEST)
+    output_keep_quiet();
+  sandbox_come_back();
+  return role;
+}
+
+static bool create_death_test(const char *statement, void *matcher, const char *file, int line,
+                              struct death_test **test) {
+  static struct death_test_table table;
+  __typeof__(create_death_test) *real = (__typeof__(real))divert_take().function;
+  if (!real(statement, matcher, file, line, test))
+    return false;
+  if (*test) {
+    real_table = (const void *)((*test)->methods - 2);
+    table = *real_table;
+    table.assume_role = assume_role;
+    (*test)->methods = table.destructors;
+  }
+  return true;
+}
+
+static void *loader_record;
+
+void disguise_start(void) {
+  Dl_info info;
+  dladdr1(&loader_record, &info, &loader_record, RTLD_DL_LINKMAP);
+}
+
+// dlopen takes its record of the runtime from the program's malloc, and the loader reads it after
+// the exit handlers. One that releases the whole heap is right that the program has no more use
+// for it, so that memory is left to go with the process.
+static int unmap(void *memory, size_t bytes) {
+  __typeof__(munmap) *real = (__typeof__(real))divert_take().function;
+  bool holds_record = loader_record && (uintptr_t)loader_record - (uintptr_t)memory < bytes;
+  return holds_record ? 0 : real(memory, bytes);
+}
+
+#define DEATH_TEST_CALL(name) {#name, (void *)create_death_test, NULL},
+
+const struct stand_in disguise_stand_ins[] = {{"readdir", (void *)read_entry, NULL},
+                                              {"readdir64", (void *)read_entry, NULL},
+                                              {"munmap", (void *)unmap, NULL},
+                                              PROF_DEATH_TEST_CALLS(DEATH_TEST_CALL){0}};

@@ -1,0 +1,156 @@
+#include "process/sandbox.h"
+
+#include <errno.h>
+#include <linux/nsfs.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include "abi/host_calls.h"
+#include "base/guest.h"
+#include "process/filter_probe.h"
+#include "process/lifecycle.h"
+#include "process/sampler.h"
+
+enum change { NO_CHANGE, PRIVILEGES, FILTER };
+
+// Both ABIs pass these arguments in general registers, so one type serves every function here.
+typedef long any_function(long, long, long, long, long, long, long);
+struct call {
+  any_function *function;
+  long arguments[7];
+};
+
+static void with_signals_held(void (*step)(void)) {
+  if (!lifecycle_is_profiling())
+    return;
+  struct guest guest;
+  guest_enter(&guest);
+  guest_hold_signals(NULL);
+  step();
+  guest_leave(&guest);
+}
+
+void sandbox_step_aside(void) {
+  with_signals_held(sampler_step_aside);
+}
+
+void sandbox_come_back(void) {
+  with_signals_held(sampler_come_back);
+}
+
+static long make(const struct call *call) {
+  const long *each = call->arguments;
+  return call->function(each[0], each[1], each[2], each[3], each[4], each[5], each[6]);
+}
+
+static bool installs_filter(const void *call) {
+  return (int)make(call) >= 0;
+}
+
+static long make_aside(const struct call *call, enum change change) {
+  if (change == NO_CHANGE)
+    return make(call);
+  sandbox_step_aside();
+  if (change == FILTER && lifecycle_is_profiling() && filter_probe_is_fatal(installs_filter, call))
+    lifecycle_shut_out();
+  long result = make(call);
+  sandbox_come_back();
+  return result;
+}
+
+static enum change change_by_prctl(int option, const long *rest) {
+  switch (option) {
+  case PR_SET_SECCOMP:
+    return rest[0] == SECCOMP_MODE_STRICT || rest[1] ? FILTER : NO_CHANGE;
+  case PR_CAP_AMBIENT:
+    return rest[0] == PR_CAP_AMBIENT_IS_SET ? NO_CHANGE : PRIVILEGES;
+  case PR_SET_KEEPCAPS:
+  case PR_SET_SECUREBITS:
+  case PR_SET_NO_NEW_PRIVS:
+  case PR_CAPBSET_DROP:
+    return PRIVILEGES;
+  default:
+    return NO_CHANGE;
+  }
+}
+
+// A thread whose children are to have another PID namespace can start no thread. So the sampler
+// stays for that, unless the call would then fail.
+static enum change change_by_namespaces(int flags, int needing_one_thread) {
+  bool stays = !flags || ((flags & CLONE_NEWPID) && !(flags & needing_one_thread));
+  return stays ? NO_CHANGE : PRIVILEGES;
+}
+
+static int namespace_type(int descriptor) {
+  int saved = errno;
+  int type = ioctl(descriptor, NS_GET_NSTYPE);
+  errno = saved;
+  return type;
+}
+
+static enum change change_by(long number, const long *arguments) {
+  enum { LANDLOCK_RESTRICT_SELF = 446, NEW_TIME = 0x80 }; // older headers lack them
+  int first = (int)arguments[0];
+  int second = (int)arguments[1];
+  switch (number) {
+  case SYS_prctl:
+    return change_by_prctl(first, arguments + 1);
+  case SYS_seccomp:
+    return first == SECCOMP_SET_MODE_STRICT || (first == SECCOMP_SET_MODE_FILTER && arguments[2])
+               ? FILTER
+               : NO_CHANGE;
+  case SYS_unshare:
+    return change_by_namespaces(first, CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND | CLONE_VM);
+  case SYS_setns:
+    return change_by_namespaces(second ? second : namespace_type(first),
+                                CLONE_NEWUSER | CLONE_NEWNS | NEW_TIME);
+  case SYS_chroot:
+  case SYS_pivot_root:
+  case SYS_capset:
+  case SYS_setuid:
+  case SYS_setgid:
+  case SYS_setreuid:
+  case SYS_setregid:
+  case SYS_setresuid:
+  case SYS_setresgid:
+  case SYS_setfsuid:
+  case SYS_setfsgid:
+  case SYS_setgroups:
+  case LANDLOCK_RESTRICT_SELF:
+    return PRIVILEGES;
+  default:
+    return NO_CHANGE;
+  }
+}
+
+static long change_privileges(long a, long b, long c, long d, long e, long f) {
+  struct call call = {(any_function *)divert_take().function, {a, b, c, d, e, f}};
+  return make_aside(&call, PRIVILEGES);
+}
+
+static long load_filter(long filter) {
+  struct call call = {(any_function *)divert_take().function, {filter}};
+  return make_aside(&call, FILTER);
+}
+
+static long call_by_name(long a, long b, long c, long d, long e) {
+  struct diversion diversion = divert_take();
+  struct call call = {(any_function *)diversion.function, {a, b, c, d, e}};
+  return make_aside(&call, change_by(*(const long *)diversion.detail, call.arguments));
+}
+
+static long call_by_number(long number, long a, long b, long c, long d, long e, long f) {
+  struct call call = {(any_function *)divert_take().function, {number, a, b, c, d, e, f}};
+  return make_aside(&call, change_by(number, call.arguments + 1));
+}
+
+#define PRIVILEGE_CALL(name) {#name, (void *)change_privileges, NULL},
+#define SANDBOX_CALL(name) {#name, (void *)call_by_name, &(const long){SYS_##name}},
+
+const struct stand_in sandbox_stand_ins[] = {{"seccomp_load", (void *)load_filter, NULL},
+                                             {"syscall", (void *)call_by_number, NULL},
+                                             PROF_PRIVILEGE_CALLS(PRIVILEGE_CALL)
+                                                 PROF_SANDBOX_CALLS(SANDBOX_CALL){0}};
