@@ -33,8 +33,11 @@ static int enter(int parent, const char *name, bool may_create, struct stat *sta
   const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
   int folder = openat(parent, name, flags);
   if (folder < 0 && errno == ENOENT && may_create) {
-    if (mkdirat(parent, name, S_IRWXU) != 0 && errno != EEXIST)
+    bool is_made = mkdirat(parent, name, S_IRWXU) == 0;
+    if (!is_made && errno != EEXIST)
       return -1;
+    if (is_made && fstatat(parent, name, status, 0) == 0 && (~status->st_mode & S_IRWXU))
+      fchmodat(parent, name, S_IRWXU, 0); // the program's umask would spoil it for all that follow
     folder = openat(parent, name, flags);
   }
   if (folder < 0 && errno == ENOTDIR && fstatat(parent, name, status, AT_SYMLINK_NOFOLLOW) == 0)
@@ -61,18 +64,19 @@ static size_t length_without_tail(const char *path) {
   return length;
 }
 
-int live_folder_open(const char *path, bool may_create) {
-  char name[PATH_MAX];
-  if (snprintf(name, sizeof name, "%.*s", (int)length_without_tail(path), path) >= PATH_MAX)
+int live_folder_open(const char *path, bool may_create, char found[PATH_MAX]) {
+  size_t length = length_without_tail(path);
+  if (length >= PATH_MAX - (2 * LIVE_NAME_BYTES))
     return refuse(-1, ENAMETOOLONG);
+  snprintf(found, PATH_MAX, "%.*s", (int)length, path);
   struct stat status;
-  int outer = enter(AT_FDCWD, name, may_create, &status);
+  int outer = enter(AT_FDCWD, found, may_create && strcmp(path, LIVE_DEFAULT_FOLDER) != 0, &status);
   if (outer < 0 || is_private(&status))
     return outer;
   if (!is_safe_to_share(&status))
     return refuse(outer, EPERM);
-  snprintf(name, sizeof name, "libprof-%u", (unsigned)geteuid());
-  int inner = enter(outer, name, may_create, &status);
+  snprintf(found + length, PATH_MAX - length, "/libprof-%u", (unsigned)geteuid());
+  int inner = enter(outer, found + length + 1, may_create, &status);
   refuse(outer, errno);
   return inner < 0 || is_private(&status) ? inner : refuse(inner, EPERM);
 }

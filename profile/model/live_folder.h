@@ -4,6 +4,7 @@
 
 #include "model/live_format.h"
 
+#include <limits.h>
 #include <stdbool.h>
 
 // In memory, so that a save never waits for a disk. Unlike XDG_RUNTIME_DIR, it is the same for a
@@ -15,8 +16,9 @@ bool live_is_off(const char *setting);
 
 // Opens the folder that holds this user's live files: `path` itself if it is the user's and closed
 // to all others, or else libprof-UID within it. Returns -1 with errno: ELOOP for a link, and EPERM
-// for a folder that another user could tamper with.
-int live_folder_open(const char *path, bool may_create);
+// for a folder that another user could tamper with. `found` gets the path of the one that it
+// opened.
+int live_folder_open(const char *path, bool may_create, char found[PATH_MAX]);
 
 // Says in words why that failed.
 const char *live_folder_refusal(int error);

@@ -20,7 +20,8 @@
 // The warning in figures that were saved before the process's end.
 #define LIVE_WARNING_CODE "cut_short"
 
-// `prof run` sets this to a number of its own, by which it knows its descendants' files.
+// `prof run` sets this to a number of its own, by which it knows its descendants' files. The
+// low 32 bits are its pid.
 #define LIVE_RUNNER_VARIABLE "PROF_RUN_ID"
 
 enum {

@@ -31,18 +31,20 @@ static char *folder_setting(void) {
 // It is opened anew each time, since it may come and go while a server runs.
 static int open_folder(void) {
   char *path = folder_setting();
-  int folder = live_is_off(path) ? -1 : live_folder_open(path, false);
+  char found[PATH_MAX];
+  int folder = live_is_off(path) ? -1 : live_folder_open(path, false, found);
   free(path);
   return folder;
 }
 
 char *live_files_obstacle(void) {
   char *path = folder_setting();
+  char found[PATH_MAX];
   char *obstacle = NULL;
   int folder = -1;
   if (live_is_off(path))
     obstacle = must_copy("PROF_LIVE is off");
-  else if ((folder = live_folder_open(path, false)) >= 0)
+  else if ((folder = live_folder_open(path, false, found)) >= 0)
     close(folder);
   else if (errno != ENOENT)
     obstacle = must_format("cannot use %s for PROF_LIVE: %s", path, live_folder_refusal(errno));

@@ -22,13 +22,20 @@ static void check_folder(void) {
     fail("%s", obstacle);
 }
 
+// The pid that a shell gives for `prof run PROGRAM &` stands for that program.
+static bool has_pid(const struct live_file *file, uint64_t pid) {
+  const struct live_header *header = &file->header;
+  return header->identity.pid == pid ||
+         ((uint32_t)header->runner == pid && file->state == LIVE_RUNNING && !header->flags);
+}
+
 // Opens the newest file with that pid or, for 0, of a process that has ended.
 static bool open_newest(uint64_t pid, struct live_file *file) {
   struct live_list list = live_files_list();
   const struct live_file *newest = NULL;
   for (size_t i = 0; i < list.count; i++) {
     const struct live_file *each = &list.files[i];
-    bool is_meant = pid ? each->header.identity.pid == pid : each->state != LIVE_RUNNING;
+    bool is_meant = pid ? has_pid(each, pid) : each->state != LIVE_RUNNING;
     if (is_meant && (!newest || each->saved_unix_ms >= newest->saved_unix_ms))
       newest = each;
   }
