@@ -14,6 +14,7 @@
 #include "core/frame.h"
 #include "features/devices/kernel.h"
 #include "features/lines/lines.h"
+#include "features/live/live.h"
 #include "features/metrics/metric.h"
 #include "features/metrics/metric_list.h"
 #include "features/trace/trace_writer.h"
@@ -22,6 +23,7 @@
 #include "process/output.h"
 #include "process/report.h"
 #include "process/sampler.h"
+#include "process/saving.h"
 #include "process/settings.h"
 #include "process/signals.h"
 #include "process/snapshot.h"
@@ -91,6 +93,7 @@ static void after_fork_in_child(void) {
   kernel_forget_all();
   billing_reset();
   trace_note_fork();
+  live_note_fork();
   sampler_initialize();
   if (!timeline.interval_ns) // the parent had no sampler, as after it made a PID namespace
     STORE(timeline.interval_ns, (uint64_t)(1e9 / collector_rate_hz));
@@ -165,6 +168,7 @@ static bool start(void) {
     lines_initialize(settings.rate_hz);
   thread_register();
   metric_list_start();
+  saving_start();
   sampler_initialize();
   collector_lock();
   sampler_start();
@@ -224,7 +228,7 @@ void lifecycle_conclude(void) {
   collector_stop();
   collector_unlock();
   guest_leave(&guest);
-  report_everywhere();
+  saving_finish(!report_everywhere());
 }
 
 // Strict mode forbids even the cycle counter, so the calling thread stops using its record.

@@ -107,24 +107,26 @@ void report_flush_program_output(void) {
   }
 }
 
-static void print_table(const struct profile *profile, int descriptor) {
+// Whether a table went where the user will see it, elsewhere as was asked, or nowhere.
+enum delivery { SHOWN, PUT_AWAY, LOST };
+
+static enum delivery print_table(const struct profile *profile, int descriptor) {
   FILE *stream = output_open_standard(descriptor);
-  if (stream) {
-    profile_write_table(profile, stream);
-    fclose(stream);
-  }
+  if (!stream)
+    return LOST;
+  bool is_written = profile_write_table(profile, stream) == 0;
+  return fclose(stream) == 0 && is_written ? SHOWN : LOST;
 }
 
-// Returns whether the table went where the user will see it. A file that fails falls back to that.
-static bool deliver_table(const struct profile *profile) {
+// A file that fails falls back to standard error.
+static enum delivery deliver_table(const struct profile *profile) {
   static bool has_warned;
   if (settings.report == REPORT_OFF || (settings.report == REPORT_DEFAULT && settings.rank > 0))
-    return false;
+    return PUT_AWAY;
   if (settings.report == REPORT_FILE &&
       save(profile, profile_write_table, settings.report_path, &has_warned) == 0)
-    return false;
-  print_table(profile, settings.report == REPORT_STDOUT ? STDOUT_FILENO : STDERR_FILENO);
-  return profile->pipelines[0].samples > 0; // or else it was one line, without the warnings
+    return PUT_AWAY;
+  return print_table(profile, settings.report == REPORT_STDOUT ? STDOUT_FILENO : STDERR_FILENO);
 }
 
 // These depend on what else the machine is doing, and mean little without the table.
@@ -133,13 +135,16 @@ static bool is_about_sampling(const char *code) {
          strcmp(code, warning_code(WARNING_STALLED_LOOPS)) == 0;
 }
 
-void report_everywhere(void) {
+bool report_everywhere(void) {
   trace_conclude();
+  enum delivery delivery = LOST;
   struct reporting reporting;
   const struct profile *profile = &reporting.profile;
   if (begin(&reporting)) {
     save_output(profile);
-    bool is_shown = deliver_table(profile);
+    delivery = deliver_table(profile);
+    // Without samples the table is one line, and has no warnings.
+    bool is_shown = delivery == SHOWN && profile->pipelines[0].samples > 0;
     for (size_t i = 0; !is_shown && i < profile->warning_count; i++)
       if (!is_about_sampling(profile->warnings[i].code))
         output_warn("%s", profile->warnings[i].text);
@@ -147,4 +152,5 @@ void report_everywhere(void) {
     output_warn("the profile could not be put together, for lack of memory.");
   }
   end(&reporting);
+  return delivery != LOST;
 }

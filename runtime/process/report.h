@@ -2,6 +2,7 @@
 #ifndef PROF_REPORT_H
 #define PROF_REPORT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 // prof_report, prof_save and prof_json.
@@ -9,9 +10,10 @@ int report_to_stream(FILE *stream);
 int report_save(const char *path);
 char *report_json(void);
 
-// As the environment asks: PROF_OUTPUT alone, or that and the table.
+// As the environment asks: PROF_OUTPUT alone, or that and the table. The second is false if a
+// table was wanted and had nowhere to go.
 void report_flush(void);
-void report_everywhere(void);
+bool report_everywhere(void);
 
 // At exit, on the program's thread: writes its buffered output, if the table shares that stream.
 void report_flush_program_output(void);

@@ -10,11 +10,13 @@
 
 #include "base/platform.h"
 #include "features/series/series_plan.h"
+#include "model/live_folder.h"
 #include "process/output.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-struct settings settings = {.rate_hz = 1000, .flush_ns = NEVER_NS, .rank = -1};
+struct settings settings = {
+    .rate_hz = 1000, .live_folder = LIVE_DEFAULT_FOLDER, .flush_ns = NEVER_NS, .rank = -1};
 
 struct unit {
   char name[8];
@@ -84,6 +86,24 @@ static bool parse_flush(const char *text) {
     return false;
   if (!settings.flush_ns)
     settings.flush_ns = NEVER_NS;
+  settings.names_flush = true;
+  return true;
+}
+
+// The program may change its working directory before the first save.
+static bool parse_live(const char *text) {
+  settings.live_folder = NULL;
+  settings.names_live_folder = true;
+  char here[PATH_MAX];
+  bool is_relative = *text != '/' && getcwd(here, sizeof here);
+  if (!live_is_off(text) && asprintf(&settings.live_folder, "%s%s%s", is_relative ? here : "",
+                                     is_relative ? "/" : "", text) < 0)
+    settings.live_folder = NULL;
+  return true;
+}
+
+static bool parse_runner(const char *text) {
+  settings.runner = strtoull(text, NULL, 10);
   return true;
 }
 
@@ -181,7 +201,9 @@ static const struct {
     {"PROF_OUTPUT", parse_output, NULL},
     {"PROF_TRACE", parse_trace, NULL},
     {"PROF_START", parse_start, "starting now. Give seconds, as in 2.5, or off."},
-    {"PROF_FLUSH", parse_flush, "saving at exit only. Give seconds, as in 10."},
+    {"PROF_FLUSH", parse_flush, "ignoring it. Give seconds, as in 10, or off."},
+    {"PROF_LIVE", parse_live, NULL},
+    {LIVE_RUNNER_VARIABLE, parse_runner, NULL},
     {"PROF_SIGNALS", parse_signals,
      "catching none. Choose from HUP, INT, QUIT, TERM, USR1 and USR2, as in INT,TERM."},
     {"PROF_LINES", parse_lines, "sampling no program counters. Give 1 or 0."},

@@ -13,12 +13,15 @@ extern struct settings {
   char *report_path;
   char *output_path; // null for none
   char *trace_path;  // likewise
+  char *live_folder; // null for no live file
   char *directory;   // where relative paths start; may be null
   uint64_t start_ns; // NEVER_NS: wait for prof_start
-  uint64_t flush_ns; // NEVER_NS: do not
+  uint64_t flush_ns; // NEVER_NS: do not, unless the output follows the live file
+  uint64_t runner;   // see LIVE_RUNNER_VARIABLE
   uint64_t signals;  // bit N: report on signal N
   int64_t rank;      // -1 outside MPI
   bool has_lines;
+  bool names_live_folder, names_flush; // the user set these
 } settings;
 
 void settings_read(void);

@@ -9,12 +9,14 @@
 #include "process/apart.h"
 #include "process/report.h"
 #include "process/sampler.h"
+#include "process/saving.h"
 #include "process/settings.h"
 
 enum { SIGNALS = 32, PATIENCE_SECONDS = 3 };
 
 static struct sigaction earlier[SIGNALS];
 static uint32_t asked, served;
+static bool is_dying, has_reported;
 
 // The interrupted code may hold a lock that the report needs, so the wait has an end.
 static void wait_for_report(uint32_t request) {
@@ -29,6 +31,8 @@ static void handle(int number, siginfo_t *info, void *context) {
   int saved = errno;
   const struct sigaction *next = &earlier[number];
   bool is_fatal = next->sa_handler == SIG_DFL && number != SIGUSR1 && number != SIGUSR2;
+  if (is_fatal)
+    RELEASE(is_dying, true);
   uint32_t request = FETCH_ADD(asked, 1) + 1;
   sampler_wake();
   if (is_fatal) {
@@ -57,11 +61,16 @@ void signals_install(void) {
   }
 }
 
+static void report(void) {
+  has_reported = report_everywhere();
+}
+
 void signals_serve(void) {
   uint32_t request = LOAD(asked);
   if (request == served)
     return;
-  sampler_run_apart(report_everywhere, APART_STANDARD);
+  if (sampler_run_apart(report, APART_STANDARD) && ACQUIRE(is_dying))
+    saving_finish(!has_reported);
   RELEASE(served, request);
   platform_wake(&served);
 }

@@ -1,0 +1,68 @@
+#include "process/saving.h"
+
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/guest.h"
+#include "features/live/live.h"
+#include "process/apart.h"
+#include "process/output.h"
+#include "process/sampler.h"
+#include "process/settings.h"
+#include "process/snapshot.h"
+
+static int known_confinement;
+
+static int confinement(void) {
+  return (2 * prctl(PR_GET_SECCOMP, 0, 0, 0, 0)) + prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0);
+}
+
+// A filter that profiled code installs is tried first, and a new sampler starts under it. One from
+// other code arrives unseen, and might kill the process for making a thread or a file.
+static bool is_newly_confined(void) {
+  return confinement() != known_confinement;
+}
+
+void saving_note_sampler(void) {
+  if (settings.live_folder)
+    known_confinement = confinement();
+}
+
+static void run_apart(void (*work)(void)) {
+  if (syscall(SYS_gettid) == sampler_id() && !is_newly_confined())
+    sampler_run_apart(work, APART_NONE);
+}
+
+// A stream must get one profile, not many. And with PROF_FLUSH, the user has said when to save.
+static char *following_path(void) {
+  if (!settings.output_path || settings.names_flush || is_newly_confined())
+    return NULL;
+  char *path = output_path(settings.output_path, true);
+  if (!path || !output_is_special(path))
+    return path;
+  free(path);
+  return NULL;
+}
+
+// The default folder is missing or read-only on some systems, where a warning would never end.
+static void complain(const char *cause) {
+  if (settings.names_live_folder)
+    output_warn("cannot keep figures in PROF_LIVE, %s: %s.", settings.live_folder, cause);
+}
+
+void saving_start(void) {
+  static const struct live_services services = {snapshot_take, run_apart, following_path,
+                                                output_write_file, complain};
+  live_start(settings.live_folder, settings.runner, &services);
+}
+
+// `prof run` prints a lost table. Otherwise PROF_OUTPUT has all that it would have shown.
+void saving_finish(bool is_table_lost) {
+  struct guest guest;
+  guest_enter(&guest);
+  if (live_has_begun() && !is_newly_confined())
+    live_exit(!is_table_lost || (settings.output_path && !settings.runner));
+  guest_leave(&guest);
+}
