@@ -30,6 +30,7 @@ static void survey_free(struct survey *survey) {
 struct plan placement_plan(const struct options *options, const struct fn_description *function) {
   struct plan plan = {0};
   struct survey survey = survey_create(function);
+  survey.options = options;
   const struct fn_source *source = &function->scopes[0].source;
   survey.is_dropped = source->mark == MARK_SKIP && feedback_drops(&options->feedback, source->name);
   survey_flow(&survey);

@@ -66,11 +66,13 @@ struct call_survey {
   struct known_call known;
   bool is_known;
   bool hands_off; // it starts a thread, a task or a loop on a pool
+  bool allocates; // it is an allocator's, which `memory` counts for the row of the token
   bool needs_row; // the token has to be right while it runs
   double work;
 };
 
 struct survey {
+  const struct options *options;
   const struct fn_description *fn;
   struct scope_survey *scopes;
   struct loop_survey *loops;

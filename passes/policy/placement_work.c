@@ -3,6 +3,7 @@
 // The estimate only has to tell "worth a token" from "not", so it saturates: no loop or callee
 // counts for more than WORK_LIMIT. Otherwise a collector behind three unlikely branches would make
 // every function that can allocate look large.
+#include "allocators.h"
 #include "placement_survey.h"
 
 #include "thread_calls.h"
@@ -87,11 +88,13 @@ static void survey_calls(struct survey *survey) {
     found->is_known = call->kind == FN_CALL_PLAIN && call->tail != FN_MUST_TAIL && call->callee &&
                       !call->defined && known_call_find(call->callee, &found->known);
     found->hands_off = hands_off(call);
+    found->allocates = call->callee && !call->defined && !stand_in_find(call->callee) &&
+                       stand_in_under(survey->options, call->callee);
     bool is_special = found->is_known || found->hands_off || call->kind == FN_CALL_FORK;
     bool matters = is_special || !survey->blocks[call->block].only_throws;
     found->work = matters ? work_of_call(call, is_special) : 0;
     found->needs_row = found->work >= WORK_FOR_TOKEN || call->kind == FN_CALL_TWICE ||
-                       (matters && may_write_tokens(call));
+                       found->allocates || (matters && may_write_tokens(call));
     if (!found->is_known && call->kind != FN_CALL_FORK)
       found->work /= discount;
     survey->blocks[call->block].work += found->work;
@@ -220,7 +223,8 @@ struct fn_summary survey_summary(const struct survey *survey) {
                                .only_throws = survey->only_throws};
   for (int i = 0; i < fn->call_count; i++) {
     const struct fn_call *call = &fn->calls[i];
-    summary.has_rows |= survey->calls[i].needs_row && may_write_tokens(call);
+    summary.has_rows |=
+        survey->calls[i].allocates || (survey->calls[i].needs_row && may_write_tokens(call));
     summary.hands_off |= survey->calls[i].hands_off && !has_row(survey, 0);
     summary.bounded &= call->tail == FN_NOT_TAIL || is_bounded(call);
   }
