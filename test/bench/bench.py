@@ -22,6 +22,7 @@ from peaks import peaks
 from prediction import predict
 from programs import COMPILERS, WORKLOADS, Bench
 from row_coverage import coverage
+from threaded_rows import stopwatch
 from trace_cost import section as trace
 from vectorised import vectorised
 from wall import rate, wall
@@ -34,6 +35,7 @@ SECTIONS = {
     "wall": wall,
     "rate": rate,
     "accuracy": accuracy,
+    "stopwatch": stopwatch,
     "memory": memory,
     "counters": counters,
     "coverage": coverage,

@@ -76,7 +76,7 @@ lint_ruff() {
 }
 
 lint_mypy() {
-  { sources '*.py' ':!test' && sources 'test/bench/*.py'; } |
+  { sources '*.py' ':!test' && sources 'test/bench/*.py' 'test/corpus/*.py'; } |
     xargs mypy --strict --no-error-summary --cache-dir "$build/mypy"
 }
 

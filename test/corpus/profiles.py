@@ -1,0 +1,94 @@
+"""A profile's tables as trees."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass
+class Row:
+    name: str
+    symbol: str
+    kind: str
+    self_ns: int
+    thread_ns: int
+    on_cpu: float | None  # the part of its own time, if the profile says
+    children: list["Row"] = field(default_factory=list)
+
+    @property
+    def total_ns(self) -> int:
+        return self.self_ns + sum(child.total_ns for child in self.children)
+
+    def outermost(self, name: str = "", kind: str = "", own_thread: bool = True) -> Iterator["Row"]:
+        """The rows of this name or kind that are not under another. A `thread` row holds what
+        another thread did, and is entered only if `own_thread` is false."""
+        if self.name == name or self.kind == kind:
+            yield self
+        elif self.kind != "thread" or not own_thread:
+            for child in self.children:
+                yield from child.outermost(name, kind, own_thread)
+
+
+@dataclass
+class Table:
+    """A pipeline, a group of threads, or a slice of either."""
+
+    fields: dict[str, Any]
+    root: Row = field(init=False)
+
+    def __post_init__(self) -> None:
+        rows: list[Row] = []
+        for each in self.fields["rows"]:
+            cpu = each.get("cpu")
+            on_cpu = cpu["running_ns"] / cpu["watched_ns"] if cpu and cpu["watched_ns"] else None
+            symbol = each.get("symbol") or each["name"]
+            times = each["self_ns"], each.get("thread_ns", 0)
+            rows.append(Row(each["name"], symbol, each["kind"], *times, on_cpu))
+            if each["parent"] >= 0:
+                rows[each["parent"]].children.append(rows[-1])
+        self.root = rows[0]
+
+    @property
+    def name(self) -> str:
+        return str(self.fields["name"])
+
+    @property
+    def wall_ns(self) -> int:
+        return int(self.fields["wall_ns"])
+
+    @property
+    def samples(self) -> float:
+        return max(1.0, float(self.fields.get("effective_samples", self.fields["samples"])))
+
+    def total_ns(self, name: str) -> int:
+        """What a stopwatch around this function's calls read, on the table's own threads."""
+        if self.root.name == name:
+            return self.wall_ns
+        return sum(row.total_ns for top in self.root.children for row in top.outermost(name))
+
+    def explained_ns(self, name: str) -> int:
+        """How long the table's own threads waited while another was in this function."""
+        waits = [row for top in self.root.children for row in top.outermost(kind="wait")]
+        others = [child for wait in waits for child in wait.children if child.kind == "thread"]
+        return sum(row.total_ns for each in others for row in each.outermost(name, "", False))
+
+    def interval(self, ns: float) -> tuple[float, float]:
+        """Wilson's 95% interval around a row's time, as the printed table gives it."""
+        share, z2 = min(1.0, ns / self.wall_ns), 1.96**2 / self.samples
+        half = math.sqrt(z2 * share * (1 - share) + z2**2 / 4)
+        low, high = ((share + z2 / 2 + sign * half) / (1 + z2) for sign in (-1, 1))
+        return low * self.wall_ns, high * self.wall_ns
+
+
+class Profile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        fields = json.loads(path.read_text(encoding="utf-8"))
+        self.process, *self.pipelines = (Table(each) for each in fields["pipelines"])
+        self.threads = [Table(each) for each in fields.get("threads", [])]
+
+    def threads_total_ns(self, name: str) -> int:
+        return sum(table.total_ns(name) for table in self.threads)
