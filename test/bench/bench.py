@@ -17,6 +17,7 @@ from gate import gate
 from halide import halide
 from heap_cost import memory
 from lines import lines
+from live_files import live
 from overhead import feedback, instructions, switched_off
 from peaks import peaks
 from prediction import predict
@@ -46,6 +47,7 @@ SECTIONS = {
     "trace": trace,
     "halide": halide,
     "footprint": footprint,
+    "live": live,
     "scale": scale,
     "gate": gate,
     "peaks": peaks,
