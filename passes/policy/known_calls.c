@@ -2,6 +2,7 @@
 // that are usually trivial (getc, printf, a level-1 BLAS routine) stay out.
 #include "known_calls.h"
 
+#include "abi/wait_calls.h"
 #include "devices.h"
 #include "thread_calls.h"
 
@@ -26,19 +27,11 @@ struct family {
 };
 
 static const struct family families[] = {
-    // Sleeps, locks and joins.
+    // Sleeps. Waits for other threads are in abi/wait_calls.h.
     {PROF_SITE_BLOCKED, LIBC, NULL,
      "sleep usleep nanosleep clock_nanosleep thrd_sleep pause sigsuspend sigwait sigwaitinfo "
      "sigtimedwait"},
-    {PROF_SITE_BLOCKED, LIBC, NULL,
-     "pthread_mutex_lock pthread_mutex_timedlock pthread_mutex_clocklock pthread_rwlock_rdlock "
-     "pthread_rwlock_wrlock pthread_rwlock_timedrdlock pthread_rwlock_timedwrlock "
-     "pthread_rwlock_clockrdlock pthread_rwlock_clockwrlock pthread_cond_wait "
-     "pthread_cond_timedwait pthread_cond_clockwait pthread_barrier_wait sem_wait sem_timedwait "
-     "sem_clockwait semop semtimedop mtx_lock mtx_timedlock cnd_wait cnd_timedwait"},
-    {PROF_SITE_JOIN, LIBC, NULL,
-     "pthread_join pthread_timedjoin_np pthread_clockjoin_np thrd_join"},
-
+    {PROF_SITE_BLOCKED, LIBC, NULL, "semop semtimedop"},
     // Files, sockets and child processes.
     {PROF_SITE_BLOCKED, LIBC, NULL,
      "read write pread pwrite readv writev preadv pwritev sendfile splice copy_file_range fsync "
@@ -46,29 +39,14 @@ static const struct family families[] = {
      "epoll_pwait epoll_pwait2 accept accept4 connect recv recvfrom recvmsg recvmmsg send sendto "
      "sendmsg sendmmsg getaddrinfo getnameinfo gethostbyname mq_receive mq_timedreceive mq_send "
      "mq_timedsend msgrcv msgsnd wait waitpid waitid wait3 wait4 system pclose"},
-    // Reading from a stream can wait for a user or a peer. libstdc++ waits on atomics by `syscall`.
-    {PROF_SITE_BLOCKED, LIBC, NULL, "fread fgets getline getdelim getchar syscall"},
+    // Reading from a stream can wait for a user or a peer.
+    {PROF_SITE_BLOCKED, LIBC, NULL, "fread fgets getline getdelim getchar"},
     {PROF_SITE_BLOCKED, EXACT, "scanf", "scanf __isoc99_scanf __isoc23_scanf"},
 
     // libstdc++, then libc++.
     {PROF_SITE_BLOCKED, PREFIX, "std::getline", "_ZSt7getlineIcSt11char_traits"},
-    {PROF_SITE_JOIN, EXACT, "std::thread::join", "_ZNSt6thread4joinEv _ZNSt3__16thread4joinEv"},
-    {PROF_SITE_BLOCKED, PREFIX, "std::condition_variable::wait",
-     "_ZNSt18condition_variable4waitE _ZNSt3__118condition_variable4waitE "
-     "_ZNSt3__118condition_variable15__do_timed_waitE"},
-    {PROF_SITE_JOIN, PREFIX, "std::future::wait",
-     "_ZNSt28__atomic_futex_unsigned_base19_M_futex_wait_untilE "
-     "_ZNSt28__atomic_futex_unsigned_base26_M_futex_wait_until_steadyE "
-     "_ZNSt3__117__assoc_sub_state4waitE _ZNSt3__117__assoc_sub_state10__sub_waitE "
-     "_ZNSt3__117__assoc_sub_state4copyE"},
     {PROF_SITE_BLOCKED, PREFIX, "std::this_thread::sleep_for",
      "_ZNSt11this_thread11__sleep_forE _ZNSt3__111this_thread9sleep_forE"},
-    {PROF_SITE_BLOCKED, EXACT, "std::mutex::lock",
-     "_ZNSt3__15mutex4lockEv _ZNSt3__115recursive_mutex4lockEv _ZNSt3__111timed_mutex4lockEv"},
-    {PROF_SITE_BLOCKED, EXACT, "std::shared_mutex::lock",
-     "_ZNSt3__119__shared_mutex_base4lockEv _ZNSt3__119__shared_mutex_base11lock_sharedEv"},
-    {PROF_SITE_BLOCKED, PREFIX, "std::atomic::wait", "_ZNSt3__120__libcpp_atomic_waitE"},
-
     {PROF_SITE_JOIN, PREFIX, "tbb::task_group::wait",
      "_ZN3tbb6detail2r14waitERNS0_2d112wait_context"},
 
@@ -81,11 +59,11 @@ static const struct family families[] = {
      "__kmpc_omp_taskwait __kmpc_end_taskgroup GOMP_taskwait GOMP_taskwait_depend "
      "GOMP_taskgroup_end GOMP_taskloop GOMP_taskloop_ull __kmpc_omp_wait_deps "
      "__kmpc_omp_taskwait_deps_51"},
-    {PROF_SITE_BLOCKED, EXACT, "omp critical",
-     "__kmpc_critical __kmpc_critical_with_hint GOMP_critical_start GOMP_critical_name_start"},
     {PROF_SITE_BLOCKED, EXACT, "omp ordered", "__kmpc_ordered GOMP_ordered_start"},
-    {PROF_SITE_BLOCKED, EXACT, "omp_set_lock", "omp_set_lock omp_set_lock_"},
-    {PROF_SITE_BLOCKED, EXACT, "omp_set_nest_lock", "omp_set_nest_lock omp_set_nest_lock_"},
+
+    // Fibers. Nearly any call into Boost.Fiber may run its scheduler.
+    {PROF_SITE_SWITCH, EXACT, NULL, "swapcontext jump_fcontext ontop_fcontext"},
+    {PROF_SITE_SWITCH, PREFIX, "fiber switch", "_ZN5boost6fibers"},
 
     // Devices. The first row that matches wins, so longer prefixes come first.
     {PROF_SITE_OFFLOAD, PREFIX, "omp target update", "__tgt_target_data_update GOMP_target_update"},
@@ -134,9 +112,23 @@ static const struct family families[] = {
 };
 
 static const struct stand_in stand_ins[] = {
-    {"swapcontext", "swapcontext"},
     {"fork", "fork"},
+    {"pthread_setname_np", "pthread_setname_np"},
 };
+
+#define WAIT(symbol, row, kind, ...) {{symbol, row}, PROF_SITE_##kind},
+#define WAKE(symbol, ...) {{symbol, "wake"}, PROF_SITE_LIBRARY},
+static const struct wait_call {
+  struct stand_in stand_in;
+  enum prof_site_kind kind;
+} wait_calls[] = {WAIT_CALLS(WAIT, WAKE)};
+
+static const struct wait_call *wait_call_find(const char *symbol) {
+  for (size_t i = 0; i < sizeof wait_calls / sizeof *wait_calls; i++)
+    if (strcmp(symbol, wait_calls[i].stand_in.symbol) == 0)
+      return &wait_calls[i];
+  return NULL;
+}
 
 static const struct team_fork team_forks[] = {
     {"__kmpc_fork_call", TEAM_FORK_VARIADIC, 2, false, false},
@@ -237,7 +229,7 @@ static bool find_in_family(const struct family *family, struct span stem, struct
   for (const char *rest = family->words; *rest; rest += *rest == ' ') {
     struct span word = {rest, (size_t)(strchrnul(rest, ' ') - rest)};
     if (stands_for(family->spelling, stem, word)) {
-      call->kind = family->kind;
+      *call = (struct known_call){.kind = family->kind};
       name_row(family, stem, word, call);
       return true;
     }
@@ -247,6 +239,12 @@ static bool find_in_family(const struct family *family, struct span stem, struct
 }
 
 bool known_call_find(const char *symbol, struct known_call *call) {
+  const struct wait_call *wait = wait_call_find(symbol);
+  if (wait && wait->kind != PROF_SITE_LIBRARY) {
+    *call = (struct known_call){wait->kind, .is_stand_in = true};
+    (void)snprintf(call->name, sizeof call->name, "%s", wait->stand_in.name);
+    return true;
+  }
   struct span whole = {symbol, strlen(symbol)};
   for (size_t i = 0; i < sizeof families / sizeof *families; i++)
     if (find_in_family(&families[i], whole, call))
@@ -258,7 +256,8 @@ const struct stand_in *stand_in_find(const char *symbol) {
   for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++)
     if (strcmp(symbol, stand_ins[i].symbol) == 0)
       return &stand_ins[i];
-  const struct stand_in *found = thread_call_find(symbol);
+  const struct wait_call *wait = wait_call_find(symbol);
+  const struct stand_in *found = wait ? &wait->stand_in : thread_call_find(symbol);
   return found ? found : device_stand_in_find(symbol);
 }
 

@@ -16,6 +16,7 @@ extern "C" {
 struct known_call {
   enum prof_site_kind kind;
   char name[48];
+  bool is_stand_in; // its stand-in makes the row, so it needs no hooks around it
 };
 
 // `symbol` is the linker's name. Returns false, and leaves `call` alone, for any other function.

@@ -342,7 +342,7 @@ void survey_steps(const struct survey *survey, struct plan *plan) {
     int scope = fn->calls[i].scope;
     if (fn->calls[i].kind == FN_CALL_FORK)
       plan_fork(&planner, i, scope == FN_NONE ? 0 : survey->scopes[scope].row);
-    else if (survey->calls[i].is_known)
+    else if (survey->calls[i].is_known && !survey->calls[i].known.is_stand_in)
       plan_known_call(&planner, i);
   }
   plan->steps = planner.steps.steps;

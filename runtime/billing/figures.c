@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "billing/billing.h"
 #include "billing/books.h"
 #include "billing/count_figures.h"
 #include "billing/groups.h"
 #include "billing/slow.h"
+#include "billing/table.h"
 #include "core/parameter.h"
 #include "features/counters/sum_figures.h"
 #include "features/heap/stack_frame.h"
@@ -59,8 +59,9 @@ static enum row_kind kind_of(const struct row *row) {
       [PROF_SITE_BLOCKED] = ROW_WAIT,      [PROF_SITE_JOIN] = ROW_WAIT,
       [PROF_SITE_IDLE] = ROW_WAIT,         [PROF_SITE_OFFLOAD] = ROW_OFFLOAD,
       [LABEL_SUSPENDED] = ROW_SUSPENDED,   [LABEL_UNSAMPLED] = ROW_UNSAMPLED,
-      [LABEL_POOL_BUSY] = ROW_POOL_BUSY};
-  return row->parent ? kinds[row->label->kind] : ROW_FUNCTION;
+      [LABEL_POOL_BUSY] = ROW_POOL_BUSY,   [PROF_SITE_SPIN] = ROW_WAIT,
+      [LABEL_THREAD] = ROW_THREAD};
+  return row->parent || row->label->kind == LABEL_THREAD ? kinds[row->label->kind] : ROW_FUNCTION;
 }
 
 // The rows that have time or counts, with their ancestors, parents first. Each has its `index` set.
@@ -101,6 +102,13 @@ static bool describe_row(const struct row *row, struct profile_row *out) {
   return out->name && out->symbol && (out->file || !label->file);
 }
 
+// The watched time is that of as many equally weighted checks as would tell as much.
+static void put_cpu(struct cpu_share cpu, uint64_t *watched_ns, uint64_t *running_ns) {
+  double ns_per_weight = cpu.checked ? (double)timeline.interval_ns * cpu.checked / cpu.squares : 0;
+  *watched_ns = (uint64_t)(cpu.checked * ns_per_weight);
+  *running_ns = (uint64_t)(cpu.running * ns_per_weight);
+}
+
 // Rounds the running sum and not each row, so that they add up to the nanosecond.
 static void put_self_times(const struct ledger *total, uint64_t rows_ns,
                            struct profile_pipeline *out) {
@@ -118,6 +126,7 @@ static void put_self_times(const struct ledger *total, uint64_t rows_ns,
     given_ns = reached_ns;
     row->thread_ns = (uint64_t)(cell->billed.thread_ns + 0.5);
     row->samples = cell->samples;
+    put_cpu(cell->cpu, &row->watched_ns, &row->running_ns);
     if (row->self_ns > largest->self_ns)
       largest = row;
   }
@@ -131,7 +140,7 @@ static bool put_rows(struct row *root, const struct ledger *total, uint64_t rows
   struct row_order order = {0};
   bool is_whole = order_row(&order, root);
   for (uint32_t i = 0; is_whole && i < total->capacity; i++)
-    if (total->cells[i].billed.wall_ns > 0)
+    if (total->cells[i].billed.wall_ns > 0 || total->cells[i].billed.thread_ns > 0)
       is_whole = order_row(&order, total->cells[i].row);
   const struct count *count = sheet ? ACQUIRE(sheet->counts) : NULL;
   for (; is_whole && count; count = count->next)
@@ -154,10 +163,10 @@ static bool put_rows(struct row *root, const struct ledger *total, uint64_t rows
   return is_whole;
 }
 
-static bool put_ledger(const struct pipeline *pipeline, struct ledger *total, uint64_t rows_ns,
-                       bool is_slice, struct profile_pipeline *out) {
-  struct row *root = row_root(pipeline->label);
-  out->name = strdup(pipeline->label->name);
+static bool put_ledger(const struct label *label, struct ledger *total, uint64_t rows_ns,
+                       const struct pipeline *counted, struct profile_pipeline *out) {
+  struct row *root = row_root(label);
+  out->name = out->name ? out->name : strdup(label->name);
   if (!root || !out->name)
     return false;
   struct row *unsampled = row_child(root, &label_unsampled);
@@ -166,8 +175,9 @@ static bool put_ledger(const struct pipeline *pipeline, struct ledger *total, ui
   if (missed_ns >= 0.75 + ((double)rows_ns * 1e-12))
     ledger_bill(total, unsampled, (struct amount){missed_ns, missed_ns}, 0);
   out->samples = total->ticks;
+  put_cpu(total->cpu, &out->watched_ns, &out->running_ns);
   out->effective_samples = ledger_effective_samples(total);
-  if (!put_rows(root, total, rows_ns, is_slice ? NULL : pipeline, out))
+  if (!put_rows(root, total, rows_ns, counted, out))
     return false;
   profile_derive(out);
   return true;
@@ -176,7 +186,7 @@ static bool put_ledger(const struct pipeline *pipeline, struct ledger *total, ui
 bool figures_put_slice(const struct pipeline *pipeline, struct ledger *total, uint64_t rows_ns,
                        struct profile_pipeline *out) {
   ledger_trim(total, SLICE_ROWS);
-  return put_ledger(pipeline, total, rows_ns, true, out);
+  return put_ledger(pipeline->label, total, rows_ns, NULL, out);
 }
 
 bool figures_put_samples(const struct pipeline *pipeline, const struct slice *samples,
@@ -188,11 +198,8 @@ bool figures_put_samples(const struct pipeline *pipeline, const struct slice *sa
   return is_whole;
 }
 
-static void add_process(uint64_t wall_ns, struct ledger *total) {
-  const struct ledger *parts[] = {series_earlier_process(), billing_process_ledger()};
-  double sampled_ns = parts[0]->wall_ns + parts[1]->wall_ns;
-  for (int i = 0; sampled_ns > 0 && i < 2; i++)
-    ledger_add(total, parts[i], (double)wall_ns / sampled_ns);
+static double process_scale(uint64_t process_ns) {
+  return process_ledger.wall_ns > 0 ? (double)process_ns / process_ledger.wall_ns : 0;
 }
 
 static bool put_samples(const struct pipeline *pipeline, const struct durations *sum,
@@ -202,10 +209,10 @@ static bool put_samples(const struct pipeline *pipeline, const struct durations 
     wall_ns[i / HISTOGRAM_STEPS] += sum->buckets[i].wall_ns;
   struct ledger total = {0};
   if (out->process)
-    add_process(out->wall_ns, &total);
+    ledger_add(&total, &process_ledger, process_scale(out->wall_ns));
   else
     books_total(pipeline, wall_ns, &total);
-  bool is_whole = put_ledger(pipeline, &total, out->wall_ns, false, out);
+  bool is_whole = put_ledger(pipeline->label, &total, out->wall_ns, pipeline, out);
   ledger_clear(&total);
   return is_whole;
 }
@@ -241,4 +248,60 @@ bool figures_of(const struct pipeline *pipeline, uint64_t process_ns,
                   put_slices(pipeline, sum, out) && metric_figures(pipeline, out);
   free(sum);
   return is_whole;
+}
+
+static char *thread_table_name(const struct thread_group *group) {
+  const struct thread_table *table = group->table;
+  size_t size = strlen(group->start->name) + sizeof table->name + sizeof " (*)";
+  char *name = malloc(size);
+  if (name)
+    snprintf(name, size, *table->name ? "%s (%s%s)" : "%s", group->start->name, table->name,
+             table->has_other_names ? "*" : "");
+  return name;
+}
+
+// No clock is read for a thread's life, so it is scaled as the process's samples are. A thread that
+// is too short to be seen is counted at its start.
+static bool put_threads(const struct thread_group *group, uint64_t process_ns,
+                        struct profile_pipeline *out) {
+  struct ledger total = {0};
+  ledger_add(&total, &group->table->ledger, process_scale(process_ns));
+  uint64_t started = LOAD(group->started);
+  out->runs = out->thread_count =
+      started > group->table->seen_threads ? started : group->table->seen_threads;
+  out->wall_ns = (uint64_t)total.wall_ns;
+  out->name = thread_table_name(group);
+  bool is_whole = out->name && put_ledger(&group->label, &total, out->wall_ns, NULL, out);
+  ledger_clear(&total);
+  return is_whole;
+}
+
+static double cpu_ns_of(const struct profile_pipeline *table) {
+  return table->watched_ns
+             ? (double)table->wall_ns * (double)table->running_ns / (double)table->watched_ns
+             : 0;
+}
+
+static int compare_busiest_first(const void *left, const void *right) {
+  const struct profile_pipeline *a = left;
+  const struct profile_pipeline *b = right;
+  if (cpu_ns_of(a) != cpu_ns_of(b))
+    return cpu_ns_of(a) > cpu_ns_of(b) ? -1 : 1;
+  return strcmp(a->name, b->name);
+}
+
+bool figures_of_threads(uint64_t process_ns, struct profile *out) {
+  const struct thread_group *first = thread_group_list();
+  size_t count = 0;
+  for (const struct thread_group *group = first; group; group = group->next)
+    count++;
+  if (!(out->thread_tables = calloc(count + 1, sizeof *out->thread_tables)))
+    return false;
+  for (const struct thread_group *group = first; group; group = group->next)
+    if (group->table && group->table->ledger.ticks &&
+        !put_threads(group, process_ns, &out->thread_tables[out->thread_table_count++]))
+      return false;
+  qsort(out->thread_tables, out->thread_table_count, sizeof *out->thread_tables,
+        compare_busiest_first);
+  return true;
 }

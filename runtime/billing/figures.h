@@ -10,6 +10,9 @@
 // Fills in a zeroed `out`; false without memory. `process_ns` is the wall time of the process.
 bool figures_of(const struct pipeline *pipeline, uint64_t process_ns, struct profile_pipeline *out);
 
+// Gives a profile its tables of threads, the busiest first. False without memory.
+bool figures_of_threads(uint64_t process_ns, struct profile *out);
+
 // True if it has finished a run or a query.
 bool figures_exist(const struct pipeline *pipeline);
 

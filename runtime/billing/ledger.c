@@ -39,32 +39,69 @@ static struct cell *cell_of(struct ledger *ledger, struct row *row) {
   return cell;
 }
 
-static void add(struct amount *to, struct amount amount, double scale) {
-  to->wall_ns += amount.wall_ns * scale;
-  to->thread_ns += amount.thread_ns * scale;
-}
-
 void ledger_bill(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples) {
   struct cell *cell = cell_of(ledger, row);
   if (cell) {
-    add(&cell->billed, amount, 1);
+    amount_add(&cell->billed, amount, 1);
     cell->samples += samples;
   }
 }
 
-void ledger_owe(struct ledger *ledger, struct row *stratum, struct amount amount) {
+static void ledger_owe(struct ledger *ledger, struct row *stratum, struct amount amount) {
   struct cell *cell = cell_of(ledger, stratum);
   if (cell)
-    add(&cell->owed, amount, 1);
+    amount_add(&cell->owed, amount, 1);
 }
 
-void ledger_see(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples) {
+static void ledger_see(struct ledger *ledger, struct row *row, struct amount amount,
+                       uint64_t samples) {
   struct cell *cell = cell_of(ledger, row);
   if (cell) {
-    add(&cell->seen, amount, 1);
+    amount_add(&cell->seen, amount, 1);
     cell->samples += samples;
     cell->is_work = true;
   }
+}
+
+// Counts a part of a sample of this weight.
+static void weights_count(struct weights *weights, double part_ns, double weight_ns) {
+  weights->sum_ns += part_ns;
+  weights->squares += part_ns * weight_ns;
+}
+
+// The threads of one round may all be doing alike, so together they are worth one sample at most.
+void ledger_post(struct ledger *ledger, struct row *row, const struct posting *posting) {
+  struct amount amount = posting->amount;
+  struct cell *cell = posting->cpu.weight ? cell_of(ledger, row) : NULL;
+  if (cell)
+    cpu_share_count(&cell->cpu, posting->cpu);
+  if (posting->is_due && !posting->is_work)
+    ledger_bill(ledger, row, amount, (uint64_t)posting->threads * posting->ticks);
+  if (posting->is_due && posting->is_work) {
+    ledger_owe(ledger, row->stratum, amount);
+    weights_count(&ledger->work, amount.wall_ns, posting->weight_ns / posting->ticks);
+  }
+  if (posting->is_look && posting->is_work) {
+    ledger_see(ledger, row, amount, posting->threads);
+    weights_count(&ledger->looks, amount.wall_ns,
+                  amount.wall_ns > posting->weight_ns ? amount.wall_ns : posting->weight_ns);
+  }
+}
+
+// Less than a nanosecond is the dust of rounding, which would keep a row in the table.
+static double take(double *from_ns, double ns) {
+  double part = ns > *from_ns + 1 ? *from_ns / ns : 1;
+  *from_ns = *from_ns - ns >= 1 ? *from_ns - ns : 0;
+  return part;
+}
+
+double ledger_take(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples) {
+  struct cell *cell = ledger->capacity ? probe(ledger, row) : NULL;
+  if (!cell || !cell->row)
+    return 0;
+  cell->samples -= samples < cell->samples ? samples : cell->samples;
+  take(&cell->billed.thread_ns, amount.thread_ns);
+  return take(&cell->billed.wall_ns, amount.wall_ns);
 }
 
 void ledger_count_ticks(struct ledger *ledger, double weight_ns, uint64_t ticks) {
@@ -88,7 +125,7 @@ static void pay(struct ledger *ledger, bool by_looks) {
   for (uint32_t i = 0; i < ledger->capacity; i++) {
     struct cell *stratum = debtor(ledger, &ledger->cells[i], by_looks, &claim);
     if (stratum)
-      add(&stratum->claims, claim, 1);
+      amount_add(&stratum->claims, claim, 1);
   }
   for (uint32_t i = 0; i < ledger->capacity; i++) {
     struct cell *cell = &ledger->cells[i];
@@ -129,7 +166,7 @@ void ledger_close(struct ledger *ledger, struct row *unsampled) {
   for (uint32_t i = 0; i < ledger->capacity; i++) {
     struct cell *cell = &ledger->cells[i];
     if (cell->row)
-      add(cell->row->parent ? &cell->billed : &unseen, cell->owed, 1);
+      amount_add(cell->row->parent ? &cell->billed : &unseen, cell->owed, 1);
     cell->owed = (struct amount){0};
   }
   if (unseen.wall_ns > 0)
@@ -141,14 +178,21 @@ static void add_weights(struct weights *to, struct weights from, double scale) {
   to->squares += from.squares * scale * scale;
 }
 
+static void add_cpu(struct cpu_share *to, struct cpu_share from) {
+  to->checked += from.checked;
+  to->running += from.running;
+  to->squares += from.squares;
+}
+
 static void add_cell(struct ledger *to, struct row *row, const struct cell *source, double scale) {
   struct cell *cell = cell_of(to, row);
   if (!cell)
     return;
   cell->samples += source->samples;
-  add(&cell->billed, source->billed, scale);
-  add(&cell->seen, source->seen, scale);
-  add(&cell->owed, source->owed, scale);
+  amount_add(&cell->billed, source->billed, scale);
+  amount_add(&cell->seen, source->seen, scale);
+  amount_add(&cell->owed, source->owed, scale);
+  add_cpu(&cell->cpu, source->cpu);
   cell->is_work |= source->is_work;
 }
 
@@ -159,6 +203,7 @@ void ledger_add(struct ledger *to, const struct ledger *from, double scale) {
   to->wall_ns += from->wall_ns * scale;
   to->squares += from->squares * scale * scale;
   to->ticks += from->ticks;
+  add_cpu(&to->cpu, from->cpu);
   to->spare_looks += from->spare_looks;
   add_weights(&to->work, from->work, scale);
   add_weights(&to->looks, from->looks, scale);

@@ -6,19 +6,35 @@
 // was in. Which row it works in is known only when the sampler looks, a little later, and when that
 // is may depend on whether the thread blocks, but not on its row.
 //
-// So a due tick bills a wait to its row, and work only to its stratum: the enclosing parallel row
-// or the root, which then owes it. Looks say how a stratum's work is spread, and every few dozen
-// ticks its debt is paid out in those proportions. When the sampler is on time, the two coincide.
+// So a due tick bills a wait to its row, and work only to its stratum: the enclosing parallel or
+// thread row or the root, which then owes it. Looks say how a stratum's work is spread, and every
+// few dozen ticks its debt is paid out in those proportions. When the sampler is on time, the two
+// coincide.
 #ifndef PROF_LEDGER_H
 #define PROF_LEDGER_H
 
 #include <stdbool.h>
 
 #include "billing/row.h"
+#include "sampler/census.h"
 
 // Wall time, split among threads, and the thread time behind it.
 struct amount {
   double wall_ns, thread_ns;
+};
+
+static inline struct amount amount_times(struct amount amount, double scale) {
+  return (struct amount){amount.wall_ns * scale, amount.thread_ns * scale};
+}
+
+static inline void amount_add(struct amount *to, struct amount amount, double scale) {
+  to->wall_ns += amount.wall_ns * scale;
+  to->thread_ns += amount.thread_ns * scale;
+}
+
+// Of the weights of some checks against the CPU clock; see cpu_check.h.
+struct cpu_share {
+  double checked, running, squares;
 };
 
 struct cell {
@@ -28,6 +44,7 @@ struct cell {
   struct amount seen; // by looks, since the last payment
   struct amount owed; // as a stratum
   struct amount claims;
+  struct cpu_share cpu;
   bool is_work;
 };
 
@@ -43,22 +60,35 @@ struct ledger {
   double squares;       // of the ticks' weights
   struct weights work;  // the ticks, by the debts that they left
   struct weights looks; // the looks, by the work that they saw
+  struct cpu_share cpu; // of its own threads, and not those that explain their waits
   uint64_t ticks;       // late ticks that were billed together count as one
   uint64_t paid_ticks;  // `ticks` at the last payment
   bool is_toured;       // since then, some look has seen only part of a team
   int64_t spare_looks;  // how many more looks than ticks it had
 };
 
-// Counts a part of a sample of this weight.
-static inline void weights_count(struct weights *weights, double part_ns, double weight_ns) {
-  weights->sum_ns += part_ns;
-  weights->squares += part_ns * weight_ns;
-}
+// What one thread, or several that are doing alike, add to a row in a round.
+struct posting {
+  struct amount amount;
+  uint32_t threads, ticks;
+  double weight_ns; // of the whole round
+  bool is_due, is_look;
+  bool is_work; // its row is known only to a look
+  struct cpu_check cpu;
+};
 
 // Without memory these drop the sample; rescaling keeps the total true.
+void ledger_post(struct ledger *ledger, struct row *row, const struct posting *posting);
 void ledger_bill(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples);
-void ledger_owe(struct ledger *ledger, struct row *stratum, struct amount amount);
-void ledger_see(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples);
+
+// Takes back time that was billed to a row, as far as it has any. Returns the part that it had.
+double ledger_take(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples);
+
+static inline void cpu_share_count(struct cpu_share *share, struct cpu_check check) {
+  share->checked += check.weight;
+  share->running += check.is_running ? check.weight : 0;
+  share->squares += (double)check.weight * check.weight;
+}
 
 // Counts ticks of one weight, whose amounts were billed or owed.
 void ledger_count_ticks(struct ledger *ledger, double weight_ns, uint64_t ticks);
@@ -73,8 +103,8 @@ void ledger_pay_part(struct ledger *ledger);
 // The same, once enough ticks have passed.
 void ledger_pay_sometimes(struct ledger *ledger);
 
-// Pays every debt: by looks, then like the stratum's other work. The rest of a parallel row's debt
-// is its own, and the rest of the root's goes to `unsampled`.
+// Pays every debt: by looks, then like the stratum's other work. The rest of any other stratum's
+// debt is its own, and the rest of the root's goes to `unsampled`.
 void ledger_close(struct ledger *ledger, struct row *unsampled);
 
 void ledger_add(struct ledger *to, const struct ledger *from, double scale);

@@ -2,10 +2,17 @@
 
 #include "base/arena.h"
 #include "base/warning.h"
+#include "core/thread_group.h"
 
 enum { MOST_ROWS = 1 << 19, MOST_DEPTH = 4 * TREE_MOST_DEPTH };
 
 static uint32_t row_count;
+
+// A function of `wait=` reads no clock, so to the ticks it is work, and so is all that explains it.
+static bool is_stratum(const struct row *parent, const struct label *label) {
+  return !parent || label->kind == PROF_SITE_PARALLEL ||
+         (label->kind == LABEL_THREAD && parent->label->kind != PROF_SITE_SPIN);
+}
 
 static struct row *find_or_add(struct row *parent, const struct label *label) {
   struct key key = KEY(parent, label, TAG_ROW);
@@ -15,7 +22,7 @@ static struct row *find_or_add(struct row *parent, const struct label *label) {
   row_count++;
   row->parent = parent;
   row->label = label;
-  row->stratum = !parent || label->kind == PROF_SITE_PARALLEL ? row : parent->stratum;
+  row->stratum = is_stratum(parent, label) ? row : parent->stratum;
   row->depth = parent ? parent->depth + 1 : 0;
   row->index = -1;
   return registry_add(&row->entry, key);
@@ -48,28 +55,45 @@ static struct row *graft(struct row *row, const struct node *top, const struct n
   return row;
 }
 
+static struct row *thread_row(struct row *parent, const struct node *start) {
+  const struct thread_group *group = thread_group_of(start);
+  return group ? row_child(parent, &group->label) : parent;
+}
+
 // A region lies below the deepest function that is still running from when it began: its common
 // ancestor with the token. So a region begun by a helper ends up under the helper's caller.
 struct row *row_at(struct row *root, struct node *anchor, struct node *token,
                    const struct context *context, bool is_orphan) {
   struct {
     struct node *top, *token;
-    const struct label *region;
+    const struct context *context;
   } spans[CONTEXT_MOST_DEPTH];
   size_t count = 0;
   for (; context && (context->region || !is_orphan); context = context->outer, count++) {
     spans[count].top = tree_common_ancestor(token, context->anchor);
     spans[count].token = token;
-    spans[count].region = context->region;
+    spans[count].context = context;
     token = context->region ? spans[count].top : context->origin;
   }
   struct row *row = graft(root, tree_common_ancestor(token, anchor), token);
   while (count--) {
-    if (spans[count].region)
-      row = row_child(row, spans[count].region);
+    const struct node *start = spans[count].token->start;
+    if (spans[count].context->region) {
+      row = row_child(row, spans[count].context->region);
+    } else if (spans[count].context->is_beside) {
+      row = thread_row(row, start);
+      if (start && start->head.depth > spans[count].top->head.depth)
+        spans[count].top = node_parent(start);
+    }
     row = graft(row, spans[count].top, spans[count].token);
   }
   return row;
+}
+
+struct row *row_of_thread(struct row *parent, const struct node *start, struct node *token,
+                          const struct context *context) {
+  return row_at(thread_row(parent, start), start ? node_parent(start) : &tree_root, token, context,
+                true);
 }
 
 struct node *row_call_site(struct node *anchor, struct node *token, const struct context *context) {

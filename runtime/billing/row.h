@@ -11,7 +11,7 @@ struct row {
   struct entry entry;
   struct row *parent;
   const struct label *label;
-  struct row *stratum; // the nearest parallel row from here up, or else the root; see ledger.h
+  struct row *stratum; // the nearest parallel or thread row from here up, or the root; see ledger.h
   uint32_t depth;
   int32_t index; // for the code that builds a profile; -1 at other times
 };
@@ -26,6 +26,10 @@ struct row *row_child(struct row *parent, const struct label *label);
 // whose own invocation has ended, so where it was captured no longer matters.
 struct row *row_at(struct row *root, struct node *anchor, struct node *token,
                    const struct context *context, bool is_orphan);
+
+// What another thread was doing, below `parent`: its row `thread NAME`, and its calls from `start`.
+struct row *row_of_thread(struct row *parent, const struct node *start, struct node *token,
+                          const struct context *context);
 
 // Where such an invocation hangs in its caller's tree. That is its anchor, unless the function
 // that began it has returned since.

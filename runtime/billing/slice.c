@@ -2,10 +2,19 @@
 
 enum { MOST_ROWS = 360, TRIMMED_ROWS = 160 };
 
+static void trim(struct ledger *ledger) {
+  if (ledger->count > MOST_ROWS)
+    ledger_trim(ledger, TRIMMED_ROWS);
+}
+
 static void add(struct ledger *to, const struct ledger *from, double scale) {
   ledger_add(to, from, scale);
-  if (to->count > MOST_ROWS)
-    ledger_trim(to, TRIMMED_ROWS);
+  trim(to);
+}
+
+void slice_trim(struct slice *slice) {
+  trim(&slice->long_runs);
+  trim(&slice->short_runs);
 }
 
 void slice_add_run(struct slice *slice, const struct folded_run *run) {

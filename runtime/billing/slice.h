@@ -22,6 +22,7 @@ struct folded_run {
 
 void slice_add_run(struct slice *slice, const struct folded_run *run);
 void slice_add(struct slice *to, const struct slice *from);
+void slice_trim(struct slice *slice); // after billing to one of its ledgers directly
 void slice_clear(struct slice *slice);
 
 // Adds its time to `total`, given the exact time of its runs.

@@ -1,5 +1,8 @@
 #include "billing/stalls.h"
 
+#include "sampler/census.h"
+#include "sampler/schedule.h"
+
 // With this many samples, chance alone does not hide a sixth of the work.
 enum { SAMPLES_TO_JUDGE = 500, MOST_WORK_PER_MISSED = 6, MOST_WORK_PER_SPREAD = 10 };
 
@@ -9,14 +12,16 @@ static struct member_work {
   double spread_ns; // seen in rows under the parallel one
 } work;
 
-void stalls_count_due(double thread_ns) {
-  work.due_samples++;
-  work.due_ns += thread_ns;
-}
-
-void stalls_count_seen(double thread_ns, const struct row *row) {
-  work.seen_ns += thread_ns;
-  work.spread_ns += row == row->stratum ? 0 : thread_ns;
+// Looks that are apart from the ticks are fair, and so they miss nothing.
+void stalls_count(double thread_ns, const struct row *row) {
+  if (census.is_due) {
+    work.due_samples++;
+    work.due_ns += thread_ns;
+  }
+  if (schedule_apart_ns() ? census.is_due : census.is_look) {
+    work.seen_ns += thread_ns;
+    work.spread_ns += row == row->stratum ? 0 : thread_ns;
+  }
 }
 
 bool stalls_bias_rows(void) {

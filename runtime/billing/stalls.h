@@ -10,9 +10,8 @@
 
 #include "billing/row.h"
 
-// A working member of a team, as a due tick and as a look found it.
-void stalls_count_due(double thread_ns);
-void stalls_count_seen(double thread_ns, const struct row *row);
+// A working member of a team, in the present round.
+void stalls_count(double thread_ns, const struct row *row);
 
 // Looks missed much of the members' work, and that work has several rows to be spread over.
 bool stalls_bias_rows(void);

@@ -1,19 +1,19 @@
 #include "calls/divert.h"
 
 #include "base/arena.h"
-#include "calls/fiber.h"
 #include "calls/halide.h"
-#include "calls/launch.h"
 #include "calls/libgomp.h"
 #include "calls/libomp.h"
 #include "calls/tbb.h"
+#include "calls/threads.h"
+#include "calls/waits.h"
 #include "core/thread.h"
 #include "features/devices/device.h"
 #include "features/heap/heap.h"
 #include "process/lifecycle.h"
 
 static const struct stand_in *const families[] = {
-    heap_stand_ins,    launch_stand_ins, fiber_stand_ins,  lifecycle_stand_ins,
+    heap_stand_ins,    thread_stand_ins, wait_stand_ins,   lifecycle_stand_ins,
     libgomp_stand_ins, libomp_stand_ins, halide_stand_ins, tbb_stand_ins};
 
 struct answer {

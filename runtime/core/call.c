@@ -1,12 +1,17 @@
 #include "core/call.h"
 
-#include "core/thread.h"
+#include "core/fiber.h"
 #include "features/trace/trace.h"
 
 void *call_begin(const struct prof_site *site) {
   struct thread *thread = thread_lock();
   if (!thread)
     return NULL;
+  if ((site->line_and_kind & 0xff) == PROF_SITE_SWITCH) {
+    void *ticket = fiber_park(thread);
+    thread_unlock(thread);
+    return ticket;
+  }
   struct node *caller = this_thread.token;
   struct node *call = tree_child_at(caller, site);
   if (call->label->kind == PROF_SITE_OFFLOAD) {
@@ -24,7 +29,9 @@ void call_end(void *token) {
   if (!token)
     return;
   struct thread *thread = thread_lock();
-  if (thread && this_thread.token->label->kind == PROF_SITE_OFFLOAD)
+  if (fiber_is_ticket(token))
+    token = fiber_resume(thread, token);
+  else if (thread && this_thread.token->label->kind == PROF_SITE_OFFLOAD)
     visit_end(thread, token, thread_settle(thread));
   else if (thread && this_thread.token->label->kind != PROF_SITE_LIBRARY)
     thread_settle(thread);

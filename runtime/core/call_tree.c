@@ -1,14 +1,17 @@
 #include "core/call_tree.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "base/warning.h"
 
 #define EMPTY_SLOTS {[0 ... PROF_NODE_SLOTS - 1] = &tree_nowhere.head}
 
-struct node tree_nowhere = {{.slots = EMPTY_SLOTS}, &label_process, &tree_nowhere};
-struct node tree_root = {{.slots = EMPTY_SLOTS}, &label_process, &tree_nowhere};
+struct node tree_nowhere = {
+    .head.slots = EMPTY_SLOTS, .label = &label_process, .spare = &tree_nowhere};
+struct node tree_root = {
+    .head.slots = EMPTY_SLOTS, .label = &label_process, .spare = &tree_nowhere};
 
 static uint32_t node_count;
 static struct edge *new_edges;
@@ -27,6 +30,25 @@ static struct node *earlier_call(struct node *node, const struct label *label) {
   return NULL;
 }
 
+static bool is_library_code(const struct label *label) {
+  static const char *const prefixes[] = {"std::", "__gnu_cxx::", "__gthread"};
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+    if (strncmp(label->name, prefixes[i], strlen(prefixes[i])) == 0)
+      return true;
+  return !label_is_function(label);
+}
+
+static void inherit(struct node *node, const struct node *parent) {
+  const struct label *label = node->label;
+  bool is_task = label->role == ROLE_TASK;
+  bool is_start = is_task || (!parent->has_own_start && !is_library_code(label));
+  node->start = is_start || !parent->start ? node : parent->start;
+  node->has_own_start = is_start || parent->has_own_start;
+  if (!is_task && label->kind != PROF_SITE_WORKER)
+    node->spin = parent->spin || label->kind != PROF_SITE_SPIN ? parent->spin : node;
+  node->worker = parent->worker || label->kind != PROF_SITE_WORKER ? parent->worker : node;
+}
+
 static struct node *new_node(struct node *parent, const struct label *label) {
   struct node *node = arena_allocate(sizeof *node);
   if (!node)
@@ -38,6 +60,7 @@ static struct node *new_node(struct node *parent, const struct label *label) {
     node->head.slots[i] = &tree_nowhere.head;
   node->label = label;
   node->spare = &tree_nowhere;
+  inherit(node, parent);
   return node;
 }
 
@@ -95,8 +118,7 @@ struct node *tree_child_at(struct node *parent, const struct prof_site *site) {
 
 struct node *tree_child_in_role(struct node *parent, enum label_role role) {
   const struct node *function = parent;
-  while (function->label->role != ROLE_OWN || (function->label->kind != PROF_SITE_FUNCTION &&
-                                               function->label->kind != PROF_SITE_PIPELINE))
+  while (function->label->role != ROLE_OWN || !label_is_function(function->label))
     function = node_parent(function);
   const struct label *label = label_in_role(function->label, role);
   return label ? tree_child(parent, label) : parent;

@@ -15,6 +15,13 @@ struct node {
   struct prof_node_head head;
   const struct label *label;
   struct node *spare; // a child that keeps missing, which miss_entry finds quickly; never null
+
+  // Nodes on the path from the root to this one, itself included. Each may be null.
+  struct node *start;  // names the thread: its first function that is not the C++ library's, or the
+                       // innermost task that a library runs
+  struct node *spin;   // the outermost function of `wait=`, unless a task or worker runs inside it
+  struct node *worker; // the outermost function of `worker=`
+  bool has_own_start;  // `start` is the program's own, and no stopgap
 };
 
 // Where a site leads from a node: to a child or, on recursion, back to an ancestor.

@@ -8,7 +8,8 @@ enum { MOST_CONTEXTS = 1 << 18 };
 static uint32_t context_count;
 
 static const struct context *add_context(const struct context *outer, struct node *anchor,
-                                         const struct label *region, struct node *origin) {
+                                         const struct label *region, struct node *origin,
+                                         bool is_beside) {
   uint32_t depth = outer ? outer->depth + 1 : 1;
   if (depth > CONTEXT_MOST_DEPTH || LOAD(context_count) >= MOST_CONTEXTS) {
     warning_raise(depth > CONTEXT_MOST_DEPTH ? WARNING_NESTING_LIMIT : WARNING_TREE_LIMIT, NULL);
@@ -23,7 +24,10 @@ static const struct context *add_context(const struct context *outer, struct nod
   context->region = region;
   context->origin = origin;
   context->depth = depth;
-  return registry_add(&context->entry, KEY(outer, anchor, region ? (void *)region : origin));
+  context->is_beside = is_beside;
+  return registry_add(
+      &context->entry,
+      KEY(outer, anchor, region ? (uintptr_t)region : (uintptr_t)origin + is_beside));
 }
 
 const struct context *context_of_region(const struct context *outer, struct node *anchor,
@@ -34,17 +38,17 @@ const struct context *context_of_region(const struct context *outer, struct node
   for (context = outer; context; context = context->outer)
     if (context->region == region)
       return outer;
-  return add_context(outer, anchor, region, NULL);
+  return add_context(outer, anchor, region, NULL, false);
 }
 
 // A task that submits itself again folds like recursion, so a long chain needs no more contexts.
 const struct context *context_of_task(const struct context *outer, struct node *anchor,
-                                      struct node *origin) {
-  const struct context *context = registry_find(KEY(outer, anchor, origin));
+                                      struct node *origin, bool is_beside) {
+  const struct context *context = registry_find(KEY(outer, anchor, (uintptr_t)origin + is_beside));
   if (context)
     return context;
   for (context = outer; context; context = context->outer)
-    if (context->anchor == anchor && context->origin == origin)
+    if (context->anchor == anchor && context->origin == origin && context->is_beside == is_beside)
       return context;
-  return add_context(outer, anchor, NULL, origin);
+  return add_context(outer, anchor, NULL, origin, is_beside);
 }

@@ -17,12 +17,13 @@ struct context {
   const struct label *region;  // null for a task
   struct node *origin;         // for a task, the token where it was captured; `outer` is from there
   uint32_t depth;
+  bool is_beside; // a task on another thread than the invocation's owner
 };
 
 // These return `outer` when they cannot go deeper, and for a region that is already open.
 const struct context *context_of_region(const struct context *outer, struct node *anchor,
                                         const struct label *region);
 const struct context *context_of_task(const struct context *outer, struct node *anchor,
-                                      struct node *origin);
+                                      struct node *origin, bool is_beside);
 
 #endif

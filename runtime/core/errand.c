@@ -52,6 +52,7 @@ static struct frame *lend(struct thread *thread, job_handle to) {
   STORE(loan->pipeline, NULL);
   STORE(loan->parent, to);
   STORE(loan->lender, thread->job);
+  STORE(loan->owner, thread);
   STORE(loan->anchor, tree_outside_wait(this_thread.token));
   STORE(loan->context, thread->context);
   STORE(loan->team_size, 1);

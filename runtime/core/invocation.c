@@ -38,7 +38,8 @@ RARE bool is_running(job_handle handle, const struct pipeline *pipeline) {
 // A longjmp to code without the plugin goes unseen. It shows when the marked function is entered
 // again from no deeper in the stack than the call that seems to be running.
 RARE bool end_abandoned(struct thread *thread, const struct tally *tally, const void *stack) {
-  for (uint32_t i = thread->host ? thread->host_depth : 0; stack && i < thread->depth; i++) {
+  for (uint32_t i = thread->fibers.host_token ? thread->fibers.host_depth : 0;
+       stack && i < thread->depth; i++) {
     struct frame *frame = &thread->frames[i];
     if (frame->kind == FRAME_INVOCATION && frame->tally == tally) {
       if (!frame->is_scoped || (uintptr_t)stack < (uintptr_t)frame->stack)
@@ -87,6 +88,7 @@ USUAL uint64_t begin(struct thread *thread, struct tally *tally, void *stack) {
   frame->tally = tally;
   frame->stack = stack;
   frame->job = job;
+  STORE(job->owner, thread);
   frame->handle = start(job, tally, frame->outer, thread_settle(thread), 0);
   thread_move(thread, (struct place){frame->outer.token, frame->handle, NULL});
   if (UNLIKELY(thread->plates))
@@ -208,6 +210,7 @@ prof_task invocation_open(const char *name) {
   struct job *job = tally ? job_allocate(&thread->spares) : NULL;
   if (job) {
     place.token = &tree_root;
+    STORE(job->owner, NULL);
     place.job = start(job, tally, place, timeline_now_ns(), JOB_OPENED | JOB_DETACHED);
   }
   thread_unlock(thread);

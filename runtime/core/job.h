@@ -48,13 +48,15 @@ struct job {
   // What a team's members read is in a cache line that seldom changes; see standing_team.h.
   _Alignas(64) struct node *anchor; // the token at its start; for a team, its parallel node
   const struct context *context;    // of the thread that started it
+  struct thread *owner;             // the same thread; null after prof_pipeline_open
   uint32_t team_size;
   bool has_parameters;
   uint32_t index;
   uint32_t next_free;
-  struct job *next;         // among the finished, or in a thread's spares
-  struct account *account;  // the collector's
-  uint64_t series_position; // see series_log.h
+  struct job *next;            // among the finished, or in a thread's spares
+  struct job_census *census;   // the sampler's
+  struct job_samples *samples; // and billing's
+  uint64_t series_position;    // see series_log.h
   struct parameter parameters[JOB_MOST_PARAMETERS];
   struct trace_job trace;
 };
@@ -84,6 +86,10 @@ static inline job_handle job_start(struct job *job, uint32_t flags) {
   STORE(job->end_ns, 0);
   RELEASE(job->state, generation | JOB_LIVE | flags);
   return generation | job->index;
+}
+
+static inline job_handle job_handle_of(const struct job *job) {
+  return (LOAD(job->state) >> 32 << 32) | job->index;
 }
 
 static inline bool job_state_has(uint64_t state, job_handle handle, uint32_t any_flag) {

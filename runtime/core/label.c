@@ -14,6 +14,7 @@ const struct label label_idle = FIXED(4, PROF_SITE_IDLE, "(waiting for parallel 
 const struct label label_suspended = FIXED(6, LABEL_SUSPENDED, "(suspended)");
 const struct label label_unsampled = FIXED(8, LABEL_UNSAMPLED, "(unsampled)");
 const struct label label_other_calls = FIXED(10, PROF_SITE_FUNCTION, "(other calls)");
+const struct label label_unnamed = FIXED(26, PROF_SITE_FUNCTION, "(unnamed)");
 const struct label label_pool_busy = FIXED(20, LABEL_POOL_BUSY, "(pool busy with other pipelines)");
 
 static struct {
@@ -25,7 +26,6 @@ static struct {
     [PROF_SITE_PIPELINE] = {FIXED(14, PROF_SITE_PIPELINE, "(other pipelines)"), 4096, 0},
     [PROF_SITE_BLOCKED] = {FIXED(22, PROF_SITE_BLOCKED, "(other waits)"), 4096, 0},
     [PROF_SITE_JOIN] = {FIXED(24, PROF_SITE_JOIN, "(other waits)"), 4096, 0},
-    [LABEL_THREAD] = {FIXED(26, LABEL_THREAD, "thread (others)"), 4096, 0},
     [LABEL_TEXT] = {FIXED(16, LABEL_TEXT, "(other)"), 4096, 0},
     [LABEL_KEY] = {FIXED(18, LABEL_KEY, "(other)"), 4096, 0},
 };
@@ -134,6 +134,16 @@ const struct label *label_in_role(const struct label *function, enum label_role 
   label->line = function->line;
   label->role = role;
   return registry_add(&label->entry, key);
+}
+
+bool label_make_thread(struct label *label, const struct label *start) {
+  *label = *start;
+  label->identity = prof_identity(start->identity, "thread");
+  label->kind = LABEL_THREAD;
+  label->role = ROLE_OWN;
+  label->name = join_texts("thread ", start->name);
+  label->symbol = join_texts("thread ", start->symbol);
+  return label->name && label->symbol;
 }
 
 void label_note_build(const char *text) {

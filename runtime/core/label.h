@@ -3,6 +3,8 @@
 #ifndef PROF_LABEL_H
 #define PROF_LABEL_H
 
+#include <stdbool.h>
+
 #include "abi/abi.h"
 #include "base/registry.h"
 
@@ -33,10 +35,15 @@ struct label {
 };
 
 extern const struct label label_process, label_idle, label_suspended, label_unsampled,
-    label_other_calls, label_pool_busy;
+    label_other_calls, label_pool_busy, label_unnamed;
 
 static inline uint64_t site_identity(const struct prof_site *site) {
   return (uint64_t)site->key_top << 32 | site->key;
+}
+
+static inline bool label_is_function(const struct label *label) {
+  return label->kind == PROF_SITE_FUNCTION || label->kind == PROF_SITE_PIPELINE ||
+         label->kind == PROF_SITE_SPIN || label->kind == PROF_SITE_WORKER;
 }
 
 // Null without memory.
@@ -48,6 +55,9 @@ const struct label *label_of_name(uint32_t kind, const char *name);
 
 // "NAME (task)" or "NAME (parallel loop)". Null without memory.
 const struct label *label_in_role(const struct label *function, enum label_role role);
+
+// Fills in "thread NAME", for the threads that start in a function. False without memory.
+bool label_make_thread(struct label *label, const struct label *start);
 
 // The distinct compiler and optimisation settings of the instrumented code.
 struct build {

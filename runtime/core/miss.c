@@ -1,6 +1,7 @@
 // The slow path of a token: the parent's slots did not hold the child. Built to use general
 // registers only, since miss_entry calls miss_known before it saves any others.
 #include "core/thread.h"
+#include "core/thread_group.h"
 #include "features/heap/stack_frame.h"
 
 static_assert(offsetof(struct node, spare) == MISS_SPARE_OFFSET, "miss_entry reads it");
@@ -49,12 +50,16 @@ void miss_unknown(struct miss *miss) {
     stack_frame_note(miss->site, (uintptr_t)miss->parent - 1);
     return;
   }
-  if (miss->parent == &tree_nowhere) {
+  bool is_first = miss->parent == &tree_nowhere;
+  if (is_first) {
     thread_register();
     miss->parent = &tree_root;
   }
-  if (site_is_weights(miss->site))
+  if (site_is_weights(miss->site)) {
     miss->plate = plate_arm(miss->parent, miss->site);
-  else
-    miss->child = tree_child_at(miss->parent, miss->site);
+    return;
+  }
+  miss->child = tree_child_at(miss->parent, miss->site);
+  if (is_first)
+    thread_group_count_start(miss->child);
 }

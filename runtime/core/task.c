@@ -24,8 +24,11 @@ static void enter(struct thread *thread, struct place origin) {
   for (const struct job *left = job_mark(thread->job, JOB_DETACHED); left;)
     left = job_mark(LOAD(left->parent), JOB_DETACHED);
   struct place place = {this_thread.token, origin.job, NULL};
+  const struct job *job = job_find(origin.job);
+  const struct thread *owner = job ? LOAD(job->owner) : NULL;
   if (origin.token)
-    place.context = context_of_task(origin.context, place.token, origin.token);
+    place.context =
+        context_of_task(origin.context, place.token, origin.token, owner && owner != thread);
   thread_move(thread, place);
 }
 

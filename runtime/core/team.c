@@ -13,6 +13,7 @@ struct frame *team_open(struct thread *thread, struct node *parallel, uint32_t s
   STORE(job->pipeline, NULL);
   STORE(job->parent, thread->job);
   STORE(job->lender, 0);
+  STORE(job->owner, thread);
   STORE(job->anchor, parallel);
   STORE(job->context, thread->context);
   STORE(job->team_size, size);

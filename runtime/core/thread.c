@@ -2,11 +2,12 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "core/launch.h"
+#include "core/thread_group.h"
 
 _Thread_local struct this_thread this_thread = {.token = &tree_nowhere, .plates = &plate_no_cache};
 uint64_t thread_billed_ns;
@@ -14,6 +15,7 @@ uint32_t thread_pool_sizes[ROLES];
 
 static struct thread *threads;
 static uint32_t record_count, live_count, most_at_once;
+static pid_t process_id;
 static pthread_key_t exit_key;
 static void (*exit_callback)(void);
 
@@ -22,8 +24,15 @@ static void give_back(struct thread *thread) {
   RELEASE(thread->is_taken, false);
 }
 
-// The token is in storage that goes away with the thread. The thread withdraws its address and the
-// collector announces its read, in one total order, so at least one sees the other.
+void thread_sleep_until_zero(uint32_t *readers) {
+  enum { PAUSE_NS = 20000 };
+  int saved = errno;
+  for (uint32_t seen; (seen = ACQUIRE(*readers));)
+    platform_sleep(readers, seen, platform_clock_ns(CLOCK_MONOTONIC) + PAUSE_NS);
+  errno = saved;
+}
+
+// The token is in storage that goes away with the thread. Its end is the signal for a join.
 static void withdraw(void *record) {
   struct thread *thread = record;
   thread->is_busy = false;
@@ -33,22 +42,24 @@ static void withdraw(void *record) {
     FETCH_ADD(thread_pool_sizes[thread->pool], -1U);
   this_thread.is_excluded = true;
   this_thread.record = NULL;
-  thread_settle(thread);
+  wait_signal(thread, thread->self);
+  thread_name_set(thread->self, "");
   lines_unwatch(thread);
   __atomic_store_n(&thread->token, NULL, __ATOMIC_SEQ_CST);
-  while (__atomic_load_n(&thread->is_being_read, __ATOMIC_SEQ_CST))
-    sched_yield();
+  thread_await_reader(thread);
   platform_unwatch_life(&thread->life);
   give_back(thread);
 }
 
 // A thread may first run instrumented code after its last destructor, as when libc calls the
 // program's own free. It then never withdraws, and the collector does that for it.
-static struct node *read_token(struct thread *thread) {
+static struct node *read_token(struct thread *thread, pid_t *holder) {
   __atomic_store_n(&thread->is_being_read, true, __ATOMIC_SEQ_CST);
   struct node **address = __atomic_load_n(&thread->token, __ATOMIC_SEQ_CST);
   bool has_died = address && platform_has_died(&thread->life);
   struct node *token = address && !has_died ? ACQUIRE(*address) : NULL;
+  const pid_t *lock = __atomic_load_n(&thread->wait.holder, __ATOMIC_SEQ_CST);
+  *holder = lock && token && token == LOAD(thread->wait.row) ? LOAD(*lock) : 0;
   RELEASE(thread->is_being_read, false);
   if (has_died) {
     STORE(thread->token, NULL);
@@ -59,6 +70,7 @@ static struct node *read_token(struct thread *thread) {
 
 bool thread_initialize(void (*on_exit)(void)) {
   exit_callback = on_exit;
+  process_id = getpid();
   platform_prepare_watches();
   return pthread_key_create(&exit_key, withdraw) == 0;
 }
@@ -87,6 +99,8 @@ static struct thread *take_record(void) {
 static void note_names(struct thread *thread) {
   clockid_t clock;
   STORE(thread->id, (pid_t)syscall(SYS_gettid));
+  STORE(thread->self, pthread_self());
+  STORE(thread->is_main, thread->id == process_id);
   if (pthread_getcpuclockid(pthread_self(), &clock) == 0)
     STORE(thread->cpu_clock, clock);
 }
@@ -107,7 +121,8 @@ struct thread *thread_register(void) {
   count_arrival();
   platform_watch_life(&thread->life);
   thread->depth = 0;
-  thread->host = NULL;
+  thread->fibers.host_token = NULL;
+  STORE(thread->wait.row, NULL);
   thread->pool = ROLE_OWN;
   STORE(thread->team_part, TEAM_NONE);
   STORE(thread->cpu, -1);
@@ -121,6 +136,7 @@ struct thread *thread_register(void) {
   lines_watch(thread);
   this_thread.record = thread;
   this_thread.is_excluded = false;
+  launch_arrive();
   return thread;
 }
 
@@ -140,8 +156,9 @@ void thread_settle_due(struct thread *thread, uint64_t now_ns) {
   struct place place = thread->token ? thread_place(thread) : (struct place){0};
   for (const struct job *job = job_mark(place.job, JOB_KEPT); job;)
     job = job_mark(LOAD(job->parent), JOB_KEPT);
+  uint64_t wait_ns = place.token && place.token == thread->wait.row ? thread->wait.start_ns : 0;
   thread->settlements[count % THREAD_SETTLEMENTS] =
-      (struct settlement){place, thread->lost_ns, until_ns};
+      (struct settlement){place, thread->lost_ns, until_ns, wait_ns};
   RELEASE(thread->settled_count, count + 1);
 }
 
@@ -153,15 +170,23 @@ uint32_t thread_most_at_once(void) {
   return LOAD(most_at_once);
 }
 
-// A thread that was descheduled in mid-move is left out of this one tick.
-struct place thread_read_place(struct thread *thread) {
+// The version is a sequence lock. A thread that was descheduled in mid-move is left out of this
+// one tick.
+struct thread_reading thread_read(struct thread *thread) {
   for (int attempt = 0; attempt < 4 && LOAD(thread->token); attempt++) {
+    struct thread_reading reading = {0};
     uint32_t version = ACQUIRE(thread->version);
-    struct place place = {read_token(thread), ACQUIRE(thread->job), ACQUIRE(thread->context)};
+    struct node *token = read_token(thread, &reading.holder);
+    reading.place = (struct place){token, ACQUIRE(thread->job), ACQUIRE(thread->context)};
+    if (token && token == LOAD(thread->wait.row)) {
+      reading.wait_ns = LOAD(thread->wait.start_ns);
+      reading.joined = LOAD(thread->wait.joined);
+      STORE(thread->wait_results.seen_start_ns, reading.wait_ns);
+    }
     if (version % 2 == 0 && version == LOAD(thread->version))
-      return place;
+      return reading;
   }
-  return (struct place){0};
+  return (struct thread_reading){0};
 }
 
 int thread_recent_cpu(const struct thread *thread, uint64_t now_ns) {
@@ -182,6 +207,7 @@ struct settlement thread_read_settlement(struct thread *thread, uint64_t after_n
 }
 
 void thread_forget_others(void) {
+  process_id = getpid();
   for (int pool = 0; pool < ROLES; pool++)
     thread_pool_sizes[pool] =
         this_thread.record && this_thread.record->pool == (enum label_role)pool;

@@ -6,7 +6,7 @@
 // blocks would see too much waiting.
 //
 // Records are reused by later threads and never freed. Every function is signal-safe, and none
-// waits, but for a thread's exit, which lets the collector finish reading one word.
+// waits, except to let another thread finish reading one word of memory that is about to go away.
 #ifndef PROF_THREAD_H
 #define PROF_THREAD_H
 
@@ -14,6 +14,7 @@
 #include "base/timeline.h"
 #include "calls/divert.h"
 #include "core/tally.h"
+#include "core/wait.h"
 #include "features/counters/plate.h"
 #include "features/devices/device_visit.h"
 #include "features/devices/round_trip.h"
@@ -31,6 +32,15 @@ struct place {
 struct settlement {
   struct place place;
   uint64_t lost_ns, until_ns;
+  uint64_t wait_ns; // the start of the wait for another thread that it was in, or 0
+};
+
+// Where a thread is now.
+struct thread_reading {
+  struct place place;
+  uint64_t wait_ns; // likewise. The rest is 0 without it
+  pid_t holder;
+  pthread_t joined;
 };
 
 enum frame_kind {
@@ -85,6 +95,9 @@ struct thread {
   uint64_t settled_ns; // when it last read the clock
   clockid_t cpu_clock;
   pid_t id;
+  pthread_t self;
+  bool is_main;
+  struct wait wait;
   int cpu; // when it last found that a tick had passed; -1 if unknown
   enum team_part team_part;
 
@@ -98,27 +111,36 @@ struct thread {
   struct spare_jobs spares;
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
   struct diversion diversion;
+  struct contention contention;
   struct visit visit;
   struct trace_thread trace;
   struct plate_cache *plates; // null until it runs code with `counters`
   struct plate *armed_plates;
-  uint32_t allocations; // so far: tells when one allocator has called another
-  const void *host;     // while it runs a fiber, stands for its own stack; see fiber.h
-  uint32_t host_depth;  // the frames of that stack
+  uint32_t allocations;      // so far: tells when one allocator has called another
+  struct {                   // see fiber.h
+    struct node *host_token; // null unless it runs a fiber
+    uint32_t host_depth;
+    struct parked *spares;
+  } fibers;
   enum label_role pool; // that it is a worker of
 
   struct standing_team *teams;  // null until it forks; see standing_team.h
   struct heap_memo *heap_memos; // null until it allocates; see heap.c
 
   // Written by others.
-  _Alignas(64) bool is_being_read;
+  _Alignas(64) uint32_t is_being_read;
   bool is_taken;
   uint32_t billed_count;
   pthread_mutex_t life;
   struct thread *next;
+  struct cpu_clock *cpu_readings; // the sampler's
+  struct thread_samples *samples; // and billing's, like the next two
+  struct thread_history *history;
+  struct open_wait *open_waits;
   struct tbb_state tbb;
   struct round_trips round_trips;
 
+  struct wait_results wait_results;
   struct settlement settlements[THREAD_SETTLEMENTS];
   struct frame frames[THREAD_MOST_FRAMES];
 };
@@ -200,10 +222,24 @@ static inline void thread_play(struct thread *thread, enum team_part part) {
     STORE(thread->team_part, part);
 }
 
+// Returns once a count of readers, who need only a few instructions, is 0. It sleeps rather than
+// yields, since the caller may be a real-time thread that has displaced the reader.
+void thread_sleep_until_zero(uint32_t *readers);
+static inline void thread_await_zero(uint32_t *readers) {
+  if (UNLIKELY(__atomic_load_n(readers, __ATOMIC_SEQ_CST)))
+    thread_sleep_until_zero(readers);
+}
+
+// For a thread that has just withdrawn an address from its record, with sequential consistency.
+// The collector announces its reads in the same total order, so at least one sees the other.
+static inline void thread_await_reader(struct thread *thread) {
+  thread_await_zero(&thread->is_being_read);
+}
+
 // For the collector. Records are linked by `next`.
 struct thread *thread_list(void);
 uint32_t thread_most_at_once(void);
-struct place thread_read_place(struct thread *thread);
+struct thread_reading thread_read(struct thread *thread);
 
 static inline bool thread_settled_within(const struct thread *thread, uint64_t now_ns,
                                          uint64_t ns) {

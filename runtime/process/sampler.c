@@ -21,8 +21,8 @@
 #include "process/report.h"
 #include "process/settings.h"
 #include "process/signals.h"
-#include "sampler/cpu_watch.h"
-#include "sampler/looks.h"
+#include "sampler/rounds.h"
+#include "sampler/schedule.h"
 #include "sampler/tour.h"
 
 enum { CHECK_NS = 20000000, MANY_THREADS = 32, MOST_CPU_PERCENT = 7, PATIENCE_SECONDS = 3 };
@@ -58,7 +58,7 @@ static uint64_t later_by(uint64_t ns, uint64_t delay_ns) {
 // A high rate is the user's choice, but the cost of visiting many threads is not.
 static void limit_cost(uint64_t system_ns) {
   uint64_t since_ns = sampler.cost_since_ns;
-  if (billing_totals().threads < MANY_THREADS) {
+  if (round_totals.threads < MANY_THREADS) {
     sampler.cost_since_ns = 0;
     return;
   }
@@ -79,8 +79,7 @@ static uint64_t take_sample(uint64_t system_ns) {
   collector_lock();
   if (system_ns >= collector_warm_ns)
     collector_start();
-  uint64_t wake_ns = looks_serve();
-  cpu_watch_look();
+  uint64_t wake_ns = billing_serve();
   entry_watch_step();
   metric_poll(system_ns);
   limit_cost(system_ns);
@@ -198,7 +197,7 @@ void sampler_initialize(void) {
 void sampler_start(void) {
   sampler.is_leaving = false;
   sampler.cost_since_ns = 0;
-  looks_begin();
+  schedule_begin();
   pthread_sigmask(SIG_SETMASK, NULL, &sampler.program_mask);
   sampler.is_started = sampler_make_thread(&sampler.thread, run);
   if (!sampler.is_started) {

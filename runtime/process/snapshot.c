@@ -16,6 +16,7 @@
 #include "features/lines/lines.h"
 #include "features/overhead/overhead_figures.h"
 #include "process/settings.h"
+#include "sampler/rounds.h"
 
 enum { MOST_SETTINGS = 1024, LOOKS_TO_JUDGE = 100 };
 
@@ -139,7 +140,7 @@ static bool put_configuration(struct profile *profile) {
 }
 
 // The warning that the sampling so far deserves, or WARNINGS. Unlike a raised one, it can pass.
-static enum warning judge_sampling(struct billing_totals totals) {
+static enum warning judge_sampling(struct round_totals totals) {
   if (totals.due_looks >= LOOKS_TO_JUDGE && 5 * (double)totals.looks < 4 * totals.due_looks)
     return WARNING_LATE_TICKS;
   return stalls_bias_rows() ? WARNING_STALLED_LOOPS : WARNINGS;
@@ -164,11 +165,12 @@ bool snapshot_take(struct profile *profile) {
     return false;
   plates_collect();
   uint64_t process_ns = billing_catch_up(false) - timeline.epoch_ns;
-  struct billing_totals totals = billing_totals();
+  struct round_totals totals = round_totals;
   enum warning judged = judge_sampling(totals);
   profile->rate_hz = collector_rate_hz;
   profile->reached_hz = process_ns ? (double)totals.looks * 1e9 / (double)process_ns : 0;
   bool is_whole = put_pipelines(profile, process_ns) && put_configuration(profile);
+  is_whole = is_whole && figures_of_threads(process_ns, profile);
   is_whole = is_whole && overhead_figures_put(profile);
   is_whole = is_whole && lines_take(&profile->addresses);
   collector_unlock();

@@ -30,3 +30,16 @@ void pool_free(void *memory, size_t bytes) {
   block->next = free_blocks[size_class(bytes)];
   free_blocks[size_class(bytes)] = block;
 }
+
+bool pool_grow(void **items, size_t *capacity, size_t item_bytes) {
+  size_t room = *capacity ? 2 * *capacity : 4;
+  void *larger = pool_allocate(room * item_bytes);
+  if (!larger)
+    return false;
+  if (*items)
+    memcpy(larger, *items, *capacity * item_bytes);
+  pool_free(*items, *capacity * item_bytes);
+  *items = larger;
+  *capacity = room;
+  return true;
+}

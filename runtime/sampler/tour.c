@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "sampler/attendance.h"
+#include "sampler/census.h"
 #include "sampler/gauge.h"
 
 // Waking takes some 20 us. Loops are short if that is a few percent of one; work is young for
@@ -23,7 +23,7 @@ static struct tour {
   bool is_refused;
   uint32_t looks;
   int stop;
-  uint32_t sight;             // the inverse of the stop's share of the looks
+  uint32_t look_weight;       // the inverse of the stop's share of the looks
   int last_stops[TEAM_PARTS]; // of those who play each part
   pid_t sampler;
   int pin;
@@ -45,8 +45,8 @@ static bool is_in_short_loop(const struct thread *thread, uint64_t now_ns) {
 
 static bool stalls_short_loop(uint64_t now_ns) {
   int own = NOWHERE;
-  for (size_t i = 0; i < attendance.count; i++) {
-    const struct thread *thread = attendance.presences[i].thread;
+  for (size_t i = 0; i < census.count; i++) {
+    const struct thread *thread = census.samples[i].thread;
     if (!is_in_short_loop(thread, now_ns))
       continue;
     own = own == NOWHERE ? platform_cpu() : own;
@@ -85,7 +85,7 @@ static void pick_stop(uint64_t now_ns) {
     *last = (*last + 1) % CPU_SETSIZE;
   while (!CPU_ISSET(*last, &cpus[part]));
   tour.stop = *last;
-  tour.sight = (uint32_t)(is_leaders_turn ? leaders : members) * (leaders && members ? 2 : 1);
+  tour.look_weight = (uint32_t)(is_leaders_turn ? leaders : members) * (leaders && members ? 2 : 1);
 }
 
 // The sampler would starve there, and the processor may have been set aside to be left in peace.
@@ -119,11 +119,11 @@ void tour_count_look(uint64_t now_ns) {
   tour.looks++;
 }
 
-uint32_t tour_sight(const struct thread *thread, uint64_t now_ns) {
+uint32_t tour_look_weight(const struct thread *thread, uint64_t now_ns) {
   if (!tour_is_on() || LOAD(thread->team_part) == TEAM_NONE ||
       !thread_settled_within(thread, now_ns, YOUNG_NS))
     return 1;
-  return thread_recent_cpu(thread, now_ns) == tour.stop ? tour.sight : 0;
+  return thread_recent_cpu(thread, now_ns) == tour.stop ? tour.look_weight : 0;
 }
 
 // Anything but its own pin is where the sampler belongs, even if someone has changed that since.

@@ -20,7 +20,7 @@ void tour_count_look(uint64_t now_ns);
 bool tour_is_on(void);
 
 // For how many looks the present one counts, at this thread's work.
-uint32_t tour_sight(const struct thread *thread, uint64_t now_ns);
+uint32_t tour_look_weight(const struct thread *thread, uint64_t now_ns);
 
 // Pins the sampler to the stop, or frees it after a tour and while the profile is stopped. It may
 // wait, so hold no lock.

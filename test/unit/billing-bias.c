@@ -28,11 +28,11 @@ static void a_starved_sampler_sees_no_extra_waiting(void) {
 // Each run that is sampled lasts longer for it, which moves it to another octave.
 static void sampled_runs_are_not_pooled_apart(const char *name, uint64_t duration_ns) {
   for (int run = 0; run < 20000; run++) {
-    uint64_t looks = billing_totals().looks;
+    uint64_t looks = round_totals.looks;
     invocation_begin(name);
     enter("work");
     pass(duration_ns);
-    if (billing_totals().looks != looks)
+    if (round_totals.looks != looks)
       pass(30000);
     leave();
     invocation_end();

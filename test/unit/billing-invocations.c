@@ -23,7 +23,9 @@ static void concurrent_runs_do_not_share_time(void) {
   CHECK_EQ(frame->min_ns, 100 * INTERVAL_NS);
   CHECK_EQ(frame->p99_ns, 100 * INTERVAL_NS);
   CHECK_SELF(frame, "draw", 400);
-  CHECK_SELF(figures("(process)"), "frame", 100);
+  CHECK_SELF(figures("(process)"), "(process)", 100);
+  CHECK_SELF(figures("draw"), "frame", 400);
+  CHECK_EQ(figures("draw")->thread_count, 4);
 }
 
 static void a_late_query_stays_with_its_caller(void) {

@@ -1,4 +1,4 @@
-// Within an invocation a tick is split evenly among the threads that count.
+// A tick is split evenly among a team, and among the threads of an invocation with no owner.
 #include "core/call.h"
 #include "core/task.h"
 #include "core/team.h"
@@ -78,9 +78,9 @@ static void a_blocked_member_is_billed_to_its_call(void) {
   CHECK_SELF(blocked, waiting, 5);
 }
 
-static void a_caller_in_a_join_counts_only_alone(void) {
-  invocation_begin("joined");
-  task = task_capture();
+static void with_no_owner_a_join_counts_only_alone(void) {
+  task = invocation_open("joined");
+  task_enter(task);
   on(&outsider, take_task);
   pass(10 * INTERVAL_NS); // both work
   void *token = call_begin(site(PROF_SITE_JOIN, "join"));
@@ -91,7 +91,8 @@ static void a_caller_in_a_join_counts_only_alone(void) {
   on(&outsider, drop_task);
   pass(3 * INTERVAL_NS);
   call_end(token);
-  invocation_end();
+  task_leave();
+  invocation_close(task);
   const struct profile_pipeline *joined = figures("joined");
   CHECK_SELF(joined, "joined", 5);
   CHECK_SELF(joined, "task", 35);
@@ -132,7 +133,7 @@ int main(void) {
   stage_begin(1);
   one_of_two_idles_half_the_time();
   a_blocked_member_is_billed_to_its_call();
-  a_caller_in_a_join_counts_only_alone();
+  with_no_owner_a_join_counts_only_alone();
   CHECK(warns_of_stalls(true));
   CHECK(!warns_of_stalls(false));
 }

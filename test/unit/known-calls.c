@@ -57,7 +57,9 @@ int main(void) {
     CHECK_STR(known_call_find(unknown[i], &call) ? unknown[i] : "no row", "no row");
 
   CHECK_STR(stand_in_find("pthread_create")->name, "pthread_create");
-  CHECK(!stand_in_find("pthread_join"));
+  CHECK(!stand_in_find("read"));
+  CHECK(known_call_find("pthread_join", &call) && call.is_stand_in &&
+        stand_in_find("pthread_join"));
   CHECK_EQ(team_fork_find("__kmpc_fork_call")->body_argument, 2);
   CHECK(team_fork_find("GOMP_parallel_reductions")->reads_first_word);
   CHECK(!team_fork_find("GOMP_parallel")->reads_first_word);

@@ -80,12 +80,12 @@ static void a_new_rate_takes_effect_at_once(void) {
 
 static void a_late_look_stands_for_those_missed(void) {
   CHECK(!has_warning("late_ticks"));
-  struct billing_totals before = billing_totals();
+  struct round_totals before = round_totals;
   stage_clock_ns = stage_wake_ns + (9 * INTERVAL_NS);
   on(&rival, compete);
   serve();
-  CHECK_EQ(billing_totals().looks - before.looks, 1);
-  CHECK_NEAR(billing_totals().due_looks - before.due_looks, 10, 1e-6);
+  CHECK_EQ(round_totals.looks - before.looks, 1);
+  CHECK_NEAR(round_totals.due_looks - before.due_looks, 10, 1e-6);
 }
 
 // The run has moved on by the time of the look, which therefore cannot say where the pause was.
@@ -105,10 +105,10 @@ static void runs_that_a_look_delays_are_oversampled(void) {
   enum { USUAL_NS = 50000, DELAY_NS = 30000 };
   billing_reset();
   for (int run = 0; run < 5 * RUNS; run++) {
-    uint64_t looks = billing_totals().looks;
+    uint64_t looks = round_totals.looks;
     on(&caller, begin_run);
     run_until(stage_clock_ns + USUAL_NS);
-    if (billing_totals().looks != looks) {
+    if (round_totals.looks != looks) {
       run_until(stage_clock_ns + DELAY_NS);
       on(&rival, compete);
     }
@@ -126,9 +126,9 @@ static void runs_that_a_look_delays_are_oversampled(void) {
 // The threads stop settling, so nothing says that they still share a processor.
 static void looks_return_to_the_ticks(void) {
   run_until(stage_clock_ns + (500 * INTERVAL_NS));
-  uint64_t looks = billing_totals().looks;
+  uint64_t looks = round_totals.looks;
   run_until(stage_clock_ns + (1000 * INTERVAL_NS));
-  CHECK_NEAR(billing_totals().looks - looks, 1000, 2);
+  CHECK_NEAR(round_totals.looks - looks, 1000, 2);
   CHECK(stage_wake_ns - timeline_system_ns(timeline_next_tick_ns(timeline_now_ns())) < 20000);
 }
 

@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "sampler/looks.h"
+#include "sampler/schedule.h"
 #include "sampler/tour.h"
 #include "stage.h"
 
@@ -45,7 +45,7 @@ int sched_setaffinity(pid_t thread, size_t size, const cpu_set_t *cpus) {
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 static inline void serve(void) {
-  stage_wake_ns = timeline_system_ns(looks_serve());
+  stage_wake_ns = timeline_system_ns(billing_serve());
   tour_travel();
 }
 
@@ -54,7 +54,7 @@ static inline void start_sampler(int cpu) {
     CPU_SET(each, &sampler_cpus);
   stage_cpu = cpu;
   billing_reset();
-  looks_begin();
+  schedule_begin();
   serve();
 }
 

@@ -12,8 +12,10 @@
 #include "core/frame.h"
 #include "core/invocation.h"
 #include "process/snapshot.h"
+#include "sampler/rounds.h"
 
 #define INTERVAL_NS UINT64_C(1000000)
+#define billing_totals() round_totals
 
 static uint64_t stage_clock_ns = NS_PER_SECOND;
 
@@ -71,9 +73,13 @@ static inline const struct prof_site *site(enum prof_site_kind kind, const char 
   return &sites[count++].site;
 }
 
-static inline void enter(const char *function) {
+static inline void enter_as(enum prof_site_kind kind, const char *function) {
   thread_register();
-  this_thread.token = tree_child_at(this_thread.token, site(PROF_SITE_FUNCTION, function));
+  this_thread.token = tree_child_at(this_thread.token, site(kind, function));
+}
+
+static inline void enter(const char *function) {
+  enter_as(PROF_SITE_FUNCTION, function);
 }
 
 static inline void leave(void) {
@@ -112,11 +118,12 @@ static inline const struct profile_pipeline *figures(const char *name) {
   static struct profile profile;
   profile_free(&profile);
   CHECK(snapshot_take(&profile));
-  for (size_t i = 0; i < profile.pipeline_count; i++)
-    CHECK_EQ(profile.pipelines[i].rows[0].total_ns, profile.pipelines[i].wall_ns);
-  for (size_t i = 0; i < profile.pipeline_count; i++)
-    if (strcmp(profile.pipelines[i].name, name) == 0)
-      return &profile.pipelines[i];
+  const struct profile_pipeline *table;
+  for (size_t i = 0; (table = profile_table_at(&profile, i)); i++)
+    CHECK_EQ(table->rows[0].total_ns, table->wall_ns);
+  for (size_t i = 0; (table = profile_table_at(&profile, i)); i++)
+    if (strcmp(table->name, name) == 0)
+      return table;
   check_fail(__FILE__, __LINE__, name);
 }
 
@@ -126,6 +133,27 @@ static inline double self(const struct profile_pipeline *pipeline, const char *n
   for (size_t i = 0; i < pipeline->row_count; i++)
     self_ns += strcmp(pipeline->rows[i].name, name) == 0 ? pipeline->rows[i].self_ns : 0;
   return (double)self_ns / INTERVAL_NS;
+}
+
+// The first row whose path ends in these names, which slashes part.
+static inline const struct profile_row *row_at_path(const struct profile_pipeline *pipeline,
+                                                    const char *path) {
+  for (size_t i = 0; i < pipeline->row_count; i++) {
+    const char *end = path + strlen(path);
+    for (int32_t at = (int32_t)i; at >= 0; at = pipeline->rows[at].parent, end--) {
+      size_t length = strlen(pipeline->rows[at].name);
+      if ((size_t)(end - path) < length ||
+          strncmp(end - length, pipeline->rows[at].name, length) != 0)
+        break;
+      if ((end -= length) == path)
+        return &pipeline->rows[i];
+    }
+  }
+  check_fail(__FILE__, __LINE__, path);
+}
+
+static inline double total(const struct profile_pipeline *pipeline, const char *path) {
+  return (double)row_at_path(pipeline, path)->total_ns / INTERVAL_NS;
 }
 
 static inline double percent(const char *pipeline, const char *row) {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "billing/billing.h"
 #include "billing/figures.h"
 #include "core/count.h"
 #include "features/metrics/measures.h"
@@ -21,9 +20,8 @@ struct series {
 };
 
 static struct {
-  uint64_t now_ns;   // since the origin, at the last advance
-  uint64_t until_ns; // when the present bin ends, or the wait for the first
-  struct ledger earlier;
+  uint64_t now_ns;          // since the origin, at the last advance
+  uint64_t until_ns;        // when the present bin ends, or the wait for the first
   struct profile_heap heap; // when the present bin began
   uint64_t held_bytes;      // the most seen since
 } process;
@@ -130,18 +128,14 @@ static struct profile_heap heap_of_present_bin(struct profile_heap now) {
 
 // Moves what the process has done since the last time into the bin of the last advance.
 static void settle_process(void) {
-  struct ledger *ledger = billing_process_ledger();
   struct profile_heap heap = series_log_heap(count_sheet(&pipeline_process));
   struct bin *bin = process_bin(process.now_ns);
   struct profile_measures measures = measures_take_process();
   series_add_to_process(&measures);
-  ledger_pay_part(ledger);
   if (bin) {
-    slice_add_run(&bin->samples, &(struct folded_run){.samples = ledger});
+    slice_trim(&bin->samples);
     profile_add_heap(&bin->totals.heap, heap_of_present_bin(heap));
   }
-  ledger_add(&process.earlier, ledger, 1);
-  ledger_clear(ledger);
   process.heap = heap;
   process.held_bytes = 0;
 }
@@ -174,8 +168,9 @@ void series_add_to_process(const struct profile_measures *measures) {
     slices_add_measures(&bin->totals.measures, measures);
 }
 
-const struct ledger *series_earlier_process(void) {
-  return &process.earlier;
+struct ledger *series_process_ledger(uint64_t at_ns) {
+  struct bin *bin = process_bin(at_ns > series_origin_ns ? at_ns - series_origin_ns : 0);
+  return bin ? &bin->samples.short_runs : NULL;
 }
 
 static void reset_series(struct pipeline *pipeline) {
@@ -191,7 +186,6 @@ static void reset_series(struct pipeline *pipeline) {
 
 void series_reset(uint64_t now_ns) {
   STORE(series_origin_ns, now_ns);
-  ledger_clear(&process.earlier);
   process = (__typeof__(process)){0};
   reset_series(&pipeline_process);
   for (struct pipeline *pipeline = pipeline_list(); pipeline; pipeline = pipeline->next)

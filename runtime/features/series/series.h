@@ -13,14 +13,14 @@ bool series_put(const struct pipeline *pipeline, struct durations *scratch,
                 struct profile_series *out);
 
 // Call it before the ticks up to `now_ns` are billed. If the process has reached another bin, the
-// last one takes what is in its ledger.
+// last one takes its heap and measures.
 void series_advance(uint64_t now_ns);
 
 // The way into the process's present bin, for the energy and counts since the last call.
 void series_add_to_process(const struct profile_measures *measures);
 
-// What series_advance has taken from the process's ledger.
-const struct ledger *series_earlier_process(void);
+// The samples of the process's bin for a time. Null outside the window.
+struct ledger *series_process_ledger(uint64_t at_ns);
 
 // Call it before the epoch changes, with the time at which the new one begins.
 void series_reset(uint64_t now_ns);

@@ -5,15 +5,19 @@
 // seldom. A look does set things off where threads crowd a processor, for the scheduler then takes
 // the chance to switch them, and where it stalls a team; see tour.h. There the looks go apart from
 // the ticks, to a Poisson schedule. That has no memory, so it is fair to whatever has gone before.
-#ifndef PROF_LOOKS_H
-#define PROF_LOOKS_H
+#ifndef PROF_SCHEDULE_H
+#define PROF_SCHEDULE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // Before a sampler starts. In a fork's child, that forgets the parent's.
-void looks_begin(void);
+void schedule_begin(void);
 
-// Bills the due ticks, and looks if it is time. Returns when to call again, on the profile's clock.
-uint64_t looks_serve(void);
+// When the next look is due, while looks are apart from the ticks; otherwise 0.
+uint64_t schedule_apart_ns(void);
+
+// After the rounds up to now. Returns when to wake, on the profile's clock.
+uint64_t schedule_next_ns(uint64_t now_ns, bool has_looked);
 
 #endif

@@ -1,9 +1,8 @@
-#include "sampler/looks.h"
+#include "sampler/schedule.h"
 
 #include <sched.h>
 
-#include "billing/billing.h"
-#include "sampler/attendance.h"
+#include "sampler/census.h"
 #include "sampler/gauge.h"
 #include "sampler/tour.h"
 
@@ -18,7 +17,7 @@ static struct {
   uint64_t interval_ns; // that it was drawn for; 0 while looks go with the ticks
 } apart;
 
-void looks_begin(void) {
+void schedule_begin(void) {
   crowding = (struct gauge){0};
   apart.interval_ns = 0;
   tour_begin();
@@ -43,16 +42,16 @@ static uint64_t exponential_ns(uint64_t mean_ns) {
 
 // Over a fifth of the working threads must be waiting for a processor that another has.
 static bool is_crowded(uint64_t now_ns) {
-  if (attendance.count < 2)
+  if (census.count < 2)
     return false;
   cpu_set_t taken;
   CPU_ZERO(&taken);
   uint32_t working = 0;
   uint32_t waiting = 0;
-  for (size_t i = 0; i < attendance.count; i++) {
-    const struct presence *presence = &attendance.presences[i];
-    int cpu = presence->thread ? thread_recent_cpu(presence->thread, now_ns) : -1;
-    if (cpu < 0 || activity_of(presence->place.token) != WORKING)
+  for (size_t i = 0; i < census.count; i++) {
+    const struct sample *sample = &census.samples[i];
+    int cpu = sample->thread ? thread_recent_cpu(sample->thread, now_ns) : -1;
+    if (cpu < 0 || activity_of(sample->at.place.token) != WORKING)
       continue;
     working++;
     waiting += CPU_ISSET(cpu, &taken);
@@ -61,19 +60,11 @@ static bool is_crowded(uint64_t now_ns) {
   return 5 * waiting > working;
 }
 
-// A look that is late stands for those that would have fallen due while it waited.
-static uint64_t bill(void) {
-  billing_set_apart(apart.interval_ns ? apart.due_ns : 0);
-  uint64_t now_ns = billing_catch_up(!apart.interval_ns);
-  if (apart.interval_ns && now_ns >= apart.due_ns)
-    billing_look_apart(now_ns, apart.interval_ns + (now_ns - apart.due_ns));
-  return now_ns;
+uint64_t schedule_apart_ns(void) {
+  return apart.interval_ns ? apart.due_ns : 0;
 }
 
-uint64_t looks_serve(void) {
-  uint64_t looks = billing_totals().looks;
-  uint64_t now_ns = bill();
-  bool has_looked = billing_totals().looks != looks;
+uint64_t schedule_next_ns(uint64_t now_ns, bool has_looked) {
   if (has_looked) {
     gauge_read(&crowding, is_crowded(now_ns));
     tour_count_look(now_ns);

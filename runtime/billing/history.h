@@ -1,0 +1,56 @@
+// What every thread was doing in recent rounds. Who ends a wait is often known only when it ends,
+// and the wait is then explained from here. Call with the collector's lock held.
+//
+// A thread's states are stored as runs of rounds. To bound the memory, old rounds are thinned: a
+// coin drops each or doubles its weight, until its weight is a fixed small part of its age. That is
+// unbiased, and leaves a wait of any length about as many rounds, which are the same instants for
+// all threads.
+#ifndef PROF_HISTORY_H
+#define PROF_HISTORY_H
+
+#include "billing/row.h"
+#include "sampler/census.h"
+
+struct past_round {
+  uint64_t number, at_ns;
+  double weight_ns;
+  uint32_t ticks;
+  uint8_t doublings;
+  bool is_due, is_look;
+};
+
+struct past_state {
+  struct node *token;
+  const struct context *context;
+  uint64_t wait_ns;     // the start of its wait for another thread, or 0
+  struct thread *cause; // of that wait, if known
+  uint64_t cause_until_ns;
+  job_handle invocation;  // beside whose owner this work was billed
+  struct row *beside_row; // null if it was not
+  struct cpu_check cpu;
+  bool is_settled;
+};
+
+// Adds the census as a round, and then the state of each of its threads. False without memory.
+bool history_add_round(void);
+void history_add_state(struct thread *thread, const struct past_state *state);
+
+// Names the cause of a wait, for those of its rounds that have none. If `only_settled`, for those
+// that the sampler did not see for itself.
+void history_blame(struct thread *thread, uint64_t wait_ns, struct thread *cause, uint64_t until_ns,
+                   bool only_settled);
+
+// The rounds that are left of those numbered from `first` to `last`.
+struct past_rounds {
+  const struct past_round *begin, *end;
+};
+struct past_rounds history_rounds(uint64_t first, uint64_t last);
+
+// Null if the thread was not there.
+const struct past_state *history_state(const struct thread *thread, const struct past_round *round);
+
+// Once it is full, the caller says which round is the oldest that it still needs.
+bool history_is_full(void);
+void history_make_room(uint64_t oldest);
+
+#endif

@@ -1,0 +1,68 @@
+// The tables that samples are billed to: one for each live invocation, one for the process, which
+// is the main thread's, and one for each group of other threads. Call with the collector's lock
+// held.
+#ifndef PROF_BILLING_TABLE_H
+#define PROF_BILLING_TABLE_H
+
+#include "billing/ledger.h"
+#include "core/thread_group.h"
+
+// Who shares one round's time in an invocation, or in a thread's own table.
+struct sharers {
+  uint64_t round; // that the rest is for
+  uint32_t threads[ACTIVITIES];
+  uint32_t waiting_members;
+  uint32_t beside; // threads that work for it, and get none
+  bool is_counted;
+};
+
+struct job_samples {
+  struct sharers sharers;
+  struct ledger ledger;
+};
+
+struct thread_table {
+  struct ledger ledger;
+  uint64_t seen_threads;
+  char name[THREAD_NAME_BYTES]; // what its threads' names start with
+  bool is_named, has_other_names;
+};
+
+enum { THREAD_GROUPS_REMEMBERED = 8 };
+
+struct thread_samples {
+  struct sharers sharers;
+  pid_t id; // of the thread that the groups are for
+  struct thread_group *groups[THREAD_GROUPS_REMEMBERED], *last_group;
+
+  // In this round: the invocation that it works for beside the owner, and how that was billed.
+  struct job *beside;
+  struct row *beside_row;
+  bool is_marked; // it is in some marked invocation
+  bool explains;  // a wait of the owner's has taken this work
+
+  // The row of its last place in its own table, since most threads have not moved.
+  struct row_memo {
+    const struct row *root;
+    struct node *token;
+    const struct context *context;
+    struct row *row;
+  } memo;
+};
+
+extern struct ledger process_ledger;
+
+// Each is null without memory.
+struct job_samples *job_samples_of(struct job *job);
+struct thread_samples *thread_samples_of(struct thread *thread);
+
+// The group that a thread is in while it has this token. It counts the thread and notes its name.
+struct thread_group *thread_table_join(struct thread *thread, const struct node *token);
+
+// The second ledger for what is billed to one at some time, or null. A series of the process has
+// one.
+struct ledger *ledger_twin(const struct ledger *ledger, uint64_t at_ns);
+
+void tables_reset(void);
+
+#endif

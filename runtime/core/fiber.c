@@ -1,0 +1,97 @@
+#include "core/fiber.h"
+
+#include "base/arena.h"
+#include "core/frame.h"
+
+// A ticket is an address plus one of these. Most fibers have no frames, and one that ends never
+// comes back for its ticket, so only frames take a record.
+enum { HOST_TOKEN = 1, FIBER_TOKEN = 2, PARKED_FRAMES = 4 };
+
+enum { MOST_PARKED_FRAMES = 8 }; // any further ones are ended
+
+struct parked {
+  struct parked *next;
+  struct place place;
+  uint32_t count;
+  struct frame frames[MOST_PARKED_FRAMES];
+};
+
+// Fibers may move one way between threads, so records go back to one list. A thread takes that
+// whole, which leaves no room for the ABA problem.
+static struct parked *returned;
+
+static struct parked *take_record(struct thread *thread) {
+  struct parked *parked = thread->fibers.spares ? thread->fibers.spares : EXCHANGE(returned, NULL);
+  if (!parked)
+    return arena_allocate(sizeof *parked);
+  thread->fibers.spares = parked->next;
+  return parked;
+}
+
+static void park_frames(struct thread *thread, struct parked *parked) {
+  uint32_t host_depth = thread->fibers.host_depth;
+  frame_end_from(thread, host_depth + MOST_PARKED_FRAMES);
+  parked->place = thread_place(thread);
+  parked->count = 0;
+  thread_settle(thread);
+  for (uint32_t i = host_depth; i < thread->depth; i++) {
+    parked->frames[parked->count++] = thread->frames[i];
+    if (thread->frames[i].kind == FRAME_INVOCATION)
+      job_mark(thread->frames[i].handle, JOB_DETACHED);
+  }
+  thread->depth = host_depth;
+  thread_move(thread, parked->frames[0].outer);
+}
+
+void *fiber_park(struct thread *thread) {
+  char *token = (char *)this_thread.token;
+  if (!thread->fibers.host_token) {
+    thread->fibers.host_token = this_thread.token;
+    thread->fibers.host_depth = thread->depth;
+    return token + HOST_TOKEN;
+  }
+  struct parked *parked = thread->depth > thread->fibers.host_depth ? take_record(thread) : NULL;
+  if (parked)
+    park_frames(thread, parked);
+  RELEASE(this_thread.token, thread->fibers.host_token);
+  return parked ? (char *)parked + PARKED_FRAMES : token + FIBER_TOKEN;
+}
+
+// A tally belongs to one thread, so the frames get the new thread's.
+static void resume_frames(struct thread *thread, const struct parked *parked) {
+  struct place outer = thread_place(thread);
+  struct frame *first = &thread->frames[thread->depth];
+  thread_settle(thread);
+  for (uint32_t i = 0; i < parked->count; i++) {
+    struct frame *frame = &thread->frames[thread->depth++];
+    *frame = parked->frames[i];
+    if ((frame->kind == FRAME_INVOCATION || frame->kind == FRAME_PASSIVE) && frame->tally)
+      frame->tally = tally_of(thread, frame->tally->pipeline->label);
+    if (frame->kind == FRAME_INVOCATION)
+      STORE(frame->job->owner, thread);
+  }
+  struct place place = parked->place;
+  frame_rebase(first, parked->count, &place, outer);
+  thread_move(thread, place);
+}
+
+struct node *fiber_resume(struct thread *thread, void *ticket) {
+  uintptr_t kind = (uintptr_t)ticket % 8;
+  void *address = (char *)ticket - kind;
+  if (kind == HOST_TOKEN && thread && thread->fibers.host_token) {
+    frame_end_from(thread, thread->fibers.host_depth); // of a fiber that left by setcontext
+    thread->fibers.host_token = NULL;
+  } else if (kind != HOST_TOKEN && thread && !thread->fibers.host_token) {
+    // The host gave way in code without the plugin, as a scheduler's own thread does.
+    thread->fibers.host_token = this_thread.token;
+    thread->fibers.host_depth = thread->depth;
+  }
+  if (kind != PARKED_FRAMES)
+    return address;
+  struct parked *parked = address;
+  struct node *token = parked->place.token;
+  if (thread && thread->depth + parked->count <= THREAD_MOST_FRAMES)
+    resume_frames(thread, parked);
+  PUSH(returned, parked);
+  return token;
+}

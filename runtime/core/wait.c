@@ -1,0 +1,93 @@
+#include "core/wait.h"
+
+#include "core/thread.h"
+
+// The fields are written one by one. Two signals that race for one object are both true causes,
+// and two objects seldom share a note at the same instant.
+static struct signal_note {
+  _Alignas(64) uintptr_t object;
+  struct thread *thread;
+  uint64_t at_ns;
+} notes[1 << 12];
+
+static struct signal_note *note_for(uintptr_t object) {
+  return &notes[(object * 0x9e3779b97f4a7c15U) >> (64 - 12)];
+}
+
+// It settles as well, so that a late sampler does not find the waker already idle again.
+void wait_signal(struct thread *thread, uintptr_t object) {
+  struct signal_note *note = note_for(object);
+  STORE(note->at_ns, thread_settle(thread));
+  STORE(note->thread, thread);
+  RELEASE(note->object, object);
+  thread_unlock(thread);
+}
+
+bool wait_was_signalled(uintptr_t object) {
+  return LOAD(note_for(object)->object) == object;
+}
+
+struct wait_call wait_begin(struct thread *thread, const struct label *label,
+                            struct wait_target target) {
+  struct wait_call call = {.caller = this_thread.token, .target = target};
+  struct node *row = tree_child(call.caller, label);
+  uint64_t now_ns = thread_settle(thread);
+  call.start_ns = now_ns > thread->wait.start_ns ? now_ns : thread->wait.start_ns + 1;
+  call.tick_ns = thread->next_tick_ns;
+  call.first_holder = target.holder ? LOAD(*target.holder) : 0;
+  STORE(thread->wait.row, row != call.caller && (target.object || target.holder) ? row : NULL);
+  RELEASE(thread->wait.start_ns, call.start_ns);
+  STORE(thread->wait.holder, target.holder);
+  STORE(thread->wait.joined, target.joined);
+  RELEASE(this_thread.token, row);
+  thread_unlock(thread);
+  return call;
+}
+
+static __attribute__((noinline)) void put_result(struct thread *thread,
+                                                 const struct wait_call *call, bool may_be_woken,
+                                                 uint64_t now_ns) {
+  struct wait_results *results = &thread->wait_results;
+  if (results->written - ACQUIRE(results->read) == WAIT_RESULTS)
+    return;
+  struct wait_result result = {call->start_ns, now_ns, .first_holder = call->first_holder};
+  const struct signal_note *note = note_for(call->target.object);
+  if (may_be_woken && call->target.object && ACQUIRE(note->object) == call->target.object) {
+    result.signal_ns = LOAD(note->at_ns);
+    result.waker = result.signal_ns >= call->start_ns ? LOAD(note->thread) : NULL;
+  }
+  results->ring[results->written % WAIT_RESULTS] = result;
+  RELEASE(results->written, results->written + 1);
+}
+
+// The result is queued before the token changes, so a collector that sees the thread elsewhere
+// also sees the result.
+void wait_end(const struct wait_call *call, bool may_be_woken) {
+  struct thread *thread = call->caller ? thread_lock() : NULL;
+  if (!thread)
+    return;
+  uint64_t now_ns = thread_settle(thread);
+  if (UNLIKELY(now_ns >= call->tick_ns ||
+               LOAD(thread->wait_results.seen_start_ns) == call->start_ns))
+    put_result(thread, call, may_be_woken, now_ns);
+  RELEASE(this_thread.token, call->caller);
+  if (call->target.holder) { // the program may free the lock as soon as we return
+    __atomic_store_n(&thread->wait.holder, NULL, __ATOMIC_SEQ_CST);
+    thread_await_reader(thread);
+  }
+  thread_unlock(thread);
+}
+
+bool wait_has_results(const struct thread *thread) {
+  return ACQUIRE(thread->wait_results.written) != thread->wait_results.read;
+}
+
+bool wait_take_result(struct thread *thread, uint64_t until_ns, struct wait_result *result) {
+  struct wait_results *results = &thread->wait_results;
+  if (!wait_has_results(thread) || results->ring[results->read % WAIT_RESULTS].end_ns > until_ns)
+    return false;
+  *result = results->ring[results->read % WAIT_RESULTS];
+  results->last_start_ns = result->start_ns;
+  RELEASE(results->read, results->read + 1);
+  return true;
+}

@@ -1,0 +1,84 @@
+// Waits for another thread, and who is to blame for them.
+//
+// A waiting thread publishes what it waits for, and the collector finds the thread behind that. A
+// lock's holder and a joined thread can be read off while the wait lasts. The thread that ends a
+// wait on a condition, semaphore or future is known only afterwards: each signal leaves a note in a
+// table, by its object's address, and a waiter that was sampled passes that note to the collector.
+// So a hand-off that no tick touched shares one cache line more than it would without us.
+//
+// Every function is signal-safe and leaves errno alone.
+#ifndef PROF_WAIT_H
+#define PROF_WAIT_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/label.h"
+
+struct thread;
+
+// What a thread waits for. With all zeros, no thread is to blame.
+struct wait_target {
+  uintptr_t object;    // a wait_signal on it ends the wait
+  const pid_t *holder; // the id of a lock's holder; it stays readable until wait_end
+  pthread_t joined;
+};
+
+// A thread's latest wait. It is still in it while its token is `row`.
+struct wait {
+  struct node *row;
+  uint64_t start_ns; // never 0, and tells a thread's waits apart
+  const pid_t *holder;
+  pthread_t joined;
+};
+
+// How a wait that was sampled has ended.
+struct wait_result {
+  uint64_t start_ns, end_ns;
+  struct thread *waker; // null if no signal came
+  uint64_t signal_ns;
+  pid_t first_holder;
+};
+
+enum { WAIT_RESULTS = 64 };
+
+// A queue from one thread to the collector. When it is full, waits go unexplained.
+struct wait_results {
+  uint32_t written, read;
+  uint64_t last_start_ns; // of the last that was read
+  uint64_t seen_start_ns; // of the last wait that the sampler found the thread in
+  struct wait_result ring[WAIT_RESULTS];
+};
+
+// The last lock that a thread found busy; see calls/waits.c.
+struct contention {
+  uintptr_t lock;
+  uint32_t calls_left;
+};
+
+// What wait_begin hands to wait_end, on the caller's stack.
+struct wait_call {
+  struct node *caller; // null if the wait is not followed
+  struct wait_target target;
+  uint64_t start_ns, tick_ns;
+  pid_t first_holder;
+};
+
+// These two take a locked thread, and unlock it. The first puts it in a row of that label.
+struct wait_call wait_begin(struct thread *thread, const struct label *label,
+                            struct wait_target target);
+// Just before the call that wakes those who wait for `object`.
+void wait_signal(struct thread *thread, uintptr_t object);
+
+// `may_be_woken` is false after a timeout or an error, which no signal explains.
+void wait_end(const struct wait_call *call, bool may_be_woken);
+
+// Whether the last signal in this object's place in the table was for it.
+bool wait_was_signalled(uintptr_t object);
+
+// For the collector: takes a thread's oldest result, unless that wait ended after `until_ns`.
+bool wait_take_result(struct thread *thread, uint64_t until_ns, struct wait_result *result);
+bool wait_has_results(const struct thread *thread);
+
+#endif
