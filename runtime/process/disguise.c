@@ -24,9 +24,9 @@ static bool is_own_thread(DIR *folder, const char *name) {
   int saved = errno;
   long id = strtol(name, NULL, 10);
   struct statfs system;
-  bool is_own = (id == sampler_id() || id == apart_last_thread()) &&
-                syscall(SYS_fstatfs, dirfd(folder), &system) == 0 &&
-                system.f_type == PROC_SUPER_MAGIC;
+  bool is_own =
+      (id == sampler_id() || id == apart_last_thread() || id == apart_last_background_thread()) &&
+      syscall(SYS_fstatfs, dirfd(folder), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
   errno = saved;
   return is_own;
 }

@@ -1,0 +1,3 @@
+#include "base/spare_errno.h"
+
+struct spare_errno spare_errno;
