@@ -13,8 +13,10 @@
 
 #include "base/atomic.h"
 #include "base/platform.h"
+#include "features/metrics/metric.h"
 #include "process/apart.h"
 #include "process/sampler.h"
+#include "process/settings.h"
 
 // A filter may hand calls to a supervisor, which the child does not have.
 enum { PATIENCE_SECONDS = 2 };
@@ -66,6 +68,10 @@ static const long calls[][5] = {
     {SYS_sched_yield},
 };
 
+// And those of PROF_LINES and metrics.
+static const long optional_calls[] = {SYS_perf_event_open, SYS_process_vm_readv, SYS_timer_create,
+                                      SYS_timer_settime,   SYS_timer_delete,     SYS_getrusage};
+
 enum verdict { FATAL, HARMLESS_BUT_LAST, HARMLESS };
 static enum verdict last_verdict = HARMLESS;
 static int steps_done;
@@ -77,6 +83,9 @@ static void take_step(void) {
 static void make_calls(void) {
   for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
     syscall(calls[i][0], calls[i][1], calls[i][2], calls[i][3], calls[i][4], -1L, 0L);
+  for (size_t i = 0; i < sizeof optional_calls / sizeof *optional_calls; i++)
+    if (settings.has_lines || METRIC_IS_ON())
+      syscall(optional_calls[i], -1L, 0L, 0L, 0L, 0L, 0L);
 }
 
 // A filter may kill just the thread, so each counts itself out.

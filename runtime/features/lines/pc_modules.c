@@ -11,7 +11,7 @@
 #include "base/arena.h"
 #include "base/platform.h"
 #include "base/warning.h"
-#include "features/lines/loader_lock.h"
+#include "features/lines/loader_list.h"
 
 enum { MOST_MODULES = 4096, MOST_BUILD_ID_BYTES = 64 };
 
@@ -25,15 +25,19 @@ static struct module {
   char build_id[(2 * MOST_BUILD_ID_BYTES) + 1];
 } *modules;
 static int32_t module_count;
-static uint64_t round_number = 1, checked_round, listing, loader_changes;
+static uint64_t round_number = 1, checked_round, listing = 1;
 
-static void read_build_id(const char *notes, const ElfW(Phdr) * segment, char *text) {
+static void read_build_id(uintptr_t start, const ElfW(Phdr) * segment, char *text) {
+  static _Alignas(8) char notes[1024]; // linkers put the build id among the first
+  size_t bytes = segment->p_filesz < sizeof notes ? segment->p_filesz : sizeof notes;
+  if (!loader_read(notes, start, bytes))
+    return;
   size_t mask = segment->p_align == 8 ? 7 : 3;
-  for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= segment->p_filesz;) {
+  for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= bytes;) {
     const ElfW(Nhdr) *note = (const void *)(notes + at);
     size_t body = (at + sizeof *note + note->n_namesz + mask) & ~mask;
     if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
-        note->n_descsz <= MOST_BUILD_ID_BYTES && body + note->n_descsz <= segment->p_filesz &&
+        note->n_descsz <= MOST_BUILD_ID_BYTES && body + note->n_descsz <= bytes &&
         memcmp(note + 1, "GNU", sizeof "GNU") == 0)
       for (size_t i = 0; i < note->n_descsz; i++)
         snprintf(text + (2 * i), 3, "%02x", (unsigned char)notes[body + i]);
@@ -47,7 +51,7 @@ static struct module describe(const struct dl_phdr_info *info) {
        segment++) {
     uint64_t start = info->dlpi_addr + segment->p_vaddr;
     if (segment->p_type == PT_NOTE)
-      read_build_id((const char *)start, segment, module.build_id);
+      read_build_id(start, segment, module.build_id);
     if (segment->p_type == PT_LOAD && start < module.start)
       module.start = start;
     if (segment->p_type == PT_LOAD && start + segment->p_memsz > module.end)
@@ -126,37 +130,27 @@ static struct module *find_entry(const struct dl_phdr_info *info) {
   return add(found);
 }
 
-static int list_module(struct dl_phdr_info *info, size_t size, void *has_changed) {
-  (void)size;
-  if (!*(bool *)has_changed) {
-    if (listing && loader_changes == info->dlpi_adds + info->dlpi_subs)
-      return 1;
-    loader_changes = info->dlpi_adds + info->dlpi_subs;
-    listing++;
-    *(bool *)has_changed = true;
-  }
+static void list_module(const struct dl_phdr_info *info) {
   struct module *module = find_entry(info);
   if (module)
     module->listing = listing;
-  return 0;
 }
 
 static void refresh(void) {
-  bool has_changed = false;
   checked_round = round_number;
-  loader_lock_try_listing(list_module, &has_changed);
-  for (struct module *module = modules; has_changed && module < modules + module_count; module++)
+  listing++;
+  if (!loader_list_again(list_module))
+    return;
+  for (struct module *module = modules; module < modules + module_count; module++)
     if (module->listing != listing && !module->gone_round)
       module->gone_round = round_number;
 }
 
 bool pc_modules_initialize(void) {
   modules = platform_map(MOST_MODULES * sizeof *modules);
-  if (!modules)
-    return false;
-  refresh();
-  loader_lock_find(); // after the first listing, which must not be skipped
-  return true;
+  if (modules)
+    loader_list_first(list_module);
+  return modules != NULL;
 }
 
 // A library that is missed now has all its samples in the rings already, so the new round is its
