@@ -1,6 +1,7 @@
 #include "machine/topology.h"
 
 #include "machine/kernels.h"
+#include "model/cpu_quota.h"
 #include "support/catalog.h"
 
 #include <math.h>
@@ -77,7 +78,8 @@ static char *find_name(void) {
 
 struct topology topology_find(size_t most_cpus) {
   struct topology topology = {.name = find_name()};
-  find_cpus(&topology, most_cpus);
+  size_t quota = cpu_quota("");
+  find_cpus(&topology, most_cpus < quota ? most_cpus : quota);
   struct catalog seen = {0};
   for (size_t i = 0; i < topology.cpu_count; i++)
     add_caches(&topology, topology.cpus[i], &seen);
