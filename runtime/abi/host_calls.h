@@ -28,7 +28,7 @@
 
 #define PROF_HOST_CALLS(X) \
   PROF_PRIVILEGE_CALLS(X) PROF_SANDBOX_CALLS(X) PROF_FORK_CALLS(X) PROF_DEATH_TEST_CALLS(X) \
-  X(seccomp_load) X(pthread_atfork) X(readdir) X(readdir64) X(munmap)
+  X(seccomp_load) X(pthread_atfork) X(atexit) X(readdir) X(readdir64) X(munmap)
 
 // clang-format on
 #endif

@@ -13,6 +13,7 @@ enum command { START, STOP, RESET, SET_RATE };
 static void command(enum command what, double hz) {
   struct guest guest;
   guest_enter(&guest);
+  guest_hold_signals(NULL);
   if (collector_lock()) {
     if (what == START)
       collector_start();
@@ -49,6 +50,7 @@ void control_set_rate(double hz) {
 void control_configure(const char *key, const char *text) {
   struct guest guest;
   guest_enter(&guest);
+  guest_hold_signals(NULL);
   snapshot_configure(key, text);
   guest_leave(&guest);
 }

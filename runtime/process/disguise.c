@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "abi/host_calls.h"
+#include "base/atomic.h"
 #include "process/apart.h"
 #include "process/lifecycle.h"
 #include "process/output.h"
@@ -100,9 +101,29 @@ static int unmap(void *memory, size_t bytes) {
   return holds_record ? 0 : real(memory, bytes);
 }
 
+static void before_exit_handler(void) {
+  int saved = errno;
+  if (lifecycle_is_profiling())
+    output_keep_error();
+  errno = saved;
+}
+
+// Many programs, GNU's among them, close standard error in an exit handler, which would lose the
+// table. Handlers run in reverse order, so one of ours follows each of the first few.
+static int add_exit_handler(void (*handler)(void)) {
+  enum { MOST_FOLLOWED = 8 };
+  static uint32_t followed;
+  __typeof__(atexit) *real = (__typeof__(real))divert_take().function;
+  int result = real(handler);
+  if (result == 0 && LOAD(followed) < MOST_FOLLOWED && atexit(before_exit_handler) == 0)
+    FETCH_ADD(followed, 1);
+  return result;
+}
+
 #define DEATH_TEST_CALL(name) {#name, (void *)create_death_test, NULL},
 
 const struct stand_in disguise_stand_ins[] = {{"readdir", (void *)read_entry, NULL},
                                               {"readdir64", (void *)read_entry, NULL},
+                                              {"atexit", (void *)add_exit_handler, NULL},
                                               {"munmap", (void *)unmap, NULL},
                                               PROF_DEATH_TEST_CALLS(DEATH_TEST_CALL){0}};

@@ -1,5 +1,6 @@
-// Stand-ins for calls through which a program would stumble on the runtime: a listing of its own
-// threads, a death test, and the release of a heap in which the loader has noted the runtime.
+// Stand-ins for calls in which a program that thinks itself alone would stumble on the runtime: a
+// listing of its threads, a death test, and exit handlers that close standard error or release the
+// heap.
 #ifndef PROF_DISGUISE_H
 #define PROF_DISGUISE_H
 

@@ -17,6 +17,7 @@
 #include "process/settings.h"
 
 static struct stat standard[3];
+static int kept_error = -1;
 static bool is_forked, is_quiet;
 static bool is_output_taken, is_report_taken; // by another process
 
@@ -42,14 +43,22 @@ bool output_is_one_stream(void) {
   return is_open_as(STDOUT_FILENO, &standard[STDERR_FILENO]);
 }
 
-static bool is_still_standard(int descriptor) {
-  return !is_quiet && (is_open_as(descriptor, &standard[descriptor]) || isatty(descriptor));
+// The descriptor that now leads to what was standard output or error, or -1.
+static int find_standard(int descriptor) {
+  if (is_quiet)
+    return -1;
+  if (is_open_as(descriptor, &standard[descriptor]) || isatty(descriptor))
+    return descriptor;
+  return kept_error >= 0 && is_open_as(kept_error, &standard[descriptor]) ? kept_error : -1;
+}
+
+void output_keep_error(void) {
+  if (kept_error < 0 && find_standard(STDERR_FILENO) >= 0)
+    kept_error = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 100);
 }
 
 FILE *output_open_standard(int descriptor) {
-  if (!is_still_standard(descriptor))
-    return NULL;
-  int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
+  int copy = fcntl(find_standard(descriptor), F_DUPFD_CLOEXEC, 3);
   FILE *stream = copy < 0 ? NULL : fdopen(copy, "w");
   if (!stream && copy >= 0)
     close(copy);
@@ -69,8 +78,7 @@ void output_warn(const char *format, ...) {
       *at = '?';
   }
   struct iovec parts[] = {{"libprof: ", strlen("libprof: ")}, {line, strlen(line)}, {"\n", 1}};
-  while (is_still_standard(STDERR_FILENO) && writev(STDERR_FILENO, parts, 3) < 0 &&
-         errno == EINTR) {
+  while (writev(find_standard(STDERR_FILENO), parts, 3) < 0 && errno == EINTR) {
   }
 }
 

@@ -10,6 +10,10 @@
 // Notes what standard output and error are, before the program can close or replace them.
 void output_initialize(void);
 
+// As the process exits: keeps a copy of standard error, which an exit handler may be about to
+// close. A copy that was made any earlier would keep a daemon's pipe open.
+void output_keep_error(void);
+
 // Nothing more goes to either: the program's parent is comparing them with what it expects.
 void output_keep_quiet(void);
 
