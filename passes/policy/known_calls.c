@@ -2,6 +2,7 @@
 // that are usually trivial (getc, printf, a level-1 BLAS routine) stay out.
 #include "known_calls.h"
 
+#include "abi/host_calls.h"
 #include "abi/wait_calls.h"
 #include "devices.h"
 #include "thread_calls.h"
@@ -111,10 +112,9 @@ static const struct family families[] = {
     {PROF_SITE_BLOCKED, PREFIX, "execute_command_line", "_gfortran_execute_command_line_"},
 };
 
-static const struct stand_in stand_ins[] = {
-    {"fork", "fork"},
-    {"pthread_setname_np", "pthread_setname_np"},
-};
+#define HOST_CALL(name) {#name, #name},
+static const struct stand_in stand_ins[] = {{"pthread_setname_np", "pthread_setname_np"},
+                                            PROF_HOST_CALLS(HOST_CALL)};
 
 #define WAIT(symbol, row, kind, ...) {{symbol, row}, PROF_SITE_##kind},
 #define WAKE(symbol, ...) {{symbol, "wake"}, PROF_SITE_LIBRARY},

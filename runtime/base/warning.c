@@ -28,14 +28,20 @@ static const struct {
          "Build with the flags from: prof flags clang -flto -fuse-ld=lld"},
     [WARNING_LATE_TICKS] = {"late_ticks", "The sampler ran late and missed over a fifth of its "
                                           "ticks. Lower PROF_RATE, or leave it a free core."},
+    [WARNING_REAL_TIME] = {"real_time",
+                           "A real-time thread kept the sampler off its only processor, so that "
+                           "thread's work has few rows or none. Give the program one processor "
+                           "more, or run it under the normal policy."},
     [WARNING_STALLED_LOOPS] =
         {"stalled_loops",
          "The sampler had no free core and stalled short parallel loops. Their times and waiting "
          "hold, but the rows inside them may be far off. Run with one thread fewer."},
     [WARNING_SLOWED] = {"slowed", "The sampler slowed itself, as there are too many threads to "
                                   "visit at this rate. Run for longer to get more samples."},
-    [WARNING_NO_SAMPLER] = {"no_sampler", "The sampler thread could not start, so only run times "
-                                          "were measured. Raise the limit on threads or memory."},
+    [WARNING_NO_SAMPLER] = {"no_sampler",
+                            "The sampler thread could not start, so from then on only run times "
+                            "were measured. Raise the limit on threads or memory. A sandbox or a "
+                            "new PID namespace may also forbid threads."},
     [WARNING_LINES_REFUSED] = {"lines_refused",
                                "PROF_LINES could not sample every thread. Allow perf_event_open "
                                "and more locked memory, or leave SIGURG unblocked and unhandled."},

@@ -10,11 +10,14 @@
 #include "core/thread.h"
 #include "features/devices/device.h"
 #include "features/heap/heap.h"
+#include "process/disguise.h"
 #include "process/lifecycle.h"
+#include "process/sandbox.h"
 
+// The first match wins. The sandbox's `syscall` passes most numbers on to the waits'.
 static const struct stand_in *const families[] = {
-    heap_stand_ins,    thread_stand_ins, wait_stand_ins,   lifecycle_stand_ins,
-    libgomp_stand_ins, libomp_stand_ins, halide_stand_ins, tbb_stand_ins};
+    sandbox_stand_ins,   disguise_stand_ins, heap_stand_ins,   thread_stand_ins, wait_stand_ins,
+    lifecycle_stand_ins, libgomp_stand_ins,  libomp_stand_ins, halide_stand_ins, tbb_stand_ins};
 
 struct answer {
   struct entry entry;

@@ -4,12 +4,16 @@
 #include <linux/nsfs.h>
 #include <linux/seccomp.h>
 #include <sched.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include "abi/host_calls.h"
 #include "base/guest.h"
+#include "calls/waits.h"
+#include "core/thread.h"
+#include "core/thread_group.h"
 #include "process/filter_probe.h"
 #include "process/lifecycle.h"
 #include "process/sampler.h"
@@ -136,15 +140,39 @@ static long load_filter(long filter) {
   return make_aside(&call, FILTER);
 }
 
+static long make_system_call(const struct call *call, long number, const long *arguments) {
+  long result = make_aside(call, change_by(number, arguments));
+  if (number == SYS_prctl && (int)arguments[0] == PR_SET_NAME && result == 0)
+    thread_name_set(pthread_self(),
+                    (const char *)arguments[1]); // NOLINT(performance-no-int-to-ptr)
+  return result;
+}
+
 static long call_by_name(long a, long b, long c, long d, long e) {
   struct diversion diversion = divert_take();
   struct call call = {(any_function *)diversion.function, {a, b, c, d, e}};
-  return make_aside(&call, change_by(*(const long *)diversion.detail, call.arguments));
+  return make_system_call(&call, *(const long *)diversion.detail, call.arguments);
 }
 
+static const struct stand_in *waiting_system_call(void) {
+  static const struct stand_in *found;
+  for (const struct stand_in *each = wait_stand_ins; !LOAD(found); each++)
+    if (strcmp(each->symbol, "syscall") == 0)
+      STORE(found, each);
+  return LOAD(found);
+}
+
+// Most numbers are no concern of this file's, and go to the stand-in that gives them a row.
 static long call_by_number(long number, long a, long b, long c, long d, long e, long f) {
-  struct call call = {(any_function *)divert_take().function, {number, a, b, c, d, e, f}};
-  return make_aside(&call, change_by(number, call.arguments + 1));
+  struct diversion *diversion = &this_thread.record->diversion;
+  struct call call = {(any_function *)diversion->function, {number, a, b, c, d, e, f}};
+  if (number != SYS_prctl && change_by(number, call.arguments + 1) == NO_CHANGE) {
+    const struct stand_in *other = waiting_system_call();
+    diversion->detail = other->detail;
+    return ((any_function *)other->function)(number, a, b, c, d, e, f);
+  }
+  divert_take();
+  return make_system_call(&call, number, call.arguments + 1);
 }
 
 #define PRIVILEGE_CALL(name) {#name, (void *)change_privileges, NULL},

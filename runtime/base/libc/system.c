@@ -81,9 +81,10 @@ DIRECT(OWN(sched_setaffinity), SYS_sched_setaffinity, a, b, c)
 DIRECT(OWN(sigpending), SYS_rt_sigpending, a, KERNEL_SIGSET_BYTES)
 DIRECT(OWN(sigtimedwait), SYS_rt_sigtimedwait, a, b, c, KERNEL_SIGSET_BYTES)
 
-// What glibc's headers made of stat, lstat and fstat before 2.33.
+// What glibc's headers made of the stat calls before 2.33.
 DIRECT(OWN(__xstat), SYS_newfstatat, AT_FDCWD, b, c, 0)
 DIRECT(OWN(__lxstat), SYS_newfstatat, AT_FDCWD, b, c, AT_SYMLINK_NOFOLLOW)
+DIRECT(OWN(__fxstatat), SYS_newfstatat, b, c, d, e)
 DIRECT(OWN(__fxstat), SYS_newfstatat, b, "", c, AT_EMPTY_PATH)
 
 // sigfillset leaves out libc's own signals, which must never be blocked.

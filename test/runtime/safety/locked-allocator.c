@@ -1,5 +1,6 @@
 // The program's allocator takes a lock, and holds it across fork. libc calls its instrumented free
 // after a thread's last destructor, which for threads from plain code is the first that we see of them.
+// The fork is made by profiled code, and then by plain code.
 // RUN: %plain_cc -O2 -DPLAIN -c %s -o %t.o && %unchanged %plain_cc -O2 -fno-builtin %s %t.o
 // RUN: grep 'exit status 0' %t.out
 #include <pthread.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 void run_threads(void);
+pid_t fork_plainly(void);
 
 #ifdef PLAIN
 static void *idle(void *unused) {
@@ -22,6 +24,10 @@ void run_threads(void) {
   for (int i = 0; i < 16; i++)
     pthread_join(threads[i], NULL);
   usleep(50000);
+}
+
+pid_t fork_plainly(void) {
+  return fork();
 }
 #else
 void *__libc_calloc(size_t, size_t);
@@ -53,10 +59,12 @@ void free(void *memory) {
 int main(void) {
   pthread_atfork(lock, unlock, unlock);
   run_threads();
-  if (fork() == 0)
-    _exit(0);
-  int status = -1;
-  wait(&status);
+  int status = 0;
+  for (int turn = 0; turn < 2 && status == 0; turn++) {
+    if ((turn ? fork_plainly() : fork()) == 0)
+      _exit(0);
+    wait(&status);
+  }
   return status;
 }
 #endif
