@@ -1,12 +1,17 @@
-// Gathers the facts about each row, tries every rule on it, and prints what holds.
+// Gathers the facts about each row, tries every rule on it, and keeps what holds.
+#include "advice/advice.h"
+
 #include "advice/advice_rules.h"
 #include "model/confidence.h"
-#include "model/text.h"
-#include "table/table.h"
-#include "json/json_text.h"
+#include "model/labels.h"
+#include "model/plumbing.h"
+#include "model/rows.h"
+#include "model/threads.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_ADVICE = 5 };
 
 // Something matters if its share of the pipeline is surely this large, and likewise the pipeline's
 // of the process.
@@ -40,6 +45,8 @@ static void add_own(const struct profile_row *row, struct row_facts *facts) {
   double threads = row->self_ns ? (double)row->thread_ns / (double)row->self_ns : 0;
   facts->thread_ns += row->thread_ns;
   facts->work_thread_ns += works ? row->thread_ns : 0;
+  facts->work_watched_ns += works ? row->watched_ns : 0;
+  facts->work_running_ns += works ? row->running_ns : 0;
   facts->serial_ns += works && !facts->is_in_loop && threads < 1.1 ? row->self_ns : 0;
   facts->parallel_ns += threads >= 1.5 ? row->self_ns : 0;
   if (strcmp(row->name, "(waiting for parallel tasks)") == 0) {
@@ -48,25 +55,41 @@ static void add_own(const struct profile_row *row, struct row_facts *facts) {
   }
 }
 
+// What another thread did is a wait to its parent, or else no time at all.
+static void add_child(struct row_facts *parent, const struct profile_row *row,
+                      const struct row_facts *facts) {
+  if (row->kind == ROW_THREAD) {
+    parent->thread_ns += row->total_ns;
+    return;
+  }
+  parent->thread_ns += facts->thread_ns;
+  parent->work_thread_ns += facts->work_thread_ns;
+  parent->work_watched_ns += facts->work_watched_ns;
+  parent->work_running_ns += facts->work_running_ns;
+  parent->idle_ns += row->loops ? 0 : facts->idle_ns;
+  parent->idle_thread_ns += row->loops ? 0 : facts->idle_thread_ns;
+  parent->serial_ns += facts->serial_ns;
+  parent->parallel_ns += facts->parallel_ns;
+  parent->allocating_ns += allocates(row) ? row->total_ns : 0;
+  parent->freeing_ns += frees(row) ? row->total_ns : 0;
+  if (!is_lock(row))
+    return;
+  parent->lock_ns += row->total_ns;
+  if (!parent->longest_lock || row->total_ns > parent->longest_lock->total_ns)
+    parent->longest_lock = row;
+}
+
 static struct row_facts *gather(const struct profile_pipeline *pipeline) {
   const struct profile_row *rows = pipeline->rows;
   struct row_facts *facts = calloc(pipeline->row_count + 1, sizeof *facts);
-  for (size_t i = 1; facts && i < pipeline->row_count; i++)
+  for (size_t i = 1; facts && i < pipeline->row_count; i++) {
     facts[i].is_in_loop = rows[i].kind == ROW_PARALLEL || facts[rows[i].parent].is_in_loop;
+    facts[i].is_foreign = rows[i].kind == ROW_THREAD || facts[rows[i].parent].is_foreign;
+  }
   for (size_t i = pipeline->row_count; facts && i-- > 0;) {
     add_own(&rows[i], &facts[i]);
-    if (!i)
-      break;
-    struct row_facts *parent = &facts[rows[i].parent];
-    parent->thread_ns += facts[i].thread_ns;
-    parent->work_thread_ns += facts[i].work_thread_ns;
-    parent->idle_ns += rows[i].loops ? 0 : facts[i].idle_ns;
-    parent->idle_thread_ns += rows[i].loops ? 0 : facts[i].idle_thread_ns;
-    parent->serial_ns += facts[i].serial_ns;
-    parent->parallel_ns += facts[i].parallel_ns;
-    parent->lock_ns += is_lock(&rows[i]) ? rows[i].total_ns : 0;
-    parent->allocating_ns += allocates(&rows[i]) ? rows[i].total_ns : 0;
-    parent->freeing_ns += frees(&rows[i]) ? rows[i].total_ns : 0;
+    if (i)
+      add_child(&facts[rows[i].parent], &rows[i], &facts[i]);
   }
   return facts;
 }
@@ -74,7 +97,8 @@ static struct row_facts *gather(const struct profile_pipeline *pipeline) {
 static bool matters(const struct profile *profile, const struct profile_pipeline *pipeline) {
   const struct profile_pipeline *process = profile->pipelines;
   return pipeline->samples && pipeline->wall_ns &&
-         (!process->process || (double)pipeline->wall_ns >= LEAST_SHARE * (double)process->wall_ns);
+         (!profile->pipeline_count || !process->process ||
+          (double)pipeline->wall_ns >= LEAST_SHARE * (double)process->wall_ns);
 }
 
 static size_t insert(struct advice found[MOST_ADVICE], size_t count, const struct advice *advice) {
@@ -87,56 +111,87 @@ static size_t insert(struct advice found[MOST_ADVICE], size_t count, const struc
   return count + (count < MOST_ADVICE);
 }
 
-size_t advice_find(const struct profile *profile, const struct profile_pipeline *pipeline,
-                   struct advice found[MOST_ADVICE]) {
-  struct row_facts *facts = matters(profile, pipeline) ? gather(pipeline) : NULL;
+// A marked pipeline has advice of its own, and so has a thread that the process waits for.
+static bool speaks_for(const struct advice_case *at) {
+  bool is_marked = !at->pipeline->process && !at->pipeline->thread_count;
+  return (double)at->row->total_ns >= LEAST_SHARE * (double)at->pipeline->wall_ns &&
+         at->row->kind != ROW_PIPELINE && (is_marked || !at->facts->is_foreign);
+}
+
+static size_t try_rules(struct advice_case *at, struct advice found[MOST_ADVICE]) {
   size_t count = 0;
-  for (size_t i = 0; facts && i < pipeline->row_count; i++) {
-    struct advice_case at = {profile, pipeline, facts, &pipeline->rows[i], &facts[i]};
-    if ((double)at.row->total_ns < LEAST_SHARE * (double)pipeline->wall_ns ||
-        at.row->kind == ROW_PIPELINE)
-      continue;
-    for (const struct advice_rule *rule = advice_rules; rule->code; rule++) {
-      struct advice advice = {.code = rule->code, .remedy = rule->remedy, .row = i};
-      advice.stake_ns = rule->test(&at, &advice);
-      if (advice_is_at_stake(pipeline, advice.stake_ns))
+  for (size_t i = 0; i < at->pipeline->row_count; i++) {
+    at->row = &at->pipeline->rows[i];
+    at->facts = &at->all_facts[i];
+    for (const struct advice_rule *rule = advice_rules; speaks_for(at) && rule->code; rule++) {
+      struct advice advice = {.code = rule->code, .remedy = rule->remedy, .row = at->row};
+      advice.stake_ns = rule->test(at, &advice);
+      if (advice_is_at_stake(at->pipeline, advice.stake_ns))
         count = insert(found, count, &advice);
     }
   }
-  free(facts);
   return count;
 }
 
-void advice_put_json(FILE *stream, const struct profile *profile,
-                     const struct profile_pipeline *pipeline) {
-  struct advice found[MOST_ADVICE];
-  size_t count = advice_find(profile, pipeline, found);
-  for (size_t i = 0; i < count; i++) {
-    fputs(i ? "" : ",\n   \"advice\": [", stream);
-    json_open_element(stream, i, 4, "code");
-    json_put_string(stream, found[i].code);
-    json_put_text(stream, "row", pipeline->rows[found[i].row].name);
-    json_put_count(stream, "stake_ns", found[i].stake_ns);
-    json_put_text(stream, "evidence", found[i].evidence);
-    json_put_text(stream, "remedy", found[i].remedy);
-    fputs(i + 1 < count ? "}" : "}]", stream);
+static bool keep(const struct advice *found, size_t count, struct profile_pipeline *out) {
+  out->advice = count ? calloc(count, sizeof *out->advice) : NULL;
+  for (const struct advice *each = found; out->advice && each < found + count; each++) {
+    struct profile_advice *advice = &out->advice[out->advice_count++];
+    *advice = (struct profile_advice){.code = each->code,
+                                      .remedy = each->remedy,
+                                      .row = strdup(each->row->name),
+                                      .label = strdup(row_label(each->row)),
+                                      .stake_ns = each->stake_ns};
+    memcpy(advice->evidence, each->evidence, sizeof advice->evidence);
+    if (!advice->row || !advice->label)
+      return false;
   }
+  return out->advice_count == count;
 }
 
-void table_put_advice(const struct table *table, const struct profile_pipeline *pipeline) {
-  static const char label[] = "  advice: ";
+static bool advise(struct advice_case at, struct profile_pipeline *out) {
+  struct row_facts *facts = gather(at.pipeline);
+  struct tree_node *nodes = tree_link(at.pipeline);
   struct advice found[MOST_ADVICE];
-  size_t count = advice_find(table->profile, pipeline, found);
-  for (size_t i = 0; i < count; i++) {
-    table_set_style(table, STYLE_GOOD);
-    fprintf(table->stream, "\n%s", label);
-    table_set_style(table, STYLE_TITLE);
-    size_t used = text_put_name(table->stream, pipeline->rows[found[i].row].name, TEXT_COLUMNS / 2);
-    table_set_style(table, STYLE_PLAIN);
-    fputc(':', table->stream);
-    struct paragraph line = {table->stream, strlen(label), strlen(label) + used + 1};
-    paragraph_words(&line, found[i].evidence);
-    paragraph_words(&line, found[i].remedy);
-    fputc('\n', table->stream);
+  at.all_facts = facts;
+  at.nodes = nodes;
+  bool is_whole = facts && nodes && keep(found, try_rules(&at, found), out);
+  free(facts);
+  free(nodes);
+  return is_whole;
+}
+
+// A marked pipeline's time is its caller's too, so it counts double.
+static const struct profile_pipeline *find_busiest(const struct profile *profile) {
+  const struct profile_pipeline *busiest = NULL;
+  const struct profile_pipeline *table;
+  double most_ns = 0;
+  for (size_t i = 0; (table = profile_table_at(profile, i)); i++) {
+    double ns = threads_busy_ns(table) * (table->process || table->thread_count ? 1 : 2);
+    if (ns > most_ns) {
+      most_ns = ns;
+      busiest = table;
+    }
   }
+  return busiest;
+}
+
+// Nobody can change the standard library, so the rules see its time in the function that called it.
+bool advice_fill(struct profile *profile) {
+  struct profile copy;
+  bool is_whole = rows_copy_profile(profile, &copy) && labels_fill(&copy);
+  const struct profile_pipeline *busiest = is_whole ? find_busiest(&copy) : NULL;
+  struct profile_pipeline *table;
+  for (size_t i = 0; is_whole && (table = profile_table_at(&copy, i)); i++) {
+    struct profile_pipeline *out = profile_table_at(profile, i);
+    profile_free_advice(out);
+    if (!matters(&copy, table))
+      continue;
+    struct advice_case at = {.profile = &copy, .pipeline = table, .is_busiest = table == busiest};
+    is_whole = rows_fold(table, plumbing_is_standard, NULL) && advise(at, out);
+    if (!is_whole)
+      profile_free_advice(out);
+  }
+  rows_free_copy(&copy);
+  return is_whole;
 }

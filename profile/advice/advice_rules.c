@@ -1,6 +1,12 @@
 #include "advice/advice_rules.h"
 
+#include "model/labels.h"
+#include "model/text.h"
+#include "model/threads.h"
 #include "model/units.h"
+
+#include <string.h>
+#include <strings.h>
 
 enum {
   // Waking a thread and handing it a task take a microsecond or so.
@@ -14,8 +20,18 @@ enum {
   LEAST_WATCHED_RUN_NS = 20000000,
   // Freeing that takes over this many times as long as allocating is of other rows' blocks.
   MOST_FREEING_RATIO = 3,
-  LEAST_ALLOCATIONS_A_RUN = 10
+  LEAST_ALLOCATIONS_A_RUN = 10,
+  // A minor fault clears a page, and the page has to be given back too.
+  USUAL_FAULT_NS = 700,
+  MOST_FAULT_NS = 3000,
+  // With this many faults for each page at its peak, a process is not just growing.
+  LEAST_FAULTS_A_PAGE = 3,
+  LEAST_FAULTING_RUNS = 5,
+  QUOTED_NAME_BYTES = 100
 };
+
+#define VECTOR_REMARKS                                                                             \
+  "-Rpass-analysis=loop-vectorize or -fopt-info-vec-missed says what is in the way."
 
 #define EVIDENCE(...) snprintf(advice->evidence, sizeof advice->evidence, __VA_ARGS__)
 
@@ -34,7 +50,8 @@ static double percent_of_run(const struct advice_case *at, uint64_t ns) {
 // Where runs overlap, threads that one leaves idle have the others to work for.
 static bool runs_overlap(const struct advice_case *at) {
   const struct profile_pipeline *process = at->profile->pipelines;
-  return process->process && over(at->pipeline->wall_ns, process->wall_ns) > 1.5;
+  return at->profile->pipeline_count && process->process &&
+         over(at->pipeline->wall_ns, process->wall_ns) > 1.5;
 }
 
 static double task_ns(const struct advice_case *at) {
@@ -91,17 +108,38 @@ static uint64_t slow_team(const struct advice_case *at, struct advice *advice) {
   EVIDENCE("no thread is at work for %.0f%% of the loop (%.0f%% of the time), so its team is slow "
            "to start or to finish.",
            100 * over(empty_ns(at), at->row->total_ns), percent_of_run(at, empty_ns(at)));
+  if (at->profile->wait_policy && strcasecmp(at->profile->wait_policy, "passive") == 0)
+    advice->remedy = "Its threads may lack processors: use fewer. On an idle machine, give each "
+                     "loop more to do, since its threads sleep between loops and wake slowly.";
   return empty_ns(at);
 }
 
-// The least thread time that the pipeline's workers spent without a processor.
-static double descheduled_ns(const struct advice_case *at) {
+// The least thread time that the loop's workers spent off a processor. Where its rows were not
+// watched, it is that of the whole pipeline.
+static double off_cpu_ns(const struct advice_case *at) {
   const struct profile_pipeline *pipeline = at->pipeline;
+  const struct row_facts *facts = at->facts;
+  if (threads_is_watched(at->profile, facts->work_watched_ns))
+    return (double)less(facts->work_thread_ns,
+                        (double)facts->work_thread_ns *
+                            over(facts->work_running_ns, facts->work_watched_ns));
   double working = over(at->all_facts->work_thread_ns, at->all_facts->thread_ns);
   double seen_ns = (working * (double)pipeline->watched_ns) - (double)pipeline->running_ns;
   bool is_fair = pipeline->process || pipeline->p50_ns >= LEAST_WATCHED_RUN_NS;
   double scale = is_fair ? over(at->all_facts->thread_ns, pipeline->watched_ns) : 1;
   return seen_ns > 0 ? seen_ns * scale : 0;
+}
+
+// Members that take turns on one processor are each on it whenever they work, and idle while they
+// wait for it. Only their time on the kernel's run queue shows that, or a team that cannot fit.
+static double descheduled_ns(const struct advice_case *at) {
+  const struct profile *profile = at->profile;
+  double team = over(at->row->team_threads, at->row->loops);
+  double queued = over(profile->usage.queued_ns, profile->usage.runnable_ns);
+  if (profile->cpus && team > profile->cpus && queued < 1 - (profile->cpus / team))
+    queued = 1 - (profile->cpus / team);
+  double queued_ns = queued * (double)at->facts->thread_ns;
+  return queued_ns > off_cpu_ns(at) ? queued_ns : off_cpu_ns(at);
 }
 
 // A member that has lost its processor keeps the others waiting too, however even the work is.
@@ -126,7 +164,7 @@ static bool is_serial(const struct row_facts *facts) {
 static uint64_t serial_stage(const struct advice_case *at, struct advice *advice) {
   const struct profile_row *row = at->row;
   const struct row_facts *whole = at->all_facts;
-  if (at->facts->is_in_loop || !at->facts->serial_ns || runs_overlap(at) ||
+  if (at->facts->is_in_loop || at->facts->is_foreign || !at->facts->serial_ns || runs_overlap(at) ||
       percent_of_run(at, whole->parallel_ns) < 5 ||
       (row->parent >= 0 && is_serial(&at->all_facts[row->parent])))
     return 0;
@@ -141,11 +179,102 @@ static uint64_t serial_stage(const struct advice_case *at, struct advice *advice
   return ns;
 }
 
+// The child with the most time, if that is over `least_ns`.
+static const struct profile_row *main_child(const struct advice_case *at,
+                                            const struct profile_row *row, uint64_t least_ns) {
+  const struct profile_row *rows = at->pipeline->rows;
+  const struct profile_row *best = NULL;
+  for (int32_t i = at->nodes[row - rows].first_child; i != TREE_NONE; i = at->nodes[i].next_sibling)
+    if (rows[i].total_ns > least_ns && (!best || rows[i].total_ns > best->total_ns))
+      best = &rows[i];
+  return best;
+}
+
+// A long name is cut from its start, at a whole character.
+static const char *quoted(const struct profile_row *row) {
+  const char *name = text_name_core(row_label(row), row->label.telling_bytes);
+  name += strlen(name) > QUOTED_NAME_BYTES ? strlen(name) - QUOTED_NAME_BYTES : 0;
+  while ((*name & 0xc0) == 0x80)
+    name++;
+  return name;
+}
+
+// Follows the lock's main holder down for as long as one callee has most of its time.
+static void name_holder(const struct advice_case *at, struct advice *advice) {
+  const struct profile_row *lock = at->facts->longest_lock;
+  const struct profile_row *thread = main_child(at, lock, lock->total_ns / 10);
+  if (!thread || thread->kind != ROW_THREAD)
+    return;
+  const struct profile_row *function = NULL;
+  const struct profile_row *next = thread;
+  while ((next = main_child(at, next, thread->total_ns / 2)) && next->kind != ROW_WAIT &&
+         next->kind != ROW_LIBRARY)
+    function = next;
+  size_t used = strlen(advice->evidence);
+  snprintf(advice->evidence + used, sizeof advice->evidence - used,
+           " For %.0f%% of that, the holder is %s%s%s%s%s.",
+           100 * over(thread->total_ns, at->facts->lock_ns), quoted(thread),
+           function ? ", mostly in " : "", function ? quoted(function) : "",
+           next ? ", calling " : "", next ? quoted(next) : "");
+}
+
 static uint64_t lock_contention(const struct advice_case *at, struct advice *advice) {
-  if (at->profile->threads < 2)
+  if (at->profile->threads < 2 || !at->facts->lock_ns)
     return 0;
   EVIDENCE("it waits for locks for %.0f%% of the time.", percent_of_run(at, at->facts->lock_ns));
+  name_holder(at, advice);
   return at->facts->lock_ns;
+}
+
+static const struct profile_metric *measured_faults(const struct profile_pipeline *pipeline) {
+  for (size_t i = 0; i < pipeline->metrics.count; i++) {
+    const struct profile_metric *each = &pipeline->metrics.items[i];
+    if (each->runs && strcmp(each->metric, "rusage") == 0 &&
+        strcmp(each->name, "minor page faults") == 0)
+      return each;
+  }
+  return NULL;
+}
+
+static const struct profile_row *largest_allocator(const struct profile_pipeline *pipeline) {
+  const struct profile_row *best = pipeline->rows;
+  for (size_t i = 1; i < pipeline->row_count; i++)
+    if (pipeline->rows[i].kind != ROW_PIPELINE && pipeline->rows[i].heap.bytes > best->heap.bytes)
+      best = &pipeline->rows[i];
+  return best;
+}
+
+// An allocator gives a large block back to the kernel when it is freed, so the next run faults each
+// page in again. That time is in whichever row touches the page first, and looks like its work.
+static uint64_t page_faults(const struct advice_case *at, struct advice *advice) {
+  const struct profile_usage *usage = &at->profile->usage;
+  const struct profile_pipeline *pipeline = at->pipeline;
+  double refaults = over(usage->minor_faults, usage->peak_pages);
+  if (at->row->parent >= 0 || (usage->peak_pages && refaults < LEAST_FAULTS_A_PAGE))
+    return 0;
+  double fault_ns =
+      usage->peak_pages ? over(usage->system_ns, usage->minor_faults) : USUAL_FAULT_NS;
+  fault_ns = fault_ns < MOST_FAULT_NS ? fault_ns : MOST_FAULT_NS;
+  const struct profile_metric *faults = pipeline->process ? NULL : measured_faults(pipeline);
+  double share = 0;
+  if (faults) {
+    double a_run = faults->total / (double)faults->runs;
+    if (faults->runs < LEAST_FAULTING_RUNS || faults->maximum > faults->total / 2)
+      return 0;
+    share = faults->total * fault_ns * over(pipeline->wall_ns, faults->wall_ns) *
+            over(1, at->facts->thread_ns);
+    EVIDENCE("each run takes %.0f page faults, which cost about %.0f%% of the time.", a_run,
+             share < 1 ? 100 * share : 100);
+  } else if (at->is_busiest && usage->peak_pages) {
+    share = fault_ns * over(usage->minor_faults, usage->user_ns + usage->system_ns);
+    EVIDENCE("the process takes %s page faults, %.0f for each page that it holds at its peak, and "
+             "they cost about %.0f%% of its CPU time.",
+             figure_count(usage->minor_faults).text, refaults, 100 * share);
+  }
+  advice->row = largest_allocator(pipeline);
+  if (share < 0.1)
+    return 0;
+  return share < 1 ? (uint64_t)(share * (double)pipeline->wall_ns) : pipeline->wall_ns;
 }
 
 static uint64_t allocator_ns(const struct row_facts *facts) {
@@ -221,6 +350,9 @@ static uint64_t scalar_loop(const struct advice_case *at, struct advice *advice)
     return 0;
   EVIDENCE("it takes %.0f%% of the time, and %s of its operations and accesses use vectors.",
            percent_of_run(at, at->row->self_ns), vector > 0 ? "under 1%" : "none");
+  if (at->profile->optimization && strcmp(at->profile->optimization, "-O3") == 0)
+    advice->remedy = "If its iterations are independent, restrict or `omp simd` may vectorise "
+                     "it; " VECTOR_REMARKS;
   return at->row->self_ns;
 }
 
@@ -283,7 +415,7 @@ static uint64_t round_trips(const struct advice_case *at, struct advice *advice)
 const struct advice_rule advice_rules[] = {
     {"ragged_loop", ragged_loop,
      "Even out the work: make more and smaller pieces, and hand them out as threads come free, "
-     "as schedule(dynamic) does. On a busy machine, a thread that starts late looks the same."},
+     "as schedule(dynamic) does."},
     {"slow_team", slow_team,
      "Its threads may lack processors: use fewer, or set OMP_WAIT_POLICY=passive so that idle ones "
      "do not spin. On an idle machine, give each loop more to do."},
@@ -298,9 +430,12 @@ const struct advice_rule advice_rules[] = {
      "Allocate once outside the loop, for each thread if it is parallel, and reuse the memory."},
     {"scattered_allocation", scattered_allocation,
      "Reserve room in containers, reuse objects from run to run, or take them from an arena."},
+    {"page_faults", page_faults,
+     "Memory that is freed goes back to the kernel, and is faulted in again. Keep large buffers "
+     "from run to run instead of allocating and freeing them."},
     {"scalar_loop", scalar_loop,
-     "If its iterations are independent, -O3, restrict or `omp simd` may vectorise it; "
-     "-Rpass-analysis=loop-vectorize or -fopt-info-vec-missed says what is in the way."},
+     "If its iterations are independent, -O3, restrict or `omp simd` may vectorise "
+     "it; " VECTOR_REMARKS},
     {"gathers", gathers,
      "Lay the data out in the order that the loop reads it, or copy it into that order once."},
     {"heavy_transfers", heavy_transfers,

@@ -2,7 +2,14 @@
 #ifndef PROF_ADVICE_RULES_H
 #define PROF_ADVICE_RULES_H
 
-#include "advice/advice.h"
+#include "model/tree.h"
+
+struct advice {
+  const char *code, *remedy;
+  const struct profile_row *row;
+  uint64_t stake_ns;
+  char evidence[sizeof((struct profile_advice *)0)->evidence];
+};
 
 // Wall times of a row with its descendants, unless they say otherwise.
 struct row_facts {
@@ -11,12 +18,17 @@ struct row_facts {
   uint64_t serial_ns, parallel_ns;    // work on one thread; anything on several
   uint64_t lock_ns;                   // in its own calls of locks
   uint64_t allocating_ns, freeing_ns; // in its own calls of allocators
-  bool is_in_loop;                    // a parallel one
+  uint64_t work_watched_ns, work_running_ns; // of the work, as in a row
+  const struct profile_row *longest_lock;    // of its own calls of locks; may be null
+  bool is_foreign;                           // it is another thread's
+  bool is_in_loop;                           // a parallel one
 };
 
 struct advice_case {
   const struct profile *profile;
   const struct profile_pipeline *pipeline;
+  bool is_busiest; // so it speaks for what was counted only for the whole process
+  const struct tree_node *nodes;
   const struct row_facts *all_facts; // for each row
   const struct profile_row *row;
   const struct row_facts *facts;
@@ -27,7 +39,8 @@ bool advice_is_at_stake(const struct profile_pipeline *pipeline, uint64_t ns);
 
 struct advice_rule {
   const char *code;
-  // Returns the wall time at stake and writes the evidence, or returns 0.
+  // Returns the wall time at stake and writes the evidence, or returns 0. It may change the row
+  // and the remedy.
   uint64_t (*test)(const struct advice_case *at, struct advice *advice);
   const char *remedy;
 };

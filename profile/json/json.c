@@ -1,11 +1,10 @@
-// Writes a profile as JSON, a row to a line. docs/profile-format.md describes the fields.
-#include "advice/advice.h"
-#include "model/addresses.h"
+#include "json/json.h"
+
 #include "model/confidence.h"
 #include "model/histogram.h"
-#include "model/profile.h"
-#include "model/slices.h"
+#include "model/threads.h"
 #include "json/json_text.h"
+#include "json/sections.h"
 
 #include <inttypes.h>
 
@@ -20,28 +19,31 @@ static void put_spread(FILE *stream, const struct profile_spread *spread) {
   fputc('}', stream);
 }
 
-static void put_heap(FILE *stream, const struct profile_heap *heap) {
-  if (!heap->allocations)
-    return;
-  fprintf(stream, ", \"heap\": {\"allocations\": %" PRId64, json_saturate(heap->allocations));
-  json_put_count(stream, "bytes", heap->bytes);
-  json_put_count(stream, "peak_bytes", heap->peak_bytes);
-  fputc('}', stream);
+static void put_part(FILE *stream, const void *record, const struct field *first,
+                     const struct field *end) {
+  const char *object = schema_object_of(first);
+  if (object)
+    fprintf(stream, ", \"%s\": {\"%s\": %" PRId64, object, first->key,
+            json_saturate(schema_get(record, first)));
+  for (const struct field *field = first + (object != NULL); field < end; field++)
+    json_put_count(stream, field->key, schema_get(record, field));
+  if (object)
+    fputc('}', stream);
 }
 
-static void put_counters(FILE *stream, const struct profile_counters *counters) {
-  if (!profile_has_counters(counters))
-    return;
-  for (int i = 0; i < COUNTERS; i++)
-    json_put_count(stream, profile_counter_names[i], counters->of[i]);
+static void put_fields(FILE *stream, const struct field *schema, const void *record) {
+  for (const struct field *first = schema, *end; first->key; first = end) {
+    bool has_any = schema_get(record, first);
+    for (end = first + 1; end->key && end->part == first->part && end->part != PART_ALONE; end++)
+      has_any |= schema_get(record, end) != 0;
+    if (has_any || first->part == PART_ALWAYS)
+      put_part(stream, record, first, end);
+  }
 }
 
-static void put_cpu(FILE *stream, uint64_t watched_ns, uint64_t running_ns) {
-  if (!watched_ns)
-    return;
-  fprintf(stream, ", \"cpu\": {\"watched_ns\": %" PRId64, json_saturate(watched_ns));
-  json_put_count(stream, "running_ns", running_ns);
-  fputc('}', stream);
+static void put_optional(FILE *stream, const char *key, const char *text) {
+  if (text)
+    json_put_text(stream, key, text);
 }
 
 static void put_offload(FILE *stream, const struct profile_pipeline *pipeline) {
@@ -57,14 +59,6 @@ static void put_offload(FILE *stream, const struct profile_pipeline *pipeline) {
     json_put_count(stream, "bytes", operation->bytes);
     fputc('}', stream);
   }
-  fputc('}', stream);
-}
-
-static void put_round_trips(FILE *stream, const struct profile_operation *trips) {
-  if (!trips->calls)
-    return;
-  fprintf(stream, ", \"round_trips\": {\"calls\": %" PRId64, json_saturate(trips->calls));
-  json_put_count(stream, "bytes", trips->bytes);
   fputc('}', stream);
 }
 
@@ -93,26 +87,13 @@ static void put_rows(FILE *stream, const struct profile_pipeline *pipeline) {
     json_put_text(stream, "symbol", row->symbol);
     json_put_text(stream, "kind", profile_kind_names[row->kind]);
     json_put_integer(stream, "parent", row->parent);
-    json_put_count(stream, "samples", row->samples);
-    json_put_count(stream, "self_ns", row->self_ns);
-    json_put_count(stream, "total_ns", row->total_ns);
-    json_put_count(stream, "thread_ns", row->thread_ns);
-    if (row->file)
-      json_put_text(stream, "file", row->file);
+    put_fields(stream, row_schema, row);
+    put_optional(stream, "signature", row->signature);
+    put_optional(stream, "label", row->label.text);
+    put_optional(stream, "file", row->file);
     if (row->line)
       json_put_count(stream, "line", row->line);
     put_spread(stream, &row->spread);
-    put_cpu(stream, row->watched_ns, row->running_ns);
-    put_heap(stream, &row->heap);
-    put_counters(stream, &row->counters);
-    if (row->loops) {
-      json_put_count(stream, "loops", row->loops);
-      json_put_count(stream, "team_threads", row->team_threads);
-    }
-    if (row->tasks)
-      json_put_count(stream, "tasks", row->tasks);
-    if (row->stack_bytes)
-      json_put_count(stream, "stack_bytes", row->stack_bytes);
     fputc('}', stream);
   }
   fputc(']', stream);
@@ -150,51 +131,52 @@ static void put_parameters(FILE *stream, const struct profile_pipeline *pipeline
   fputc(']', stream);
 }
 
-static void put_runs(FILE *stream, const struct profile_pipeline *pipeline) {
-  json_put_count(stream, "runs", pipeline->runs);
-  json_put_count(stream, "queries", pipeline->queries);
-  json_put_count(stream, "samples", pipeline->samples);
-  json_put_count(stream, "effective_samples", pipeline->effective_samples);
-  json_put_count(stream, "wall_ns", pipeline->wall_ns);
-  json_put_count(stream, "min_ns", pipeline->min_ns);
-  json_put_count(stream, "max_ns", pipeline->max_ns);
-  json_put_count(stream, "p50_ns", pipeline->p50_ns);
-  json_put_count(stream, "p99_ns", pipeline->p99_ns);
-}
-
 void slices_put_figures(FILE *stream, const struct profile_pipeline *slice) {
-  put_runs(stream, slice);
-  put_heap(stream, &slice->heap);
+  put_fields(stream, pipeline_schema, slice);
   put_histogram(stream, slice);
   put_rows(stream, slice);
 }
 
+static void put_advice(FILE *stream, const struct profile_pipeline *pipeline) {
+  for (size_t i = 0; i < pipeline->advice_count; i++) {
+    const struct profile_advice *advice = &pipeline->advice[i];
+    fputs(i ? "" : ",\n   \"advice\": [", stream);
+    json_open_element(stream, i, 4, "code");
+    json_put_string(stream, advice->code);
+    json_put_text(stream, "row", advice->row);
+    json_put_text(stream, "label", advice->label);
+    json_put_count(stream, "stake_ns", advice->stake_ns);
+    json_put_text(stream, "evidence", advice->evidence);
+    json_put_text(stream, "remedy", advice->remedy);
+    fputs(i + 1 < pipeline->advice_count ? "}" : "}]", stream);
+  }
+}
+
 static void put_tables(FILE *stream, const struct profile *profile, const char *key,
                        const struct profile_pipeline *tables, size_t count) {
+  double busy_ns = profile->thread_table_count ? threads_all_busy_ns(profile) : 0;
   fprintf(stream, ",\n \"%s\": [", key);
   for (size_t i = 0; i < count; i++) {
     const struct profile_pipeline *pipeline = &tables[i];
     json_open_element(stream, i, 2, "name");
     json_put_string(stream, pipeline->name);
     fprintf(stream, ", \"process\": %s", pipeline->process ? "true" : "false");
-    if (pipeline->thread_count)
-      json_put_count(stream, "count", pipeline->thread_count);
-    put_runs(stream, pipeline);
+    put_optional(stream, "label", pipeline->label);
+    put_fields(stream, pipeline_schema, pipeline);
+    if (pipeline->thread_count && threads_only_waited(pipeline, busy_ns))
+      fputs(", \"only_waited\": true", stream);
     if (pipeline->source_count) {
       json_put_count(stream, "sources", pipeline->source_count);
       json_put_count(stream, "run_deviation_ns", pipeline->run_deviation_ns);
     }
     put_spread(stream, &pipeline->spread);
-    put_cpu(stream, pipeline->watched_ns, pipeline->running_ns);
-    put_heap(stream, &pipeline->heap);
     put_offload(stream, pipeline);
-    put_round_trips(stream, &pipeline->round_trips);
     put_kernels(stream, pipeline);
-    metrics_write_json(&pipeline->metrics, stream);
+    metrics_put_json(stream, &pipeline->metrics);
     put_histogram(stream, pipeline);
     put_parameters(stream, pipeline);
     put_rows(stream, pipeline);
-    advice_put_json(stream, profile, pipeline);
+    put_advice(stream, pipeline);
     slices_put_json(stream, pipeline->slices);
     fputc('}', stream);
   }
@@ -248,6 +230,8 @@ static void put_sources(FILE *stream, const struct profile *profile) {
     if (source->rank >= 0)
       json_put_integer(stream, "rank", source->rank);
     json_put_count(stream, "wall_ns", source->wall_ns);
+    if (source->start_unix_ms)
+      json_put_integer(stream, "start_unix_ms", source->start_unix_ms);
     fputc('}', stream);
   }
   fputc(']', stream);
@@ -261,6 +245,8 @@ int profile_write_json(const struct profile *profile, FILE *stream) {
   if (profile->rank >= 0)
     json_put_integer(stream, "rank", profile->rank);
   json_put_integer(stream, "start_unix_ms", profile->start_unix_ms);
+  put_optional(stream, "omp_wait_policy", profile->wait_policy);
+  put_fields(stream, usage_schema, &profile->usage);
   put_configuration(stream, profile);
   put_warnings(stream, profile);
   overhead_put_json(stream, &profile->overhead);

@@ -1,5 +1,6 @@
 // The "lines" section of a profile: sampled program counters by pipeline, and the modules that they
-// lie in. docs/lines.md describes the fields. It owns its arrays and strings, each from malloc.
+// lie in. docs/formats/profile.md describes the fields. It owns its arrays and strings, each from
+// malloc.
 #ifndef PROF_ADDRESSES_H
 #define PROF_ADDRESSES_H
 
@@ -47,8 +48,7 @@ struct addresses {
 // Samples a second of CPU time.
 double addresses_reached_hz(const struct addresses *addresses);
 
-// Both take null, which is a profile without the section.
+// Takes null, which is a profile without the section.
 void addresses_free(struct addresses *addresses);
-void addresses_put_json(FILE *stream, const struct addresses *addresses);
 
 #endif

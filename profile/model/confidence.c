@@ -2,6 +2,7 @@
 
 #include "model/units.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -66,6 +67,13 @@ static void add_remedy(const struct profile *profile, const struct profile_pipel
     snprintf(end, room, " Run it for longer.");
 }
 
+bool confidence_had_no_sampler(const struct profile *profile) {
+  for (size_t i = 0; i < profile->warning_count; i++)
+    if (strcmp(profile->warnings[i].code, "no_sampler") == 0)
+      return true;
+  return false;
+}
+
 bool confidence_warn(const struct profile *profile, struct confidence_warning *warning) {
   const struct profile_pipeline *longest = NULL;
   uint64_t count = 0;
@@ -77,7 +85,7 @@ bool confidence_warn(const struct profile *profile, struct confidence_warning *w
     if (!longest || pipeline->wall_ns > longest->wall_ns)
       longest = pipeline;
   }
-  if (!longest)
+  if (!longest || confidence_had_no_sampler(profile))
     return false;
 
   char others[96] = "";

@@ -21,6 +21,9 @@ struct confidence_warning {
   char text[400];
 };
 
+// Whether the runtime warned that its sampler could not start.
+bool confidence_had_no_sampler(const struct profile *profile);
+
 // Whether any pipeline has too few samples. If so, the warning says which, with the remedy.
 bool confidence_warn(const struct profile *profile, struct confidence_warning *warning);
 

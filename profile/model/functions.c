@@ -46,6 +46,8 @@ static bool group_rows(const struct profile_pipeline *pipeline, struct functions
     function->samples += row->samples;
     function->self_ns += row->self_ns;
     function->thread_ns += row->thread_ns;
+    function->watched_ns += row->watched_ns;
+    function->running_ns += row->running_ns;
   }
   free(slots);
   return true;

@@ -1,4 +1,5 @@
-// The event log's binary format, which the runtime writes and the command reads: docs/trace.md.
+// The event log's binary format, which the runtime writes and the command reads:
+// docs/formats/event-log.md.
 #ifndef PROF_LOG_FORMAT_H
 #define PROF_LOG_FORMAT_H
 

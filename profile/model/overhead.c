@@ -1,8 +1,6 @@
 #include "model/overhead.h"
 
-#include "json/json_text.h"
-
-#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,23 +117,4 @@ bool overhead_warn(const struct profile_overhead *overhead, char text[OVERHEAD_W
              "mostly in timing very short runs. Mark a caller as the pipeline instead, so that "
              "each run does more.");
   return true;
-}
-
-void overhead_put_json(FILE *stream, const struct profile_overhead *overhead) {
-  if (!overhead->cpu_ns && !overhead->dropped_count)
-    return;
-  fprintf(stream, ",\n \"overhead\": {\"cpu_ns\": %" PRId64, json_saturate(overhead->cpu_ns));
-  json_put_count(stream, "invocation_ns", overhead->invocation_ns);
-  fputs(", \"tokens\": [", stream);
-  for (size_t i = 0; i < overhead->token_count; i++) {
-    json_open_element(stream, i, 2, "name");
-    json_put_string(stream, overhead->tokens[i].name);
-    json_put_count(stream, "entries", overhead->tokens[i].entries);
-    json_put_count(stream, "cost_ns", overhead->tokens[i].cost_ns);
-    fputc('}', stream);
-  }
-  fputs("],\n  \"dropped\": [", stream);
-  for (size_t i = 0; i < overhead->dropped_count; i++)
-    fprintf(stream, "%s\"%016" PRIx64 "\"", i ? ", " : "", overhead->dropped[i]);
-  fputs("]}", stream);
 }

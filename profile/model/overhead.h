@@ -1,5 +1,5 @@
 // What profiling is estimated to have cost a run, and which tokens cost it. The `feedback` option
-// reads this. docs/feedback.md describes the fields.
+// reads this. docs/formats/profile.md describes the fields.
 #ifndef PROF_OVERHEAD_H
 #define PROF_OVERHEAD_H
 
@@ -8,7 +8,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 
 // All tokens of one name.
 struct overhead_token {
@@ -45,8 +44,5 @@ struct figure overhead_figure(double share);
 // False unless the overhead is high. The text includes the remedy.
 enum { OVERHEAD_WARNING_BYTES = 512 };
 bool overhead_warn(const struct profile_overhead *overhead, char text[OVERHEAD_WARNING_BYTES]);
-
-// Writes a field of the profile's outer object, or nothing.
-void overhead_put_json(FILE *stream, const struct profile_overhead *overhead);
 
 #endif

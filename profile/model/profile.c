@@ -21,17 +21,8 @@ const char profile_operation_names[OFFLOAD_OPERATIONS][PROFILE_NAME_BYTES] = {
     [OFFLOAD_WAIT] = "wait",
 };
 
-const char profile_counter_names[COUNTERS][PROFILE_NAME_BYTES] = {
-    [COUNTER_CALLS] = "calls",
-    [COUNTER_FLOPS] = "flops",
-    [COUNTER_VECTOR_FLOPS] = "vector_flops",
-    [COUNTER_DOUBLE_FLOPS] = "double_flops",
-    [COUNTER_LOADED_BYTES] = "loaded_bytes",
-    [COUNTER_STORED_BYTES] = "stored_bytes",
-    [COUNTER_SCALAR_ACCESSES] = "scalar_accesses",
-    [COUNTER_VECTOR_ACCESSES] = "vector_accesses",
-    [COUNTER_GATHER_ACCESSES] = "gather_accesses",
-};
+#define AS_KEY(member, key, part, rules) key,
+const char profile_counter_names[COUNTERS][PROFILE_NAME_BYTES] = {COUNTER_FIELDS(AS_KEY)};
 
 bool profile_key_is_reserved(const char *key) {
   static const char fields[][16] = {"rate_hz", "reached_hz", "compiler", "optimization",
@@ -45,13 +36,27 @@ bool profile_key_is_reserved(const char *key) {
   return false;
 }
 
-void profile_free_pipeline(struct profile_pipeline *pipeline) {
-  for (size_t i = 0; pipeline->rows && i < pipeline->row_count; i++) {
-    free(pipeline->rows[i].name);
-    free(pipeline->rows[i].symbol);
-    free(pipeline->rows[i].signature);
-    free(pipeline->rows[i].file);
+void profile_free_row(struct profile_row *row) {
+  free(row->name);
+  free(row->symbol);
+  free(row->signature);
+  free(row->file);
+  free(row->label.text);
+}
+
+void profile_free_advice(struct profile_pipeline *pipeline) {
+  for (size_t i = 0; i < pipeline->advice_count; i++) {
+    free(pipeline->advice[i].row);
+    free(pipeline->advice[i].label);
   }
+  free(pipeline->advice);
+  pipeline->advice = NULL;
+  pipeline->advice_count = 0;
+}
+
+void profile_free_pipeline(struct profile_pipeline *pipeline) {
+  for (size_t i = 0; pipeline->rows && i < pipeline->row_count; i++)
+    profile_free_row(&pipeline->rows[i]);
   for (size_t i = 0; pipeline->parameters && i < pipeline->parameter_count; i++) {
     free(pipeline->parameters[i].name);
     free(pipeline->parameters[i].text);
@@ -63,6 +68,8 @@ void profile_free_pipeline(struct profile_pipeline *pipeline) {
   slices_free(pipeline->slices);
   free(pipeline->kernels);
   metrics_free(&pipeline->metrics);
+  profile_free_advice(pipeline);
+  free(pipeline->label);
   free(pipeline->name);
   free(pipeline->buckets);
   free(pipeline->parameters);
@@ -92,6 +99,7 @@ void profile_free(struct profile *profile) {
   free(profile->cpu);
   free(profile->compiler);
   free(profile->optimization);
+  free(profile->wait_policy);
   free(profile->settings);
   free(profile->warnings);
   free(profile->pipelines);

@@ -1,10 +1,12 @@
 // A profile as plain data. The runtime builds one; the command reads one from JSON; both print it
-// with the writers here. A profile owns all its arrays and strings, each from malloc.
+// with json/ and table/. A profile owns all its arrays and strings, each from malloc. schema.h
+// declares its figures.
 #ifndef PROF_PROFILE_H
 #define PROF_PROFILE_H
 
 #include "model/metrics.h"
 #include "model/overhead.h"
+#include "model/schema.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -36,28 +38,21 @@ struct profile_spread {
   uint32_t slowest;      // indexes the profile's sources
 };
 
-// Blocks that instrumented code allocated. All zeros without the `memory` option.
+// All zeros without the `memory` option.
 struct profile_heap {
-  uint64_t allocations, bytes;
-  uint64_t peak_bytes; // the most that one invocation held at once
+  HEAP_FIELDS(AS_MEMBER)
 };
 
-enum counter {
-  COUNTER_CALLS,
-  COUNTER_FLOPS,        // a fused multiply-add is two, and each vector lane counts
-  COUNTER_VECTOR_FLOPS, // those of them that vector instructions did
-  COUNTER_DOUBLE_FLOPS, // those of them on 64 bits or more
-  COUNTER_LOADED_BYTES, // as issued, whatever the caches made of them
-  COUNTER_STORED_BYTES,
-  COUNTER_SCALAR_ACCESSES,
-  COUNTER_VECTOR_ACCESSES,
-  COUNTER_GATHER_ACCESSES, // and scatters
-  COUNTERS
-};
+enum counter { COUNTER_FIELDS(AS_ENUMERATOR) COUNTERS };
 
-// What a row's own code executed. All zeros without the `counters` option.
+// All zeros without the `counters` option.
 struct profile_counters {
   uint64_t of[COUNTERS];
+};
+
+// All zeros where it is unknown.
+struct profile_usage {
+  USAGE_FIELDS(AS_MEMBER)
 };
 
 enum offload_operation {
@@ -80,6 +75,13 @@ struct profile_kernel {
   uint64_t calls, device_ns;
 };
 
+// How a row reads. All zeros until labels_fill, and wherever its name will do.
+struct profile_label {
+  char *text;
+  // Cut to less than its last `telling_bytes`, it reads like another, and needs its number.
+  uint32_t telling_bytes, number;
+};
+
 struct profile_row {
   char *name;
   char *symbol;    // never null
@@ -87,18 +89,20 @@ struct profile_row {
   char *file;      // null when unknown
   uint32_t line;   // 0 when unknown
   enum row_kind kind;
-  int32_t parent;                  // -1 for rows[0], the only root; otherwise an earlier row
-  uint64_t samples;                // in this row itself, one for each thread
-  uint64_t self_ns;                // wall time, split among the invocation's threads
-  uint64_t total_ns;               // with its descendants
-  uint64_t thread_ns;              // self time, not split. With no self_ns, it ran beside the owner
-  uint64_t watched_ns, running_ns; // a sample of its own time, and the part of that on a CPU
-  struct profile_spread spread;    // of total_ns
-  struct profile_heap heap;        // allocated in this row itself
-  uint64_t loops, team_threads;    // of a parallel row; the second sums the loops' team sizes
-  uint64_t tasks;                  // of a parallel row, or of a row of tasks outside any
-  uint64_t stack_bytes;            // the function's frame, with `memory`; 0 when unknown
+  int32_t parent; // -1 for rows[0], the only root; otherwise an earlier row
+  struct profile_label label;
+  ROW_FIELDS(AS_MEMBER)
+  struct profile_spread spread; // of total_ns
+  struct profile_heap heap;     // allocated in this row itself
   struct profile_counters counters;
+};
+
+// Something to try. advice/advice.h derives it.
+struct profile_advice {
+  const char *code, *remedy; // constants. The code is stable, for scripts
+  char *row, *label;         // of the row that it is about
+  uint64_t stake_ns;         // the wall time that it is about
+  char evidence[512];
 };
 
 // The runs whose duration fell in one bucket of histogram.h.
@@ -117,12 +121,9 @@ struct profile_parameter {
 
 struct profile_pipeline {
   char *name;
+  char *label; // null until labels_fill, and wherever its name will do
   bool process;
-  uint64_t thread_count; // of a thread table: the threads that share it. Otherwise 0
-  uint64_t runs, queries;
-  uint64_t samples;           // ticks that fell in its runs
-  uint64_t effective_samples; // equally weighted samples that would tell as much: for intervals
-  uint64_t wall_ns, min_ns, max_ns, p50_ns, p99_ns;
+  PIPELINE_FIELDS(AS_MEMBER)
   struct profile_bucket *buckets; // ascending, none empty
   size_t bucket_count;
   struct profile_parameter *parameters;
@@ -139,8 +140,9 @@ struct profile_pipeline {
   struct profile_kernel *kernels;       // the longest first
   size_t kernel_count;
   struct profile_metrics metrics;
-  uint64_t watched_ns, running_ns; // a sample of its thread time, and the part of that on a CPU
-  struct profile_slices *slices;   // see slices.h; may be null
+  struct profile_advice *advice; // the most at stake first
+  size_t advice_count;
+  struct profile_slices *slices; // see slices.h; may be null
 };
 
 struct profile_setting {
@@ -158,6 +160,7 @@ struct profile_source {
   char *host;
   int64_t pid, rank;
   uint64_t wall_ns;
+  int64_t start_unix_ms; // 0 when unknown
 };
 
 struct profile {
@@ -169,6 +172,8 @@ struct profile {
   int64_t start_unix_ms;  // when the process began to be profiled
   uint32_t threads, cpus; // most threads seen at once; processors that the process may use
   double rate_hz, reached_hz;
+  char *wait_policy; // OMP_WAIT_POLICY; null if it was not set
+  struct profile_usage usage;
   struct profile_overhead overhead;
   struct profile_setting *settings; // from prof_config
   size_t setting_count;
@@ -198,6 +203,8 @@ bool profile_key_is_reserved(const char *key);
 // Frees what the profile owns and zeroes it. Safe on one that is partly built from zeros.
 void profile_free(struct profile *profile);
 void profile_free_pipeline(struct profile_pipeline *pipeline);
+void profile_free_row(struct profile_row *row);
+void profile_free_advice(struct profile_pipeline *pipeline);
 
 // Each pipeline in turn, then each thread table, and then null.
 struct profile_pipeline *profile_table_at(const struct profile *profile, size_t index);
@@ -217,11 +224,5 @@ bool profile_offloads(const struct profile_pipeline *pipeline);
 uint64_t profile_host_ns(const struct profile_pipeline *pipeline);
 
 void profile_sort_kernels(struct profile_pipeline *pipeline);
-
-// The writers return 0, or -1 when memory or the stream fails. They expect the C locale.
-int profile_write_json(const struct profile *profile, FILE *stream);
-
-// The at-exit table. It uses colour if the stream is a terminal and NO_COLOR is unset or empty.
-int profile_write_table(const struct profile *profile, FILE *stream);
 
 #endif

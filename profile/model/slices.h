@@ -105,10 +105,4 @@ void slices_sort_groups(struct profile_slices *slices);
 
 void slices_add_measures(struct profile_measures *sum, const struct profile_measures *more);
 
-// Writes fields of a pipeline's object. Takes null.
-void slices_put_json(FILE *stream, const struct profile_slices *slices);
-
-// In json.c: the fields that a slice shares with a pipeline, after its name.
-void slices_put_figures(FILE *stream, const struct profile_pipeline *slice);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -102,28 +101,75 @@ size_t text_put(FILE *stream, const char *text, size_t room) {
   return used + left;
 }
 
-// Turns a<b<c>>::d into a<>::d. Returns false where the brackets do not pair, as in operator<.
-static bool drop_template_arguments(char *name) {
-  char *out = name;
-  size_t depth = 0;
-  for (const char *in = name; *in; in++) {
-    if (*in == '>' && depth)
-      depth--;
-    if (!depth)
-      *out++ = *in;
-    if (*in == '<')
-      depth++;
+// The part of a qualified name after its first scope; null if it has none.
+static const char *without_scope(const char *name) {
+  for (size_t depth = 0; *name; name++) {
+    if (!depth && name[0] == ':' && name[1] == ':')
+      return name + 2;
+    depth += *name == '<' || *name == '(';
+    depth -= depth && (*name == '>' || *name == ')');
   }
-  *out = 0;
-  return depth == 0;
+  return NULL;
+}
+
+const char *text_name_core(const char *name, size_t telling_bytes) {
+  const char *end = name + strlen(name);
+  const char *core = name;
+  for (const char *next; (next = without_scope(core)) && without_scope(next) &&
+                         (size_t)(end - next) >= telling_bytes;)
+    core = next;
+  return core - name > (ptrdiff_t)strlen("...") ? core : name;
+}
+
+// The longest end of `text` that fits.
+static const char *fitting_end(const char *text, size_t room) {
+  for (size_t left = text_width(text); left > room;)
+    left -= next_glyph(&text).width;
+  return text;
+}
+
+struct text_cut text_cut_name(const char *name, size_t room, size_t telling_bytes) {
+  const size_t dots = strlen("...");
+  if (text_width(name) <= room)
+    return (struct text_cut){name, name, name, name};
+  const char *fitting = fitting_end(name, room > dots ? room - dots : 0);
+  const char *last = name; // the last part that starts too early
+  const char *part = name;
+  while (part && part < fitting) {
+    last = part;
+    part = without_scope(part);
+  }
+  if (part) // whole scopes go, unless the rest would say too little
+    return (struct text_cut){name, name, name,
+                             strlen(part) >= telling_bytes && without_scope(part) ? part : fitting};
+  // The function's own name is too long, so it keeps its start as well.
+  size_t before = last > name ? dots : 0;
+  size_t head = room > before + dots ? (room - before - dots) / 3 : 0;
+  if (head < 2 * before)
+    return (struct text_cut){name, name, name, fitting};
+  const char *head_end = last;
+  size_t used = 0;
+  for (const char *next = last; (used += next_glyph(&next).width) <= head;)
+    head_end = next;
+  return (struct text_cut){name, last, head_end, fitting_end(name, room - before - dots - head)};
+}
+
+size_t text_put_cut(FILE *stream, struct text_cut cut, size_t room) {
+  size_t used = 0;
+  if (cut.head > cut.name)
+    used += fwrite("...", 1, strlen("..."), stream);
+  for (const char *at = cut.head; at < cut.head_end;) {
+    struct glyph glyph = next_glyph(&at);
+    fputs(glyph.bytes, stream);
+    used += glyph.width;
+  }
+  if (cut.tail > cut.name)
+    used += fwrite("...", 1, room < strlen("...") ? room : strlen("..."), stream);
+  return used + text_put(stream, cut.tail, SIZE_MAX);
 }
 
 size_t text_put_name(FILE *stream, const char *name, size_t room) {
-  char *shorter = text_width(name) > room ? strdup(name) : NULL;
-  bool dropped = shorter && drop_template_arguments(shorter);
-  size_t used = text_put(stream, dropped ? shorter : name, room);
-  free(shorter);
-  return used;
+  return text_put_cut(stream, text_cut_name(name, room, 0), room);
 }
 
 static void put_unbroken(struct paragraph *paragraph, const char *text) {

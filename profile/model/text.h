@@ -23,8 +23,19 @@ size_t text_width(const char *text);
 // Prints text in at most `room` columns, losing its middle if need be. Returns the columns used.
 size_t text_put(FILE *stream, const char *text, size_t room);
 
-// The same for a function's name, which loses its template arguments first.
+// The same for a function's name, which loses its outer scopes first, and never its end.
 size_t text_put_name(FILE *stream, const char *name, size_t room);
+
+// Its two steps. What is left is [head, head_end), which may be empty, and all from `tail` on.
+// The cut tries to keep the last `telling_bytes`.
+struct text_cut {
+  const char *name, *head, *head_end, *tail;
+};
+struct text_cut text_cut_name(const char *name, size_t room, size_t telling_bytes);
+size_t text_put_cut(FILE *stream, struct text_cut cut, size_t room);
+
+// The end of a name that is worth keeping: its last two parts, or more to hold `telling_bytes`.
+const char *text_name_core(const char *name, size_t telling_bytes);
 
 // Lines that wrap at TEXT_COLUMNS and go on at `indent`. `column` is where the cursor is.
 struct paragraph {

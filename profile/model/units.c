@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 struct figure figure_duration(double ns) {
   static const struct {
@@ -49,5 +50,22 @@ struct figure figure_things(uint64_t count, const char *one, const char *many) {
   struct figure figure;
   snprintf(figure.text, sizeof figure.text, "%.26s %.20s", figure_count(count).text,
            count == 1 ? one : many);
+  return figure;
+}
+
+struct figure figure_quantity(double value, const char *unit) {
+  static const char prefixes[][4] = {"p", "n", "u", "m", "", "k", "M", "G", "T", "P", "E"};
+  size_t prefix = 4;
+  for (; value >= 999.5 && prefix + 1 < sizeof prefixes / sizeof *prefixes; prefix++)
+    value /= 1000;
+  for (; *unit && value > 0 && value < 0.9995 && prefix > 0; prefix--)
+    value *= 1000;
+  struct figure figure;
+  snprintf(figure.text, sizeof figure.text, "%.3g", value);
+  if (value >= 0.9995 && value < 999.5 && (*unit || prefix != 4 || value != (double)(int)value))
+    snprintf(figure.text, sizeof figure.text, "%.*f", (value < 99.95) + (value < 9.995), value);
+  size_t used = strlen(figure.text);
+  if (*unit || prefix != 4)
+    snprintf(figure.text + used, sizeof figure.text - used, " %s%.16s", prefixes[prefix], unit);
   return figure;
 }

@@ -14,6 +14,9 @@ struct figure figure_duration(double ns);
 // Three digits and a decimal unit: "512 B", "4.10 kB".
 struct figure figure_bytes(uint64_t bytes);
 
+// Three digits, a decimal prefix and at most 16 bytes of a unit: "12.3 mJ", "4.10 GB/s".
+struct figure figure_quantity(double value, const char *unit);
+
 // "1,204"
 struct figure figure_count(uint64_t count);
 

@@ -1,5 +1,6 @@
 // The table's counters: what the functions with the most self time executed, and how fast.
 #include "model/functions.h"
+#include "model/labels.h"
 #include "model/text.h"
 #include "table/table.h"
 
@@ -8,7 +9,7 @@
 enum { SHOWN_FUNCTIONS = 10, SAMPLES_FOR_A_RATE = 10 };
 
 struct counter_line {
-  const char *name;
+  const struct profile_row *row;
   size_t order;
   uint64_t self_ns;
   bool is_timed; // well enough for a rate
@@ -53,7 +54,7 @@ static void put_line(const struct table *table, const struct counter_line *line)
       bytes_or_dash(of[COUNTER_STORED_BYTES]).text, scaled(accesses).text,
       part_of(of[COUNTER_VECTOR_ACCESSES], accesses).text,
       part_of(of[COUNTER_GATHER_ACCESSES], accesses).text);
-  text_put_name(table->stream, line->name, used < TEXT_COLUMNS ? (size_t)(TEXT_COLUMNS - used) : 0);
+  labels_put(table->stream, line->row, used < TEXT_COLUMNS ? (size_t)(TEXT_COLUMNS - used) : 0);
   fputc('\n', table->stream);
 }
 
@@ -96,7 +97,7 @@ static bool put_functions(const struct table *table, const struct profile_pipeli
     return false;
   for (size_t i = 0; i < functions->count; i++) {
     const struct function *function = &functions->items[i];
-    lines[i] = (struct counter_line){.name = function->row->name,
+    lines[i] = (struct counter_line){.row = function->row,
                                      .order = i,
                                      .self_ns = function->self_ns,
                                      .is_timed = function->samples >= SAMPLES_FOR_A_RATE};
@@ -109,7 +110,9 @@ static bool put_functions(const struct table *table, const struct profile_pipeli
 }
 
 bool table_put_counters(const struct table *table, const struct profile_pipeline *pipeline) {
-  struct counter_line all = {.name = "(all rows)", .self_ns = pipeline->wall_ns, .is_timed = true};
+  struct counter_line all = {.row = &(struct profile_row){.name = "(all rows)"},
+                             .self_ns = pipeline->wall_ns,
+                             .is_timed = true};
   for (size_t i = 0; i < pipeline->row_count; i++)
     profile_add_counters(&all.counters, &pipeline->rows[i].counters);
   if (!profile_has_counters(&all.counters))

@@ -1,7 +1,10 @@
 // The table's exact counts: a pipeline's parallel loops, and what it asked of devices and memory.
+#include "model/labels.h"
 #include "model/text.h"
+#include "model/threads.h"
 #include "table/table.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,13 +13,18 @@ enum {
   SHOWN_HEAP_ROWS = 8,
   SHOWN_FRAMES = 5,
   SHOWN_LOOPS = 8,
+  LOOP_FILE_COLUMNS = 16,
   DEVICE_COLUMNS = 30,
   LEAST_NAME_COLUMNS = 24
 };
 
+static size_t room_after(int used) {
+  return used < TEXT_COLUMNS ? (size_t)(TEXT_COLUMNS - used) : 0;
+}
+
 // Ends a line with a name, in what is left of it.
 static void put_name(const struct table *table, int used, const char *name) {
-  text_put_name(table->stream, name, used < TEXT_COLUMNS ? (size_t)(TEXT_COLUMNS - used) : 0);
+  text_put_name(table->stream, name, room_after(used));
   fputc('\n', table->stream);
 }
 
@@ -27,30 +35,31 @@ static const struct profile_row *parting(const struct profile_row *rows,
   while (row->parent >= 0 && namesake->parent >= 0) {
     row = &rows[row->parent];
     namesake = &rows[namesake->parent];
-    if (strcmp(row->name, namesake->name) != 0)
+    if (strcmp(row_label(row), row_label(namesake)) != 0)
       return row;
   }
   return NULL;
 }
 
-// As put_name. A name that other rows of the same list have too is followed by the caller that
-// tells it from them.
-static void put_row_name(const struct table *table, int used,
-                         const struct profile_pipeline *pipeline, const struct profile_row *row,
-                         bool (*is_listed)(const struct profile_row *)) {
+// A label that other rows of the same list have too is followed by the caller that tells it from
+// them. Returns the columns used.
+static size_t put_row_name(const struct table *table, size_t room,
+                           const struct profile_pipeline *pipeline, const struct profile_row *row,
+                           bool (*is_listed)(const struct profile_row *)) {
   const struct profile_row *rows = pipeline->rows;
   const struct profile_row *caller = NULL;
   for (const struct profile_row *other = rows; other < rows + pipeline->row_count; other++) {
-    bool is_namesake = other != row && is_listed(other) && strcmp(other->name, row->name) == 0;
+    bool is_namesake =
+        other != row && is_listed(other) && strcmp(row_label(other), row_label(row)) == 0;
     const struct profile_row *each = is_namesake ? parting(rows, row, other) : NULL;
     if (each && (!caller || each < caller))
       caller = each;
   }
-  if (caller) {
-    used += (int)text_put_name(table->stream, row->name, LEAST_NAME_COLUMNS + 8);
-    used += fprintf(table->stream, " in ");
-  }
-  put_name(table, used, caller ? caller->name : row->name);
+  if (!caller || room < LEAST_NAME_COLUMNS)
+    return labels_put(table->stream, row, room);
+  size_t used = labels_put(table->stream, row, 2 * room / 3);
+  used += (size_t)fprintf(table->stream, " in ");
+  return used + labels_put(table->stream, caller, room - used);
 }
 
 static void put_heading(const struct table *table, const char *first, const char *second,
@@ -130,8 +139,10 @@ static void put_heap(const struct table *table, const struct profile_pipeline *p
   put_heading(table, "bytes", "peak", "allocations", "heap");
   put_name(table, put_heap_figures(table, pipeline->heap), "(all rows)");
   const struct profile_row *row = NULL;
-  for (int i = 0; i < SHOWN_HEAP_ROWS && (row = next_allocator(pipeline, row)); i++)
-    put_row_name(table, put_heap_figures(table, row->heap), pipeline, row, allocates);
+  for (int i = 0; i < SHOWN_HEAP_ROWS && (row = next_allocator(pipeline, row)); i++) {
+    put_row_name(table, room_after(put_heap_figures(table, row->heap)), pipeline, row, allocates);
+    fputc('\n', table->stream);
+  }
 }
 
 static bool has_larger_frame(const struct profile_row *a, const struct profile_row *b) {
@@ -157,7 +168,9 @@ static void put_frames(const struct table *table, const struct profile_pipeline 
   for (int i = 0; i < SHOWN_FRAMES && (row = next_frame(pipeline, row)); i++) {
     if (!i)
       put_heading(table, "bytes", "", "", "stack frame");
-    put_name(table, put_figures(table, figure_bytes(row->stack_bytes).text, "", ""), row->name);
+    int used = put_figures(table, figure_bytes(row->stack_bytes).text, "", "");
+    labels_put(table->stream, row, room_after(used));
+    fputc('\n', table->stream);
   }
 }
 
@@ -172,6 +185,25 @@ static bool is_loop(const struct profile_row *row) {
   return row->loops || row->tasks;
 }
 
+// As much of it as fits: the line matters most, since one function may have several loops.
+static void put_source(const struct table *table, size_t room, const struct profile_row *row) {
+  const char *file = strrchr(row->file, '/') ? strrchr(row->file, '/') + 1 : row->file;
+  char line[16] = "";
+  if (row->line)
+    snprintf(line, sizeof line, ":%" PRIu32, row->line);
+  if (room < 2 + strlen(line))
+    return;
+  room -= 2 + strlen(line);
+  bool has_file = room >= LOOP_FILE_COLUMNS || room >= text_width(file);
+  if (!has_file && !*line)
+    return;
+  table_set_style(table, STYLE_FAINT);
+  fputs("  ", table->stream);
+  text_put(table->stream, has_file ? file : "", room);
+  fputs(line, table->stream);
+  table_set_style(table, STYLE_PLAIN);
+}
+
 static void put_loop(const struct table *table, const struct profile_pipeline *pipeline,
                      const struct profile_row *row, double work_ns) {
   uint64_t runs = pipeline->runs ? pipeline->runs : 1;
@@ -179,7 +211,27 @@ static void put_loop(const struct table *table, const struct profile_pipeline *p
                          figure_ratio("%.1f", (double)row->team_threads, row->loops).text,
                          figure_ratio("%.6g", (double)row->loops, runs).text);
   used += fprintf(table->stream, "%11s  ", figure_ratio("%.6g", (double)row->tasks, runs).text);
-  put_row_name(table, used, pipeline, row, is_loop);
+  used += (int)put_row_name(table, room_after(used), pipeline, row, is_loop);
+  if (row->file)
+    put_source(table, room_after(used), row);
+  fputc('\n', table->stream);
+}
+
+static bool is_longer(const struct profile_row *a, const struct profile_row *b) {
+  return a->total_ns != b->total_ns ? a->total_ns > b->total_ns : a < b;
+}
+
+// As next_allocator.
+static const struct profile_row *next_loop(const struct profile_pipeline *pipeline,
+                                           const struct profile_row *previous) {
+  const struct profile_row *best = NULL;
+  for (size_t i = 1; i < pipeline->row_count; i++) {
+    const struct profile_row *row = &pipeline->rows[i];
+    if (is_loop(row) && row->total_ns > pipeline->wall_ns / 100 &&
+        (!previous || is_longer(previous, row)) && (!best || is_longer(row, best)))
+      best = row;
+  }
+  return best;
 }
 
 // A loop's threads are those that work, so the time that its members wait is left out.
@@ -189,16 +241,14 @@ static void put_loops(const struct table *table, const struct profile_pipeline *
     return;
   const struct profile_row *rows = pipeline->rows;
   for (size_t i = pipeline->row_count; i-- > 1;) {
-    if (rows[i].kind != ROW_WAIT && rows[i].kind != ROW_POOL_BUSY)
-      work_ns[i] += (double)rows[i].thread_ns;
-    work_ns[rows[i].parent] += work_ns[i];
+    work_ns[i] += row_is_wait(&rows[i]) ? 0 : (double)rows[i].thread_ns;
+    work_ns[rows[i].parent] += rows[i].kind == ROW_THREAD ? 0 : work_ns[i];
   }
-  for (size_t i = 1, shown = 0; i < pipeline->row_count && shown < SHOWN_LOOPS; i++) {
-    if (!is_loop(&rows[i]) || rows[i].total_ns <= pipeline->wall_ns / 100)
-      continue;
-    if (!shown++)
+  const struct profile_row *row = NULL;
+  for (int i = 0; i < SHOWN_LOOPS && (row = next_loop(pipeline, row)); i++) {
+    if (!i)
       put_heading(table, "threads", "team", "loops a run", "tasks a run  parallel loop");
-    put_loop(table, pipeline, &rows[i], work_ns[i]);
+    put_loop(table, pipeline, row, work_ns[row - rows]);
   }
   free(work_ns);
 }

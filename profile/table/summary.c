@@ -1,5 +1,8 @@
-// The table's prose: what stands above a pipeline's rows, the warnings and the configuration.
+// The table's prose: what stands above a pipeline's rows, its advice, the warnings and the
+// configuration.
+#include "model/labels.h"
 #include "model/text.h"
+#include "model/threads.h"
 #include "model/tree.h"
 #include "table/table.h"
 
@@ -26,8 +29,7 @@ struct figure table_source_name(const struct profile_source *source) {
   return name;
 }
 
-// A rule across the page, with a name in it.
-static void put_title(const struct table *table, const char *kind, const char *name) {
+void table_put_title(const struct table *table, const char *kind, const char *name) {
   table_set_style(table, STYLE_TITLE);
   size_t used = (size_t)fprintf(table->stream, "%s ", kind);
   used += text_put_name(table->stream, name, TEXT_COLUMNS - used - 4);
@@ -39,8 +41,15 @@ static void put_title(const struct table *table, const char *kind, const char *n
   fputc('\n', table->stream);
 }
 
-// Of short runs, only those that were descheduled last long enough to be watched.
-static bool was_watched_enough(const struct profile_pipeline *pipeline) {
+// A profile whose rows were not watched was watched in windows, and of short runs only those that
+// were descheduled last through one.
+static bool was_watched_enough(const struct profile *profile,
+                               const struct profile_pipeline *pipeline) {
+  bool is_fair = pipeline->thread_count > 0;
+  for (size_t i = 0; i < pipeline->row_count; i++)
+    is_fair |= pipeline->rows[i].watched_ns > 0;
+  if (is_fair)
+    return threads_is_watched(profile, pipeline->watched_ns);
   return pipeline->p50_ns >= LEAST_WATCHED_RUN_NS && pipeline->watched_ns > pipeline->wall_ns / 2;
 }
 
@@ -48,6 +57,9 @@ static void put_runs(const struct table *table, const struct profile_pipeline *p
   struct paragraph line = {table->stream, 2, 0};
   if (pipeline->process && pipeline->runs <= 1) {
     paragraph_phrase(&line, "%s of wall time,", duration(pipeline->wall_ns).text);
+  } else if (pipeline->thread_count) {
+    paragraph_phrase(&line, "%s,", figure_things(pipeline->thread_count, "thread", "threads").text);
+    paragraph_phrase(&line, "%s in all,", duration(pipeline->wall_ns).text);
   } else if (!pipeline->runs) {
     paragraph_phrase(&line, "0 runs,");
   } else {
@@ -67,10 +79,15 @@ static void put_runs(const struct table *table, const struct profile_pipeline *p
     paragraph_phrase(&line, "%s skipped,",
                      figure_things(pipeline->queries, "query", "queries").text);
   if (pipeline->samples) {
-    bool is_watched = was_watched_enough(pipeline);
-    paragraph_phrase(&line, "%s,", figure_things(pipeline->samples, "sample", "samples").text);
-    paragraph_phrase(&line, "%.1f threads on average%s", tree_average_threads(pipeline),
-                     is_watched ? "," : "");
+    bool is_watched = was_watched_enough(table->profile, pipeline);
+    double threads = tree_average_threads(pipeline);
+    bool has_average = !pipeline->thread_count || threads >= 1.05; // by the teams that they fork
+    paragraph_phrase(&line, "%s%s", figure_things(pipeline->samples, "sample", "samples").text,
+                     has_average || is_watched ? "," : "");
+    if (has_average)
+      paragraph_phrase(&line, "%.1f threads %s%s", threads,
+                       pipeline->thread_count ? "at work for each" : "on average",
+                       is_watched ? "," : "");
     if (is_watched)
       paragraph_phrase(&line, "%.0f%% on a CPU",
                        100 * (double)pipeline->running_ns / (double)pipeline->watched_ns);
@@ -116,9 +133,10 @@ static void put_parameters(const struct table *table, const struct profile_pipel
 
 void table_put_pipeline_title(const struct table *table, const struct profile_pipeline *pipeline) {
   if (pipeline->process)
-    put_title(table, "process", or_else(table->profile->program, pipeline->name));
+    table_put_title(table, "process", or_else(table->profile->program, pipeline->name));
   else
-    put_title(table, pipeline->thread_count ? "thread" : "pipeline", pipeline->name);
+    table_put_title(table, pipeline->thread_count ? "thread" : "pipeline",
+                    pipeline_label(pipeline));
 }
 
 void table_put_summary(const struct table *table, const struct profile_pipeline *pipeline) {
@@ -128,6 +146,23 @@ void table_put_summary(const struct table *table, const struct profile_pipeline 
     put_spread(table, pipeline);
   if (pipeline->parameter_count)
     put_parameters(table, pipeline);
+}
+
+void table_put_advice(const struct table *table, const struct profile_pipeline *pipeline) {
+  static const char label[] = "  advice: ";
+  for (size_t i = 0; i < pipeline->advice_count; i++) {
+    const struct profile_advice *advice = &pipeline->advice[i];
+    table_set_style(table, STYLE_GOOD);
+    fprintf(table->stream, "\n%s", label);
+    table_set_style(table, STYLE_TITLE);
+    size_t used = text_put_name(table->stream, advice->label, 3 * TEXT_COLUMNS / 4);
+    table_set_style(table, STYLE_PLAIN);
+    fputc(':', table->stream);
+    struct paragraph line = {table->stream, strlen(label), strlen(label) + used + 1};
+    paragraph_words(&line, advice->evidence);
+    paragraph_words(&line, advice->remedy);
+    fputc('\n', table->stream);
+  }
 }
 
 void table_put_warning(const struct table *table, const char *text) {
@@ -184,7 +219,7 @@ static void put_overhead(const struct table *table) {
 void table_put_configuration(const struct table *table) {
   const struct profile *profile = table->profile;
   put_overhead_warning(table);
-  put_title(table, "libprof", "configuration");
+  table_put_title(table, "libprof", "configuration");
 
   struct paragraph line = put_key(table, "compiler");
   paragraph_words(&line, or_else(profile->compiler, "none: no code was built with the plugin"));

@@ -1,8 +1,14 @@
 #include "table/table.h"
 
 #include "model/confidence.h"
+#include "model/labels.h"
+#include "model/plumbing.h"
+#include "model/rows.h"
 #include "model/text.h"
+#include "model/threads.h"
+#include "table/metrics_table.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,21 +16,30 @@
 enum {
   DEFAULT_ROWS = 40,
   DEFAULT_PIPELINES = 8,
-  BRIEF_PIPELINES = 20,
+  BRIEF_LINES = 18, // with its heading, a loop and a piece of advice, a table then fills 30
+  UNLISTED_PIPELINES = 4,
+  LISTED_PIPELINES = 20,
   HOTTEST_FUNCTIONS = 8,
   SCANNABLE_LINES = 16,
   SCANNABLE_DEPTH = 5
 };
 
+// A main thread that ran for less of its time mostly waited.
+static const double WORKING_SHARE = 0.25;
+
 struct table_options table_defaults(FILE *stream) {
   const char *no_color = getenv("NO_COLOR");
   const char *terminal = getenv("TERM");
   bool dumb = terminal && strcmp(terminal, "dumb") == 0;
-  return (struct table_options){
-      .body = table_put_tree,
-      .limits = {.min_share = 0.01, .max_rows = DEFAULT_ROWS, .max_depth = UINT32_MAX},
-      .max_pipelines = DEFAULT_PIPELINES,
-      .color = !(no_color && *no_color) && !dumb && isatty(fileno(stream))};
+  return (struct table_options){.body = table_put_tree,
+                                .limits = {.min_share = 0.01,
+                                           .max_rows = DEFAULT_ROWS,
+                                           .max_depth = UINT32_MAX,
+                                           .joins_chains = true},
+                                .is_brief = true,
+                                .max_pipelines = DEFAULT_PIPELINES,
+                                .color =
+                                    !(no_color && *no_color) && !dumb && isatty(fileno(stream))};
 }
 
 void table_set_style(const struct table *table, enum table_style style) {
@@ -58,6 +73,51 @@ const struct profile_pipeline **table_order(const struct profile *profile) {
   return order;
 }
 
+struct busy_table {
+  const struct profile_pipeline *table;
+  double busy_ns;
+};
+
+static int by_busy_time(const void *left, const void *right) {
+  const struct busy_table *a = left;
+  const struct busy_table *b = right;
+  if (a->busy_ns != b->busy_ns)
+    return a->busy_ns > b->busy_ns ? -1 : 1;
+  if (a->table->process != b->table->process)
+    return a->table->process ? -1 : 1;
+  return (a->table > b->table) - (a->table < b->table);
+}
+
+const struct profile_pipeline **table_order_all(const struct profile *profile) {
+  const size_t size = sizeof(const struct profile_pipeline *);
+  size_t total = profile->pipeline_count + profile->thread_table_count;
+  const struct profile_pipeline **order = (const struct profile_pipeline **)calloc(total + 1, size);
+  struct busy_table *threads = calloc(total + 1, sizeof *threads);
+  size_t marked = 0;
+  size_t count = 0;
+  for (size_t i = 0; order && threads && i < total; i++) {
+    const struct profile_pipeline *table = profile_table_at(profile, i);
+    if (i < profile->pipeline_count && !table->process) {
+      order[marked++] = table;
+      continue;
+    }
+    double busy_ns = threads_busy_ns(table);
+    bool leads = table->process && busy_ns >= WORKING_SHARE * (double)table->wall_ns;
+    threads[count++] = (struct busy_table){table, leads ? DBL_MAX : busy_ns};
+  }
+  if (order && threads) {
+    qsort((void *)order, marked, size, by_wall_time);
+    qsort(threads, count, sizeof *threads, by_busy_time);
+    for (size_t i = 0; i < count; i++)
+      order[marked + i] = threads[i].table;
+  } else {
+    free((void *)order);
+    order = NULL;
+  }
+  free(threads);
+  return order;
+}
+
 // A long or deep tree hides its hot functions, and so does one that folds much of its time.
 static bool is_hard_to_scan(const struct profile_pipeline *pipeline, const struct view *tree) {
   uint64_t folded_ns = 0;
@@ -83,13 +143,35 @@ static bool put_hottest(const struct table *table, const struct profile_pipeline
   return made;
 }
 
+bool table_put_beside(const struct table *table, const struct profile_pipeline *pipeline,
+                      view_maker *choose) {
+  const struct view_limits *limits = &table->options->limits;
+  struct profile_pipeline beside;
+  struct view view = {0};
+  bool made = view_beside(pipeline, &beside);
+  if (beside.row_count &&
+      (double)beside.rows[0].total_ns >= limits->min_share * (double)pipeline->wall_ns)
+    made = choose(&beside, limits, &view);
+  view.is_beside = true;
+  if (made && view.count)
+    table_put_view(table, &beside, &view, "beside the owner, in thread time");
+  free(view.lines);
+  free(beside.rows);
+  return made;
+}
+
 bool table_put_tree(const struct table *table, const struct profile_pipeline *pipeline) {
   struct view tree;
   bool made = view_tree(pipeline, &table->options->limits, &tree);
   if (made)
     table_put_view(table, pipeline, &tree, "call tree");
-  if (made && is_hard_to_scan(pipeline, &tree))
-    made = put_hottest(table, pipeline);
+  made = made && table_put_beside(table, pipeline, view_tree);
+  if (made && is_hard_to_scan(pipeline, &tree)) {
+    if (table->options->wants_hottest)
+      *table->options->wants_hottest = true;
+    else
+      made = put_hottest(table, pipeline);
+  }
   free(tree.lines);
   return made;
 }
@@ -105,57 +187,70 @@ static bool put_pipeline(const struct table *table, const struct profile_pipelin
   return made;
 }
 
-static void put_brief_pipeline(const struct table *table, const struct profile_pipeline *pipeline) {
-  double mean_ns = pipeline->runs ? (double)pipeline->wall_ns / (double)pipeline->runs : 0;
-  size_t used =
-      (size_t)fprintf(table->stream, "  %7s  %7s  %7s  %7s  %11s  %11s  ",
-                      figure_duration((double)pipeline->wall_ns).text,
-                      figure_duration(mean_ns).text, figure_duration((double)pipeline->p50_ns).text,
-                      figure_duration((double)pipeline->p99_ns).text,
-                      figure_count(pipeline->runs).text, figure_count(pipeline->queries).text);
-  text_put_name(table->stream, pipeline->name, used < TEXT_COLUMNS ? TEXT_COLUMNS - used : 0);
-  fputc('\n', table->stream);
+static bool put_marked(const struct table *table, const struct profile_pipeline **marked,
+                       size_t count) {
+  size_t most = table->options->max_pipelines;
+  if (count > UNLISTED_PIPELINES)
+    table_put_pipeline_list(table, marked, count,
+                            most > LISTED_PIPELINES ? most : LISTED_PIPELINES);
+  bool made = true;
+  for (size_t i = 0; made && i < count && i < most; i++)
+    made = put_pipeline(table, marked[i]);
+  return made;
 }
 
-static void put_brief_pipelines(const struct table *table,
-                                const struct profile_pipeline *const *pipelines, size_t count) {
-  table_set_style(table, STYLE_TITLE);
-  fputs(figure_things(count, "more pipeline", "more pipelines").text, table->stream);
-  table_set_style(table, STYLE_FAINT);
-  fprintf(table->stream, " (prof report --all shows their rows)\n  %7s  %7s  %7s  %7s  %11s  %11s",
-          "total", "a run", "p50", "p99", "runs", "queries");
-  table_set_style(table, STYLE_PLAIN);
-  fputc('\n', table->stream);
-  double rest_ns = 0;
-  for (size_t i = 0; i < count; i++) {
-    if (i < BRIEF_PIPELINES)
-      put_brief_pipeline(table, pipelines[i]);
+// Prints the process and the busiest thread tables, and lists the others. Reorders `threads`.
+static bool put_threads(const struct table *table, const struct profile_pipeline **threads) {
+  const struct table_options *options = table->options;
+  const size_t size = sizeof(const struct profile_pipeline *);
+  const struct profile_pipeline **idle =
+      (const struct profile_pipeline **)calloc(table->profile->thread_table_count + 1, size);
+  double all_busy_ns = threads_all_busy_ns(table->profile);
+  bool shows_all = options->max_pipelines == SIZE_MAX;
+  size_t shown = 0;
+  size_t listed = 0;
+  size_t idle_count = 0;
+  bool made = idle != NULL;
+  for (size_t i = 0; made && threads[i]; i++) {
+    const struct profile_pipeline *each = threads[i];
+    bool is_large = threads_busy_ns(each) >= options->limits.min_share * all_busy_ns;
+    if (!each->process && !shows_all && threads_only_waited(each, all_busy_ns)) {
+      idle[idle_count++] = each;
+      continue;
+    }
+    if (!each->process && options->wants_hottest)
+      *options->wants_hottest = true;
+    if (each->process || shows_all || (is_large && shown++ < options->max_pipelines))
+      made = put_pipeline(table, each);
     else
-      rest_ns += (double)pipelines[i]->wall_ns;
+      threads[listed++] = each;
   }
-  if (count > BRIEF_PIPELINES)
-    fprintf(table->stream, "  %7s  in the other %s\n", figure_duration(rest_ns).text,
-            figure_count(count - BRIEF_PIPELINES).text);
-  fputc('\n', table->stream);
+  if (made && listed)
+    table_put_thread_list(table, threads, listed);
+  if (made && idle_count)
+    table_put_idle_threads(table, idle, idle_count);
+  free((void *)idle);
+  return made;
 }
 
-static bool put_pipelines(const struct table *table) {
-  const struct profile_pipeline **order = table_order(table->profile);
+// Several tables are each kept short, and share one list of the hottest functions.
+static bool put_tables(const struct table *whole) {
+  const struct profile *profile = whole->profile;
+  const struct profile_pipeline **order = table_order_all(profile);
   if (!order)
     return false;
   size_t marked = 0;
-  while (order[marked] && !order[marked]->process)
+  while (order[marked] && !order[marked]->process && !order[marked]->thread_count)
     marked++;
-  size_t full = marked < table->options->max_pipelines ? marked : table->options->max_pipelines;
-  bool made = true;
-  for (size_t i = 0; made && i < full; i++)
-    made = put_pipeline(table, order[i]);
-  if (full < marked)
-    put_brief_pipelines(table, order + full, marked - full);
-  for (size_t i = marked; made && order[i]; i++)
-    made = put_pipeline(table, order[i]);
-  for (size_t i = 0; made && i < table->profile->thread_table_count; i++)
-    made = put_pipeline(table, &table->profile->thread_tables[i]);
+  bool wants_hottest = false;
+  struct table_options options = *whole->options;
+  if (profile->pipeline_count + profile->thread_table_count > 1) {
+    options.wants_hottest = &wants_hottest;
+    options.limits.max_lines = options.is_brief ? BRIEF_LINES : 0;
+  }
+  struct table table = {whole->stream, profile, &options};
+  bool made = put_marked(&table, order, marked) && put_threads(&table, order + marked) &&
+              (!wants_hottest || table_put_hottest_of_all(&table));
   free((void *)order);
   return made;
 }
@@ -174,12 +269,12 @@ static void put_warnings(const struct table *table) {
 
 static bool put_profile(const struct table *table) {
   const struct profile *profile = table->profile;
-  bool sampled = false;
+  bool sampled = confidence_had_no_sampler(profile); // its run times are still measured
   uint64_t longest_ns = 0;
-  for (size_t i = 0; i < profile->pipeline_count; i++) {
-    sampled |= profile->pipelines[i].samples > 0;
-    if (profile->pipelines[i].wall_ns > longest_ns)
-      longest_ns = profile->pipelines[i].wall_ns;
+  const struct profile_pipeline *each;
+  for (size_t i = 0; (each = profile_table_at(profile, i)); i++) {
+    sampled |= each->samples > 0;
+    longest_ns = each->wall_ns > longest_ns ? each->wall_ns : longest_ns;
   }
   if (!sampled && !longest_ns) {
     fputs("libprof: no samples: profiling never started. See PROF_START and prof_start().\n",
@@ -193,7 +288,7 @@ static bool put_profile(const struct table *table) {
             figure_duration((double)longest_ns).text);
     return true;
   }
-  if (!put_pipelines(table))
+  if (!put_tables(table))
     return false;
   put_warnings(table);
   table_put_configuration(table);
@@ -219,5 +314,11 @@ int table_write(const struct profile *profile, const struct table_options *optio
 
 int profile_write_table(const struct profile *profile, FILE *stream) {
   struct table_options options = table_defaults(stream);
-  return table_write(profile, &options, stream);
+  struct profile copy;
+  bool is_ready = rows_copy_profile(profile, &copy) && labels_fill(&copy);
+  for (size_t i = 0; is_ready && profile_table_at(&copy, i); i++)
+    is_ready = rows_fold(profile_table_at(&copy, i), plumbing_is_row, NULL);
+  int result = is_ready ? table_write(&copy, &options, stream) : -1;
+  rows_free_copy(&copy);
+  return result;
 }

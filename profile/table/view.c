@@ -1,11 +1,20 @@
 #include "table/view.h"
 
 #include "model/functions.h"
+#include "model/labels.h"
+#include "model/rows.h"
+#include "model/threads.h"
 #include "model/tree.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+
+// A row that is this large stays, however long its tree.
+static const double KEPT_SHARE = 0.1;
+
+// The callers in a chain have less than this between them.
+static const double CHAIN_SHARE_OF_WALL = 0.005, CHAIN_SHARE_OF_TOTAL = 0.05;
 
 // Longest first. Ties keep the order of the rows, in which a parent precedes its children.
 static int compare(uint64_t a_ns, uint64_t b_ns, const struct view_line *a,
@@ -30,7 +39,7 @@ static int by_self(const void *left, const void *right) {
 static int by_name(const void *left, const void *right) {
   const struct view_line *a = left;
   const struct view_line *b = right;
-  int order = strcmp(a->row->name, b->row->name);
+  int order = strcmp(row_label(a->row), row_label(b->row));
   return order ? order : by_total(a, b);
 }
 
@@ -77,7 +86,9 @@ static struct view_line line_of_row(const struct walk *walk, size_t index) {
                             .total_ns = row->total_ns,
                             .self_ns = row->self_ns,
                             .share_ns = row->total_ns,
-                            .thread_ns = walk->nodes[index].total_thread_ns};
+                            .thread_ns = walk->nodes[index].total_thread_ns,
+                            .watched_ns = row->watched_ns,
+                            .running_ns = row->running_ns};
 }
 
 // No row is larger than its parent, so the largest rows always form a tree.
@@ -145,12 +156,12 @@ static void list_rows(const struct walk *walk, struct view *view) {
   }
 }
 
-bool view_tree(const struct profile_pipeline *pipeline, const struct view_limits *limits,
-               struct view *view) {
+static bool make_tree(const struct profile_pipeline *pipeline, const struct view_limits *limits,
+                      struct view *view) {
   struct walk walk = {pipeline, limits, tree_link(pipeline),
                       calloc(pipeline->row_count, sizeof *walk.branches)};
   // A fold stands for at least one row, so there are never more lines than rows.
-  *view = (struct view){calloc(pipeline->row_count, sizeof *view->lines), 0};
+  *view = (struct view){.lines = calloc(pipeline->row_count, sizeof *view->lines)};
   bool allocated = walk.nodes && walk.branches && view->lines;
   if (allocated) {
     choose_rows(&walk, view);
@@ -160,6 +171,116 @@ bool view_tree(const struct profile_pipeline *pipeline, const struct view_limits
   free(walk.nodes);
   free(walk.branches);
   return allocated;
+}
+
+static size_t count_large(const struct profile_pipeline *pipeline, double share) {
+  size_t count = 0;
+  for (size_t i = 0; i < pipeline->row_count; i++)
+    count +=
+        is_large(pipeline, &(struct view_limits){.min_share = share}, pipeline->rows[i].total_ns);
+  return count;
+}
+
+static bool can_pass_through(const struct view_line *line, const struct view_line *head) {
+  enum row_kind kind = line->row->kind;
+  return kind == ROW_FUNCTION || (line == head && (kind == ROW_REGION || kind == ROW_THREAD));
+}
+
+// How many lines after `head` belong to its chain. `ends` has the line after each one's subtree.
+static size_t chain_length(const struct profile_pipeline *pipeline, const struct view *tree,
+                           const size_t *ends, size_t first, size_t room) {
+  const struct view_line *head = &tree->lines[first];
+  size_t length = 0;
+  for (size_t at = first; first && head->row && at + 1 < ends[at] && ends[at + 1] == ends[at];
+       at++) {
+    const struct view_line *next = &tree->lines[at + 1];
+    double own_ns = (double)(head->total_ns - next->total_ns);
+    if (!next->row || next->row->kind == ROW_THREAD || !can_pass_through(&tree->lines[at], head) ||
+        own_ns > CHAIN_SHARE_OF_WALL * (double)pipeline->wall_ns ||
+        own_ns > CHAIN_SHARE_OF_TOTAL * (double)head->total_ns)
+      break;
+    size_t link = at > first ? strlen(VIEW_LONG_LINK) : strlen(VIEW_LINK);
+    if (labels_least_width(head->row) + link + labels_least_width(next->row) <= room)
+      length = at + 1 - first;
+  }
+  return length;
+}
+
+// `ends` and `depths` have room for a figure for each line.
+static void join_chains(const struct profile_pipeline *pipeline, struct view *tree, size_t *ends,
+                        uint32_t *depths) {
+  struct view_line *lines = tree->lines;
+  for (size_t i = tree->count; i-- > 0;)
+    for (ends[i] = i + 1; ends[i] < tree->count && lines[ends[i]].depth > lines[i].depth;)
+      ends[i] = ends[ends[i]];
+  size_t kept = 0;
+  for (size_t i = 0; i < tree->count; i++) {
+    struct view_line line = lines[i];
+    line.depth = depths[line.depth]; // by the old depth, the new one of the lines that come next
+    size_t indent = 2 * (size_t)line.depth;
+    size_t length = indent < VIEW_CHAIN_COLUMNS
+                        ? chain_length(pipeline, tree, ends, i, VIEW_CHAIN_COLUMNS - indent)
+                        : 0;
+    line.head = length ? line.row : NULL;
+    for (; length; length--) {
+      line.row = lines[++i].row;
+      line.self_ns += lines[i].self_ns;
+      line.watched_ns += lines[i].watched_ns;
+      line.running_ns += lines[i].running_ns;
+    }
+    depths[lines[i].depth + 1] = line.depth + 1;
+    lines[kept++] = line;
+  }
+  tree->count = kept;
+}
+
+static bool make_joined_tree(const struct profile_pipeline *pipeline,
+                             const struct view_limits *limits, struct view *view) {
+  if (!make_tree(pipeline, limits, view))
+    return false;
+  if (!limits->joins_chains)
+    return true;
+  size_t *ends = calloc(view->count + 1, sizeof *ends);
+  uint32_t *depths = calloc(view->count + 1, sizeof *depths);
+  bool allocated = ends && depths;
+  if (allocated)
+    join_chains(pipeline, view, ends, depths);
+  free(ends);
+  free(depths);
+  return allocated;
+}
+
+bool view_tree(const struct profile_pipeline *pipeline, const struct view_limits *limits,
+               struct view *view) {
+  struct view_limits tighter = *limits;
+  size_t least_rows = count_large(pipeline, KEPT_SHARE);
+  while (make_joined_tree(pipeline, &tighter, view)) {
+    if (!limits->max_lines || view->count <= limits->max_lines || tighter.max_rows <= least_rows ||
+        tighter.max_rows == 1)
+      return true;
+    free(view->lines);
+    tighter.max_rows--;
+  }
+  return false;
+}
+
+bool view_beside(const struct profile_pipeline *pipeline, struct profile_pipeline *beside) {
+  *beside = (struct profile_pipeline){.runs = pipeline->runs, .wall_ns = pipeline->wall_ns};
+  size_t first = 0;
+  while (first < pipeline->row_count && !row_is_beside(&pipeline->rows[first]))
+    first++;
+  if (first == pipeline->row_count)
+    return true;
+  beside->rows = calloc(pipeline->row_count, sizeof *beside->rows);
+  for (; beside->rows && beside->row_count < pipeline->row_count; beside->row_count++) {
+    struct profile_row row = pipeline->rows[beside->row_count];
+    if (!row_is_beside(&row))
+      row.thread_ns = row.watched_ns = row.running_ns = 0;
+    row.self_ns = row.thread_ns;
+    beside->rows[beside->row_count] = row;
+  }
+  rows_add_up(beside);
+  return beside->rows != NULL;
 }
 
 // Ends a flat list with one line for the self time that it leaves out.
@@ -178,23 +299,34 @@ static void fold_functions(const struct functions *functions, struct view *view)
     view->lines[view->count++] = rest;
 }
 
+// A name may hold a glob's special characters, as "operator[]" does, so it also matches itself.
+bool view_matches_text(const char *glob, const char *text) {
+  return strcmp(glob, text) == 0 || fnmatch(glob, text, 0) == 0;
+}
+
+bool view_matches(const char *glob, const struct profile_row *row) {
+  return view_matches_text(glob, row->name) || view_matches_text(glob, row_label(row));
+}
+
 bool view_flat(const struct profile_pipeline *pipeline, const struct view_limits *limits,
                struct view *view) {
   struct functions functions;
-  *view = (struct view){calloc(pipeline->row_count, sizeof *view->lines), 0};
+  *view = (struct view){.lines = calloc(pipeline->row_count, sizeof *view->lines)};
   if (!view->lines || !functions_collect(pipeline, &functions))
     return false;
   bool by_totals = limits->order == VIEW_BY_TOTAL;
   for (size_t i = 0; i < functions.count; i++) {
     const struct function *function = &functions.items[i];
     uint64_t size_ns = by_totals ? function->total_ns : function->self_ns;
-    if (limits->glob ? function->total_ns && fnmatch(limits->glob, function->row->name, 0) == 0
+    if (limits->glob ? function->total_ns && view_matches(limits->glob, function->row)
                      : is_large(pipeline, limits, size_ns))
       view->lines[view->count++] = (struct view_line){.row = function->row,
                                                       .total_ns = function->total_ns,
                                                       .self_ns = function->self_ns,
                                                       .share_ns = function->self_ns,
-                                                      .thread_ns = function->thread_ns};
+                                                      .thread_ns = function->thread_ns,
+                                                      .watched_ns = function->watched_ns,
+                                                      .running_ns = function->running_ns};
   }
   keep_largest(view, by_totals ? VIEW_BY_TOTAL : VIEW_BY_SELF, limits);
   if (!limits->glob)

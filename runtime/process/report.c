@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "advice/advice.h"
 #include "base/atomic.h"
 #include "base/guest.h"
 #include "base/warning.h"
@@ -12,6 +13,9 @@
 #include "process/output.h"
 #include "process/settings.h"
 #include "process/snapshot.h"
+#include "process/usage.h"
+#include "table/table.h"
+#include "json/json.h"
 
 typedef int writer(const struct profile *, FILE *);
 
@@ -23,7 +27,13 @@ struct reporting {
 
 static bool begin(struct reporting *reporting) {
   guest_enter(&reporting->guest);
-  return snapshot_take(&reporting->profile);
+  struct profile *profile = &reporting->profile;
+  if (!snapshot_take(profile))
+    return false;
+  usage_read(&profile->usage);
+  profile->wait_policy = settings.wait_policy ? strdup(settings.wait_policy) : NULL;
+  advice_fill(profile); // without memory for it, the figures are still worth having
+  return true;
 }
 
 static void end(struct reporting *reporting) {

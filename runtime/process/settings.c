@@ -232,6 +232,8 @@ void settings_read(void) {
       output_warn("bad %s \"%s\"; %s", variables[i].name, text, variables[i].help);
     free(text);
   }
+  const char *wait_policy = secure_getenv("OMP_WAIT_POLICY");
+  settings.wait_policy = wait_policy ? trimmed(wait_policy) : NULL;
   if (settings.flush_ns != NEVER_NS && !settings.output_path) {
     output_warn("PROF_FLUSH has nowhere to save. Set PROF_OUTPUT too.");
     settings.flush_ns = NEVER_NS;

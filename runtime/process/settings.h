@@ -14,6 +14,7 @@ extern struct settings {
   char *output_path; // null for none
   char *trace_path;  // likewise
   char *live_folder; // null for no live file
+  char *wait_policy; // OMP_WAIT_POLICY, so that advice does not suggest it again
   char *directory;   // where relative paths start; may be null
   uint64_t start_ns; // NEVER_NS: wait for prof_start
   uint64_t flush_ns; // NEVER_NS: do not, unless the output follows the live file

@@ -1,6 +1,6 @@
 // The JSON stays valid for any bytes and any double, and settings cannot displace its own fields.
 #include "check.h"
-#include "model/profile.h"
+#include "json/json.h"
 
 int main(void) {
   struct profile_row row = {.name =

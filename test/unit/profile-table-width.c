@@ -1,7 +1,7 @@
 // No line of the table passes 100 columns or holds a control character, whatever the names, the
 // depth and the figures.
 #include "check.h"
-#include "model/profile.h"
+#include "table/table.h"
 
 #include <locale.h>
 #include <wchar.h>

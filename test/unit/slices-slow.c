@@ -3,6 +3,7 @@
 #include "core/parameter.h"
 #include "model/slices.h"
 #include "stage.h"
+#include "json/json.h"
 
 enum { US = 1000, SAMPLER_DELAY_NS = 30 * US };
 

@@ -9,6 +9,7 @@
 #include "base/timeline.h"
 #include "features/live/live_file.h"
 #include "model/live_folder.h"
+#include "json/json.h"
 
 enum { MS = 1000000, PERIOD_NS = LIVE_PERIOD_MS * MS, LEAST_GAP_NS = 100 * MS };
 

@@ -98,6 +98,7 @@ const struct command diff_command = {
               [ALL] = {"all", 'a', NULL, "show every row, however little it changed"},
               [JSON] = JSON_FLAG,
               [OUTPUT] = OUTPUT_FLAG},
+    .takes_profiles = true,
     .min_operands = 2,
     .max_operands = 2,
     .run = run_diff};

@@ -90,6 +90,7 @@ const struct command export_command = {
               [FOCUS] = FOCUS_FLAG,
               [HIDE] = HIDE_FLAG,
               [OUTPUT] = OUTPUT_FLAG},
+    .takes_profiles = true,
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run_export};

@@ -1,8 +1,10 @@
 // prof merge: runs or MPI ranks as one profile.
+#include "advice/advice.h"
 #include "merge/merger.h"
 #include "read/reader.h"
 #include "support/command.h"
 #include "support/output.h"
+#include "json/json.h"
 
 enum { OUTPUT };
 
@@ -14,6 +16,8 @@ static int run_merge(const struct arguments *arguments) {
     profile_free(&input);
   }
   struct profile profile = merger_finish(&merger);
+  if (!advice_fill(&profile))
+    fail("out of memory");
   FILE *stream = output_open(arguments->values[OUTPUT]);
   profile_write_json(&profile, stream);
   output_close(stream);
@@ -31,6 +35,7 @@ const struct command merge_command = {
     .examples = "  prof merge rank-*.json | prof report --ranks -\n"
                 "  prof merge -o baseline.json run-1.json run-2.json run-3.json\n",
     .flags = {[OUTPUT] = OUTPUT_FLAG},
+    .takes_profiles = true,
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run_merge};

@@ -266,6 +266,7 @@ const struct command report_command = {
               [CSV] = {"csv", 0, NULL, "print the time series as CSV"},
               [JSON] = JSON_FLAG,
               [OUTPUT] = OUTPUT_FLAG},
+    .takes_profiles = true,
     .min_operands = 1,
     .max_operands = 1,
     .run = run_report};

@@ -1,4 +1,5 @@
-// Tells a change in the time of a run from noise. docs/command.md gives the method's limits.
+// Tells a change in the time of a run from noise. docs/reference/views.md gives the method's
+// limits.
 #ifndef PROF_NOISE_H
 #define PROF_NOISE_H
 

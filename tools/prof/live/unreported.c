@@ -1,8 +1,11 @@
 #include "live/unreported.h"
 
+#include "advice/advice.h"
 #include "live/destination.h"
 #include "read/live_profile.h"
 #include "support/failure.h"
+#include "table/table.h"
+#include "json/json.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -99,6 +102,7 @@ static void report(const char *name, bool owns_output) {
     free(error);
     return;
   }
+  advice_fill(&profile);
   if (!(file.header.flags & LIVE_EXITED))
     deliver_profile(&profile, owns_output);
   deliver_table(&profile);

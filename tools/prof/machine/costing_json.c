@@ -1,5 +1,6 @@
 // What prof estimate --json prints.
 #include "machine/costing.h"
+#include "table/metrics_table.h"
 
 #include "machine/work.h"
 #include "read/filter.h"

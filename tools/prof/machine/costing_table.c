@@ -1,5 +1,6 @@
 // The table of prof estimate.
 #include "machine/costing.h"
+#include "table/metrics_table.h"
 
 #include "machine/work.h"
 #include "read/filter.h"

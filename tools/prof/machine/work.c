@@ -1,5 +1,6 @@
 #include "machine/work.h"
 
+#include "model/labels.h"
 #include "model/text.h"
 #include "support/document.h"
 #include "support/failure.h"
@@ -53,11 +54,11 @@ double work_threads(const struct profile_pipeline *pipeline, const struct profil
 void work_put_name(const struct table *table, const struct profile_pipeline *pipeline,
                    const struct profile_row *row, int used_columns) {
   size_t room = used_columns < TEXT_COLUMNS ? (size_t)(TEXT_COLUMNS - used_columns) : 0;
-  room -= text_put_name(table->stream, row->name, room);
+  room -= labels_put(table->stream, row, room);
   if (row->parent > 0 && room >= LEAST_CALLER_COLUMNS + 3) {
     table_set_style(table, STYLE_FAINT);
     fputs(" < ", table->stream);
-    text_put_name(table->stream, pipeline->rows[row->parent].name, room - 3);
+    labels_put(table->stream, &pipeline->rows[row->parent], room - 3);
     table_set_style(table, STYLE_PLAIN);
   }
   fputc('\n', table->stream);

@@ -1,7 +1,6 @@
 #include "merge/merger.h"
 
 #include "merge/configuration.h"
-#include "read/overhead.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +11,7 @@ static void copy_configuration(struct profile *to, const struct profile *from) {
                          .cpu = must_copy(from->cpu),
                          .compiler = must_copy(from->compiler),
                          .optimization = must_copy(from->optimization),
+                         .wait_policy = must_copy(from->wait_policy),
                          .rank = -1,
                          .start_unix_ms = from->start_unix_ms,
                          .threads = from->threads,
@@ -59,6 +59,23 @@ static void warn_of_differences(struct merger *merger, const struct profile *inp
   json_decref(differences);
 }
 
+static void overhead_merge(struct profile_overhead *sum, const struct profile_overhead *more) {
+  sum->cpu_ns = overhead_sum(sum->cpu_ns, more->cpu_ns);
+  sum->invocation_ns = overhead_sum(sum->invocation_ns, more->invocation_ns);
+  sum->tokens = must(
+      reallocarray(sum->tokens, sum->token_count + more->token_count + 1, sizeof *sum->tokens));
+  for (size_t i = 0; i < more->token_count; i++) {
+    struct overhead_token token = more->tokens[i];
+    token.name = must_copy(token.name);
+    sum->tokens[sum->token_count++] = token;
+  }
+  sum->dropped = must(reallocarray(sum->dropped, sum->dropped_count + more->dropped_count + 1,
+                                   sizeof *sum->dropped));
+  for (size_t i = 0; i < more->dropped_count; i++)
+    sum->dropped[sum->dropped_count++] = more->dropped[i];
+  overhead_tidy(sum);
+}
+
 static void add_source(struct profile *profile, struct profile_source source) {
   source.host = must_copy(source.host);
   profile->sources = must_extend(profile->sources, profile->source_count, sizeof source);
@@ -72,7 +89,8 @@ static struct source_range add_sources(struct profile *profile, const struct pro
   bool timed = input->pipeline_count && input->pipelines[0].process;
   if (!input->source_count)
     add_source(profile, (struct profile_source){input->host, input->pid, input->rank,
-                                                timed ? input->pipelines[0].wall_ns : 0});
+                                                timed ? input->pipelines[0].wall_ns : 0,
+                                                input->start_unix_ms});
   return (struct source_range){first, (uint32_t)profile->source_count - first,
                                input->source_count > 0};
 }
@@ -95,6 +113,7 @@ void merger_add(struct merger *merger, const struct profile *input, const char *
   warn_of_differences(merger, input, path);
   add_warnings(merger, input);
   overhead_merge(&profile->overhead, &input->overhead);
+  schema_add(usage_schema, &profile->usage, &input->usage, 0);
   address_sum_add(&merger->addresses, input->addresses);
   if (strcmp(profile->host, input->host) != 0)
     profile->host[0] = '\0';

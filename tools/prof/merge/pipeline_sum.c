@@ -1,9 +1,10 @@
 #include "merge/pipeline_sum.h"
 
+#include "merge/metrics_sum.h"
 #include "merge/slice_sum.h"
 #include "model/confidence.h"
 #include "model/histogram.h"
-#include "read/metrics_section.h"
+#include "model/rows.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +13,11 @@ static void add(uint64_t *sum, uint64_t more) {
   if (more > INT64_MAX - *sum)
     fail("the merged figures do not fit in 63 bits");
   *sum += more;
+}
+
+static void add_fields(const struct field *schema, void *sum, const void *more) {
+  if (!schema_add(schema, sum, more, 0))
+    fail("the merged figures do not fit in 63 bits");
 }
 
 static struct profile_spread spread_of(uint64_t ns, struct profile_spread given,
@@ -31,12 +37,9 @@ static size_t find_row(struct pipeline_sum *sum, const struct profile_row *row, 
     return index;
   sum->totals = must_extend(sum->totals, index, sizeof *sum->totals);
   pipeline->rows = must_extend(pipeline->rows, pipeline->row_count++, sizeof *pipeline->rows);
-  pipeline->rows[index] = (struct profile_row){.name = must_copy(row->name),
-                                               .symbol = must_copy(row->symbol),
-                                               .file = must_copy(row->file),
-                                               .line = row->line,
-                                               .kind = row->kind,
-                                               .parent = parent};
+  pipeline->rows[index].parent = parent;
+  if (!rows_copy_identity(&pipeline->rows[index], row))
+    fail("out of memory");
   return index;
 }
 
@@ -49,16 +52,7 @@ static void add_rows(struct pipeline_sum *sum, const struct profile_pipeline *in
     const struct profile_row *from = &input->rows[i];
     place[i] = find_row(sum, from, i ? (int32_t)place[from->parent] : -1);
     struct profile_row *to = &sum->pipeline.rows[place[i]];
-    add(&to->samples, from->samples);
-    add(&to->self_ns, from->self_ns);
-    add(&to->thread_ns, from->thread_ns);
-    profile_add_heap(&to->heap, from->heap);
-    profile_add_counters(&to->counters, &from->counters);
-    add(&to->loops, from->loops);
-    add(&to->team_threads, from->team_threads);
-    add(&to->tasks, from->tasks);
-    if (from->stack_bytes > to->stack_bytes)
-      to->stack_bytes = from->stack_bytes;
+    add_fields(row_schema, to, from);
     to->total_ns += from->total_ns;
     to->spread = from->spread;
   }
@@ -126,18 +120,13 @@ static void add_kernel(struct pipeline_sum *sum, const struct profile_kernel *fr
 }
 
 static void add_counts(struct pipeline_sum *sum, const struct profile_pipeline *input) {
-  profile_add_heap(&sum->pipeline.heap, input->heap);
   metrics_merge(&sum->pipeline, &input->metrics);
-  add(&sum->pipeline.watched_ns, input->watched_ns);
-  add(&sum->pipeline.running_ns, input->running_ns);
   for (int i = 0; i < OFFLOAD_OPERATIONS; i++) {
     struct profile_operation *to = &sum->pipeline.offload[i];
     add(&to->calls, input->offload[i].calls);
     add(&to->ns, input->offload[i].ns);
     add(&to->bytes, input->offload[i].bytes);
   }
-  add(&sum->pipeline.round_trips.calls, input->round_trips.calls);
-  add(&sum->pipeline.round_trips.bytes, input->round_trips.bytes);
   for (size_t i = 0; i < input->kernel_count; i++)
     add_kernel(sum, &input->kernels[i]);
 }
@@ -150,8 +139,8 @@ static void add_runs(struct pipeline_sum *sum, const struct profile_pipeline *in
     to->min_ns = min_ns;
   if (max_ns > to->max_ns)
     to->max_ns = max_ns;
-  add(&to->runs, input->runs);
-  add_buckets(to, input);
+  if (!input->thread_count || input->bucket_count)
+    add_buckets(to, input);
   struct profile_spread run = {.mean_ns = input->wall_ns / input->runs,
                                .deviation_ns = input->run_deviation_ns};
   tally_add(&sum->run, run, input->source_count ? input->source_count : 1, 0);
@@ -163,11 +152,9 @@ void pipeline_sum_add(struct pipeline_sum *sum, const struct profile_pipeline *p
   if (!to->name)
     to->name = must_copy(pipeline->name);
   to->process = pipeline->process;
-  add(&to->queries, pipeline->queries);
-  add(&to->samples, pipeline->samples);
-  add(&to->wall_ns, pipeline->wall_ns);
   if (pipeline->runs)
     add_runs(sum, pipeline);
+  add_fields(pipeline_schema, to, pipeline);
   if (confidence_samples(pipeline)) {
     double wall_ns = (double)pipeline->wall_ns;
     sum->weight_squares += wall_ns * wall_ns / (double)confidence_samples(pipeline);
@@ -183,9 +170,9 @@ void pipeline_sum_add(struct pipeline_sum *sum, const struct profile_pipeline *p
 
 struct profile_pipeline pipeline_sum_finish(struct pipeline_sum *sum, size_t source_count) {
   struct profile_pipeline pipeline = sum->pipeline;
-  uint64_t checked_ns = 0;
+  struct profile_row checked = {0};
   for (size_t i = 0; i < pipeline.row_count; i++) {
-    add(&checked_ns, pipeline.rows[i].self_ns);
+    add_fields(row_schema, &checked, &pipeline.rows[i]);
     pipeline.rows[i].spread = tally_spread(sum->totals[i], source_count);
   }
   profile_derive(&pipeline);

@@ -41,20 +41,3 @@ void overhead_read(struct reading *reading, const json_t *root, struct profile_o
   if (!reading->error)
     overhead_tidy(overhead);
 }
-
-void overhead_merge(struct profile_overhead *sum, const struct profile_overhead *more) {
-  sum->cpu_ns = overhead_sum(sum->cpu_ns, more->cpu_ns);
-  sum->invocation_ns = overhead_sum(sum->invocation_ns, more->invocation_ns);
-  sum->tokens = must(
-      reallocarray(sum->tokens, sum->token_count + more->token_count + 1, sizeof *sum->tokens));
-  for (size_t i = 0; i < more->token_count; i++) {
-    struct overhead_token token = more->tokens[i];
-    token.name = must_copy(token.name);
-    sum->tokens[sum->token_count++] = token;
-  }
-  sum->dropped = must(reallocarray(sum->dropped, sum->dropped_count + more->dropped_count + 1,
-                                   sizeof *sum->dropped));
-  for (size_t i = 0; i < more->dropped_count; i++)
-    sum->dropped[sum->dropped_count++] = more->dropped[i];
-  overhead_tidy(sum);
-}

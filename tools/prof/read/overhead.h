@@ -1,4 +1,4 @@
-// Reads and merges a profile's estimate of its overhead.
+// Reads a profile's estimate of its overhead.
 #ifndef PROF_SECTIONS_OVERHEAD_H
 #define PROF_SECTIONS_OVERHEAD_H
 
@@ -6,6 +6,5 @@
 #include "support/fields.h"
 
 void overhead_read(struct reading *reading, const json_t *root, struct profile_overhead *overhead);
-void overhead_merge(struct profile_overhead *sum, const struct profile_overhead *more);
 
 #endif

@@ -6,7 +6,10 @@
 #include "model/confidence.h"
 #include "model/units.h"
 #include "read/address_section.h"
+#include "read/live_operand.h"
 #include "read/overhead.h"
+#include "read/schema_reader.h"
+#include "support/command.h"
 #include "support/file_kind.h"
 
 #include <errno.h>
@@ -63,11 +66,12 @@ static void read_sources(struct reading *reading, const json_t *root, struct pro
   profile->sources = must_allocate(json_array_size(array), sizeof *profile->sources);
   for (size_t i = 0; !reading->error && i < json_array_size(array); i++) {
     const json_t *object = reading_enter(reading, "sources", array, i);
-    profile->sources[profile->source_count++] =
-        (struct profile_source){.host = field_text(reading, object, "host", ""),
-                                .pid = field_integer(reading, object, "pid", 0, INT32_MAX, 0),
-                                .rank = field_integer(reading, object, "rank", -1, INT32_MAX, -1),
-                                .wall_ns = field_count(reading, object, "wall_ns", OPTIONAL)};
+    profile->sources[profile->source_count++] = (struct profile_source){
+        .host = field_text(reading, object, "host", ""),
+        .pid = field_integer(reading, object, "pid", 0, INT32_MAX, 0),
+        .rank = field_integer(reading, object, "rank", -1, INT32_MAX, -1),
+        .wall_ns = field_count(reading, object, "wall_ns", OPTIONAL),
+        .start_unix_ms = field_integer(reading, object, "start_unix_ms", 0, INT64_MAX, 0)};
   }
   reading->list = NULL;
 }
@@ -107,13 +111,15 @@ static void read_thread_tables(struct reading *reading, const json_t *root,
   const json_t *array = field_of_type(reading, root, "threads", JSON_ARRAY, OPTIONAL);
   profile->thread_tables = must_allocate(json_array_size(array), sizeof *profile->thread_tables);
   reading->tables = "threads";
-  uint64_t wall_ns = 0;
+  uint64_t wall_ns = 0; // an export adds all tables up
+  for (size_t i = 0; !reading->error && i < profile->pipeline_count; i++)
+    wall_ns += profile->pipelines[i].wall_ns;
   for (size_t i = 0; !reading->error && i < json_array_size(array); i++) {
     struct profile_pipeline *table = &profile->thread_tables[profile->thread_table_count++];
     reading->pipeline = (long)i;
     const json_t *object = reading_enter(reading, NULL, array, i);
-    table->thread_count = (uint64_t)field_integer(reading, object, "count", 1, INT64_MAX, 1);
     reader_parse_pipeline(reading, object, profile->source_count, table);
+    table->thread_count = (uint64_t)field_integer(reading, object, "count", 1, INT64_MAX, 1);
     reading_add(reading, &wall_ns, table->wall_ns, "wall_ns");
     if (table->process)
       reading_refuse(reading, "a thread table claims to be the process");
@@ -171,6 +177,9 @@ char *reader_parse(const char *text, size_t length, struct profile *profile) {
   profile->pid = field_integer(&reading, root, "pid", 0, INT32_MAX, 0);
   profile->rank = field_integer(&reading, root, "rank", -1, INT32_MAX, -1);
   profile->start_unix_ms = field_integer(&reading, root, "start_unix_ms", 0, INT64_MAX, 0);
+  if (field_of_type(&reading, root, "omp_wait_policy", JSON_STRING, OPTIONAL))
+    profile->wait_policy = field_text(&reading, root, "omp_wait_policy", NULL);
+  schema_read(&reading, root, usage_schema, &profile->usage);
   read_configuration(&reading, root, profile);
   read_warnings(&reading, root, profile);
   overhead_read(&reading, root, &profile->overhead);
@@ -211,6 +220,8 @@ static char *read_file(const char *path, const char *name, size_t *length) {
 }
 
 struct profile reader_load(const char *path) {
+  if (arguments_is_process(path))
+    return live_operand_load(path);
   const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
   size_t length = 0;
   char *text = read_file(path, name, &length);

@@ -1,5 +1,5 @@
 // Turns JSON into a profile that keeps every promise of profile.h, whatever the input was.
-// docs/profile-format.md has the rules.
+// docs/formats/profile.md has the rules.
 #ifndef PROF_READER_H
 #define PROF_READER_H
 

@@ -2,6 +2,7 @@
 #include "model/histogram.h"
 #include "read/metrics_section.h"
 #include "read/reader.h"
+#include "read/schema_reader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,24 +22,6 @@ static struct profile_spread read_spread(struct reading *reading, const json_t *
           (uint32_t)field_integer(reading, object, "slowest", 0, (int64_t)source_count - 1, 0)};
 }
 
-static struct profile_heap read_heap(struct reading *reading, const json_t *owner) {
-  const json_t *object = field_of_type(reading, owner, "heap", JSON_OBJECT, OPTIONAL);
-  if (!object)
-    return (struct profile_heap){0};
-  return (struct profile_heap){field_count(reading, object, "allocations", OPTIONAL),
-                               field_count(reading, object, "bytes", OPTIONAL),
-                               field_count(reading, object, "peak_bytes", OPTIONAL)};
-}
-
-static void read_cpu(struct reading *reading, const json_t *owner, uint64_t *watched_ns,
-                     uint64_t *running_ns) {
-  const json_t *object = field_of_type(reading, owner, "cpu", JSON_OBJECT, OPTIONAL);
-  if (!object)
-    return;
-  *watched_ns = field_count(reading, object, "watched_ns", OPTIONAL);
-  *running_ns = field_count(reading, object, "running_ns", OPTIONAL);
-}
-
 static struct profile_operation read_operation(struct reading *reading, const json_t *owner,
                                                const char *key) {
   const json_t *object = field_of_type(reading, owner, key, JSON_OBJECT, OPTIONAL);
@@ -54,7 +37,6 @@ static void read_offload(struct reading *reading, const json_t *owner,
   const json_t *offload = field_of_type(reading, owner, "offload", JSON_OBJECT, OPTIONAL);
   for (int i = 0; offload && i < OFFLOAD_OPERATIONS; i++)
     pipeline->offload[i] = read_operation(reading, offload, profile_operation_names[i]);
-  pipeline->round_trips = read_operation(reading, owner, "round_trips");
 }
 
 static void read_kernels(struct reading *reading, const json_t *object,
@@ -97,19 +79,12 @@ static struct profile_row read_row(struct reading *reading, const json_t *object
   row.line = (uint32_t)field_integer(reading, object, "line", 0, UINT32_MAX, 0);
   row.kind = read_kind(reading, object);
   row.parent = (int32_t)field_integer(reading, object, "parent", -1, (int64_t)row_count - 1, -1);
-  row.samples = field_count(reading, object, "samples", OPTIONAL);
-  row.self_ns = field_count(reading, object, "self_ns", REQUIRED);
-  row.thread_ns =
-      (uint64_t)field_integer(reading, object, "thread_ns", 0, INT64_MAX, (int64_t)row.self_ns);
+  if (field_of_type(reading, object, "signature", JSON_STRING, OPTIONAL))
+    row.signature = field_text(reading, object, "signature", NULL);
+  schema_read(reading, object, row_schema, &row);
+  if (!json_is_number(json_object_get(object, "thread_ns")))
+    row.thread_ns = row.self_ns;
   row.spread = read_spread(reading, object, source_count);
-  read_cpu(reading, object, &row.watched_ns, &row.running_ns);
-  row.heap = read_heap(reading, object);
-  row.loops = field_count(reading, object, "loops", OPTIONAL);
-  row.team_threads = field_count(reading, object, "team_threads", OPTIONAL);
-  row.tasks = field_count(reading, object, "tasks", OPTIONAL);
-  row.stack_bytes = field_count(reading, object, "stack_bytes", OPTIONAL);
-  for (int i = 0; i < COUNTERS; i++)
-    row.counters.of[i] = field_count(reading, object, profile_counter_names[i], OPTIONAL);
   return row;
 }
 
@@ -171,9 +146,7 @@ static void read_rows(struct reading *reading, const json_t *object, size_t sour
   for (size_t i = 0; !reading->error && i < count; i++) {
     struct profile_row *row = &pipeline->rows[pipeline->row_count++];
     *row = read_row(reading, reading_enter(reading, "rows", array, i), count, source_count);
-    reading_add(reading, &sum.samples, row->samples, "samples");
-    reading_add(reading, &sum.self_ns, row->self_ns, "self_ns");
-    reading_add(reading, &sum.thread_ns, row->thread_ns, "thread_ns");
+    schema_check_sums(reading, row_schema, row, &sum);
   }
   if (!count)
     pipeline->rows[pipeline->row_count++] =
@@ -234,20 +207,14 @@ void reader_parse_pipeline(struct reading *reading, const json_t *object, size_t
                            struct profile_pipeline *pipeline) {
   pipeline->name = field_text(reading, object, "name", NULL);
   pipeline->process = field_flag(reading, object, "process");
-  pipeline->runs = field_count(reading, object, "runs", REQUIRED);
-  pipeline->queries = field_count(reading, object, "queries", OPTIONAL);
-  pipeline->samples = field_count(reading, object, "samples", REQUIRED);
-  pipeline->effective_samples = (uint64_t)field_integer(reading, object, "effective_samples", 0,
-                                                        INT64_MAX, (int64_t)pipeline->samples);
-  pipeline->wall_ns = field_count(reading, object, "wall_ns", REQUIRED);
-  pipeline->min_ns = field_count(reading, object, "min_ns", OPTIONAL);
-  pipeline->max_ns = field_count(reading, object, "max_ns", OPTIONAL);
+  schema_read(reading, object, pipeline_schema, pipeline);
+  pipeline->thread_count = 0; // reader.c gives it to thread tables alone
+  if (!json_is_number(json_object_get(object, "effective_samples")))
+    pipeline->effective_samples = pipeline->samples;
   pipeline->source_count =
       (uint32_t)field_integer(reading, object, "sources", 0, (int64_t)source_count, 0);
   pipeline->run_deviation_ns = field_count(reading, object, "run_deviation_ns", OPTIONAL);
   pipeline->spread = read_spread(reading, object, source_count);
-  pipeline->heap = read_heap(reading, object);
-  read_cpu(reading, object, &pipeline->watched_ns, &pipeline->running_ns);
   read_offload(reading, object, pipeline);
   read_kernels(reading, object, pipeline);
   metrics_read(reading, object, &pipeline->metrics);

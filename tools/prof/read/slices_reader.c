@@ -1,7 +1,7 @@
 #include "read/slices_reader.h"
 
-#include "merge/slice_sum.h"
 #include "read/reader.h"
+#include "read/schema_reader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +14,9 @@ struct list {
   const char *key;
   const json_t *array;
   size_t count;
-  uint64_t runs, bucket_runs, samples, row_samples, wall_ns, self_ns, thread_ns;
+  uint64_t bucket_runs;
+  struct profile_pipeline sums;
+  struct profile_row row_sums;
 };
 
 static struct list open_list(struct reading *reading, const json_t *owner, const char *key,
@@ -28,19 +30,12 @@ static struct list open_list(struct reading *reading, const json_t *owner, const
 }
 
 static void check_sums(struct reading *reading, struct list *list, struct profile_pipeline *slice) {
-  reading_add(reading, &list->runs, slice->runs, "runs");
-  reading_add(reading, &list->samples, slice->samples, "samples");
-  reading_add(reading, &list->wall_ns, slice->wall_ns, "wall_ns");
+  schema_check_sums(reading, pipeline_schema, slice, &list->sums);
   reading_add(reading, &list->bucket_runs, slice->bucket_count ? 0 : slice->runs, "runs");
   for (size_t i = 0; i < slice->bucket_count; i++)
     reading_add(reading, &list->bucket_runs, slice->buckets[i].runs, "runs");
-  for (size_t i = 0; i < slice->row_count; i++) {
-    struct profile_row *row = &slice->rows[i];
-    reading_add(reading, &list->row_samples, row->samples, "samples");
-    reading_add(reading, &list->self_ns, row->self_ns, "self_ns");
-    reading_add(reading, &list->thread_ns, row->thread_ns, "thread_ns");
-    row->loops = row->team_threads = row->tasks = 0;
-  }
+  for (size_t i = 0; i < slice->row_count; i++)
+    schema_check_sums(reading, row_schema, &slice->rows[i], &list->row_sums);
 }
 
 // Returns the element's object, and leaves the reading there.
@@ -124,7 +119,7 @@ static void read_groups(struct reading *reading, const json_t *pipeline,
       group->kind = GROUP_TEXT;
   }
   if (!reading->error)
-    slices_join_groups(slices, SIZE_MAX);
+    slices_sort_groups(slices);
 }
 
 static void read_bin(struct reading *reading, const json_t *object, struct profile_bin *bin) {

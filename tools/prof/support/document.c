@@ -1,6 +1,7 @@
 #include "support/document.h"
 
 #include "support/failure.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,9 +18,11 @@ char *document_text(const struct profile *profile) {
 
 json_t *document_outline(const struct profile *profile) {
   struct profile outline = *profile;
-  outline.pipelines = must_allocate(profile->pipeline_count, sizeof *outline.pipelines);
-  for (size_t i = 0; i < profile->pipeline_count; i++) {
-    outline.pipelines[i] = profile->pipelines[i];
+  size_t count = profile->pipeline_count + profile->thread_table_count;
+  outline.pipelines = must_allocate(count, sizeof *outline.pipelines);
+  outline.thread_tables = outline.pipelines + profile->pipeline_count;
+  for (size_t i = 0; i < count; i++) {
+    outline.pipelines[i] = *profile_table_at(profile, i);
     outline.pipelines[i].row_count = 0;
     outline.pipelines[i].slices = NULL;
   }

@@ -5,11 +5,12 @@
 #include "model/profile.h"
 
 #include <jansson.h>
+#include <stdio.h>
 
 // The profile as profile_write_json writes it, from malloc.
 char *document_text(const struct profile *profile);
 
-// The same as a value, with each pipeline's "rows" empty.
+// The same as a value, with each table's "rows" empty.
 json_t *document_outline(const struct profile *profile);
 
 // These take over the value, and fail the command if it is null.

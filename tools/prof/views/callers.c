@@ -45,6 +45,8 @@ static struct view_line *find_line(struct entries *entries, size_t listed,
 static void add_time(struct view_line *line, const struct profile_row *row,
                      const struct tree_node *node, bool outermost) {
   line->self_ns += row->self_ns;
+  line->watched_ns += row->watched_ns;
+  line->running_ns += row->running_ns;
   if (!outermost)
     return;
   line->share_ns = line->total_ns += row->total_ns;
@@ -103,7 +105,7 @@ bool callers_view(const struct profile_pipeline *pipeline, const struct view_lim
 
   struct entries entries = collect(pipeline, &functions, listed);
   size_t count = catalog_size(&entries.keys);
-  *view = (struct view){must_allocate(count, sizeof *view->lines), 0};
+  *view = (struct view){.lines = must_allocate(count, sizeof *view->lines)};
   if (entries.items) {
     qsort(entries.items, count, sizeof *entries.items, by_function_then_time);
     double least_ns = limits->glob ? 0 : limits->min_share * (double)pipeline->wall_ns;

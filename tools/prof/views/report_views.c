@@ -1,6 +1,5 @@
 #include "views/report_views.h"
 
-#include "advice/advice.h"
 #include "model/confidence.h"
 #include "model/text.h"
 #include "model/tree.h"
@@ -111,20 +110,6 @@ json_t *report_describe_rows(const struct profile_pipeline *pipeline,
   return rows;
 }
 
-// An outline has no rows, and so no advice.
-static void describe_advice(json_t *object, const struct profile *profile,
-                            const struct profile_pipeline *pipeline) {
-  struct advice found[MOST_ADVICE];
-  size_t count = advice_find(profile, pipeline, found);
-  json_t *list = json_array();
-  for (const struct advice *each = found; each < found + count; each++)
-    document_append(list, json_pack("{ss ss sI ss ss}", "code", each->code, "row",
-                                    pipeline->rows[each->row].name, "stake_ns",
-                                    (json_int_t)each->stake_ns, "evidence", each->evidence,
-                                    "remedy", each->remedy));
-  document_set(object, "advice", list);
-}
-
 void report_write_json(const struct profile *profile, const struct report_view *view,
                        const struct view_limits *limits, FILE *stream) {
   json_t *document = document_outline(profile);
@@ -134,7 +119,8 @@ void report_write_json(const struct profile *profile, const struct report_view *
     const struct profile_pipeline *pipeline = &profile->pipelines[i];
     json_t *object = json_array_get(json_object_get(document, "pipelines"), i);
     document_set(object, "threads", json_real(tree_average_threads(pipeline)));
-    describe_advice(object, profile, pipeline);
+    if (!pipeline->advice_count)
+      document_set(object, "advice", json_array());
     document_set(object, "rows", report_describe_rows(pipeline, view, limits));
   }
   document_write(document, stream);

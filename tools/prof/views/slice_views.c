@@ -64,9 +64,10 @@ void slice_view_write_json(const struct slice_view *view, const struct profile *
 }
 
 char *slice_views_for_page(const struct profile *profile) {
-  struct slice_options options = {.rows = &report_flat,
-                                  .table.limits = {0.01, PAGE_ROWS, UINT32_MAX, VIEW_NATURAL, NULL},
-                                  .slow_share = SLOW_DEFAULT_SHARE};
+  struct slice_options options = {
+      .rows = &report_flat,
+      .table.limits = {.min_share = 0.01, .max_rows = PAGE_ROWS, .max_depth = UINT32_MAX},
+      .slow_share = SLOW_DEFAULT_SHARE};
   struct slice_options for_series = {.most_bins = PAGE_BINS};
   json_t *array = json_array();
   for (size_t i = 0; i < profile->pipeline_count; i++) {

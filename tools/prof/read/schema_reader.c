@@ -1,0 +1,20 @@
+#include "read/schema_reader.h"
+
+void schema_read(struct reading *reading, const json_t *object, const struct field *schema,
+                 void *record) {
+  for (const struct field *field = schema; field->key; field++) {
+    const char *part = schema_object_of(field);
+    const json_t *owner =
+        part ? field_of_type(reading, object, part, JSON_OBJECT, OPTIONAL) : object;
+    if (!(field->rules & RULE_UNREAD))
+      *schema_at(record, field) = field_count(reading, owner, field->key,
+                                              field->rules & RULE_REQUIRED ? REQUIRED : OPTIONAL);
+  }
+}
+
+void schema_check_sums(struct reading *reading, const struct field *schema, const void *record,
+                       void *sums) {
+  for (const struct field *field = schema; field->key; field++)
+    if (field->rules & RULE_SUM)
+      reading_add(reading, schema_at(sums, field), schema_get(record, field), field->key);
+}
