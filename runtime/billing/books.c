@@ -35,8 +35,11 @@ static void enter_run(const struct folded_run *run) {
     return;
   struct books *books = pipeline->books;
   uint32_t octave = histogram_bucket(run->duration_ns) / HISTOGRAM_STEPS;
+  double scale = run->is_long ? (double)run->duration_ns / run->samples->wall_ns : 1;
+  if (recent_ledger_is_kept)
+    ledger_add(&recent_ledger, run->samples, scale);
   if (run->is_long) {
-    ledger_add(&books->long_runs, run->samples, (double)run->duration_ns / run->samples->wall_ns);
+    ledger_add(&books->long_runs, run->samples, scale);
     books->long_wall_ns[octave] += run->duration_ns;
   } else if (books->short_runs[octave] ||
              (books->short_runs[octave] = pool_allocate(sizeof *run->samples))) {
@@ -79,7 +82,7 @@ void books_total(const struct pipeline *pipeline, const uint64_t wall_ns[HISTOGR
   if (!books)
     return;
   ledger_add(total, &books->long_runs, 1);
-  struct ledger pool = {0};
+  struct ledger pool = {.skips_rows = total->skips_rows};
   uint64_t pool_ns = 0;
   for (uint32_t octave = 0; octave < HISTOGRAM_OCTAVES; octave++) {
     if (books->short_runs[octave])

@@ -52,7 +52,7 @@ bool figures_put_times(const struct durations *sum, uint32_t first, uint32_t cou
   return true;
 }
 
-static enum row_kind kind_of(const struct row *row) {
+enum row_kind figures_row_kind(const struct row *row) {
   static const enum row_kind kinds[LABEL_KINDS] = {
       [PROF_SITE_PIPELINE] = ROW_PIPELINE, [PROF_SITE_REGION] = ROW_REGION,
       [PROF_SITE_PARALLEL] = ROW_PARALLEL, [PROF_SITE_LIBRARY] = ROW_LIBRARY,
@@ -97,13 +97,13 @@ static bool describe_row(const struct row *row, struct profile_row *out) {
   out->file = label->file ? strdup(label->file) : NULL;
   out->line = label->line;
   out->stack_bytes = stack_frame_bytes(label);
-  out->kind = kind_of(row);
+  out->kind = figures_row_kind(row);
   out->parent = row->parent ? row->parent->index : -1;
   return out->name && out->symbol && (out->file || !label->file);
 }
 
 // The watched time is that of as many equally weighted checks as would tell as much.
-static void put_cpu(struct cpu_share cpu, uint64_t *watched_ns, uint64_t *running_ns) {
+void figures_put_cpu(struct cpu_share cpu, uint64_t *watched_ns, uint64_t *running_ns) {
   double ns_per_weight = cpu.checked ? (double)timeline.interval_ns * cpu.checked / cpu.squares : 0;
   *watched_ns = (uint64_t)(cpu.checked * ns_per_weight);
   *running_ns = (uint64_t)(cpu.running * ns_per_weight);
@@ -126,7 +126,7 @@ static void put_self_times(const struct ledger *total, uint64_t rows_ns,
     given_ns = reached_ns;
     row->thread_ns = (uint64_t)(cell->billed.thread_ns + 0.5);
     row->samples = cell->samples;
-    put_cpu(cell->cpu, &row->watched_ns, &row->running_ns);
+    figures_put_cpu(cell->cpu, &row->watched_ns, &row->running_ns);
     if (row->self_ns > largest->self_ns)
       largest = row;
   }
@@ -175,7 +175,7 @@ static bool put_ledger(const struct label *label, struct ledger *total, uint64_t
   if (missed_ns >= 0.75 + ((double)rows_ns * 1e-12))
     ledger_bill(total, unsampled, (struct amount){missed_ns, missed_ns}, 0);
   out->samples = total->ticks;
-  put_cpu(total->cpu, &out->watched_ns, &out->running_ns);
+  figures_put_cpu(total->cpu, &out->watched_ns, &out->running_ns);
   out->effective_samples = ledger_effective_samples(total);
   if (!put_rows(root, total, rows_ns, counted, out))
     return false;
@@ -203,16 +203,17 @@ static double process_scale(uint64_t process_ns) {
 }
 
 static bool put_samples(const struct pipeline *pipeline, const struct durations *sum,
-                        struct profile_pipeline *out) {
+                        bool is_outline, struct profile_pipeline *out) {
   uint64_t wall_ns[HISTOGRAM_OCTAVES] = {0};
   for (uint32_t i = 0; i < HISTOGRAM_BUCKETS; i++)
     wall_ns[i / HISTOGRAM_STEPS] += sum->buckets[i].wall_ns;
-  struct ledger total = {0};
+  struct ledger total = {.skips_rows = is_outline};
   if (out->process)
     ledger_add(&total, &process_ledger, process_scale(out->wall_ns));
   else
     books_total(pipeline, wall_ns, &total);
-  bool is_whole = put_ledger(pipeline->label, &total, out->wall_ns, pipeline, out);
+  bool is_whole =
+      put_ledger(pipeline->label, &total, out->wall_ns, is_outline ? NULL : pipeline, out);
   ledger_clear(&total);
   return is_whole;
 }
@@ -226,7 +227,7 @@ static bool put_slices(const struct pipeline *pipeline, struct durations *sum,
          (!series_plan.is_on || series_put(pipeline, sum, &slices->series));
 }
 
-bool figures_of(const struct pipeline *pipeline, uint64_t process_ns,
+bool figures_of(const struct pipeline *pipeline, uint64_t process_ns, bool is_outline,
                 struct profile_pipeline *out) {
   struct durations *sum = malloc(sizeof *sum);
   if (!sum)
@@ -244,8 +245,9 @@ bool figures_of(const struct pipeline *pipeline, uint64_t process_ns,
     }
   }
   bool is_whole = figures_put_times(sum, 0, HISTOGRAM_BUCKETS, out) &&
-                  put_samples(pipeline, sum, out) && parameter_summarize(pipeline, out) &&
-                  put_slices(pipeline, sum, out) && metric_figures(pipeline, out);
+                  put_samples(pipeline, sum, is_outline, out) &&
+                  parameter_summarize(pipeline, out) &&
+                  (is_outline || put_slices(pipeline, sum, out)) && metric_figures(pipeline, out);
   free(sum);
   return is_whole;
 }
@@ -262,9 +264,9 @@ static char *thread_table_name(const struct thread_group *group) {
 
 // No clock is read for a thread's life, so it is scaled as the process's samples are. A thread that
 // is too short to be seen is counted at its start.
-static bool put_threads(const struct thread_group *group, uint64_t process_ns,
+static bool put_threads(const struct thread_group *group, uint64_t process_ns, bool is_outline,
                         struct profile_pipeline *out) {
-  struct ledger total = {0};
+  struct ledger total = {.skips_rows = is_outline};
   ledger_add(&total, &group->table->ledger, process_scale(process_ns));
   uint64_t started = LOAD(group->started);
   out->runs = out->thread_count =
@@ -290,7 +292,7 @@ static int compare_busiest_first(const void *left, const void *right) {
   return strcmp(a->name, b->name);
 }
 
-bool figures_of_threads(uint64_t process_ns, struct profile *out) {
+bool figures_of_threads(uint64_t process_ns, bool is_outline, struct profile *out) {
   const struct thread_group *first = thread_group_list();
   size_t count = 0;
   for (const struct thread_group *group = first; group; group = group->next)
@@ -299,7 +301,7 @@ bool figures_of_threads(uint64_t process_ns, struct profile *out) {
     return false;
   for (const struct thread_group *group = first; group; group = group->next)
     if (group->table && group->table->ledger.ticks &&
-        !put_threads(group, process_ns, &out->thread_tables[out->thread_table_count++]))
+        !put_threads(group, process_ns, is_outline, &out->thread_tables[out->thread_table_count++]))
       return false;
   qsort(out->thread_tables, out->thread_table_count, sizeof *out->thread_tables,
         compare_busiest_first);

@@ -8,10 +8,16 @@
 #include "model/profile.h"
 
 // Fills in a zeroed `out`; false without memory. `process_ns` is the wall time of the process.
-bool figures_of(const struct pipeline *pipeline, uint64_t process_ns, struct profile_pipeline *out);
+// An outline has no slices or counts, and its only row is the root.
+bool figures_of(const struct pipeline *pipeline, uint64_t process_ns, bool is_outline,
+                struct profile_pipeline *out);
 
 // Gives a profile its tables of threads, the busiest first. False without memory.
-bool figures_of_threads(uint64_t process_ns, struct profile *out);
+bool figures_of_threads(uint64_t process_ns, bool is_outline, struct profile *out);
+
+// Parts of a row, as a profile has them.
+enum row_kind figures_row_kind(const struct row *row);
+void figures_put_cpu(struct cpu_share cpu, uint64_t *watched_ns, uint64_t *running_ns);
 
 // True if it has finished a run or a query.
 bool figures_exist(const struct pipeline *pipeline);

@@ -4,6 +4,9 @@
 
 enum { FIRST_CAPACITY = 4, PAYMENT_TICKS = 32, TOURED_PAYMENT_TICKS = 4096 };
 
+struct ledger recent_ledger;
+bool recent_ledger_is_kept;
+
 static struct cell *probe(const struct ledger *ledger, const struct row *row) {
   uint32_t at = (uint32_t)(((uintptr_t)row * 0x9e3779b97f4a7c15U) >> 32);
   for (;; at++) {
@@ -70,7 +73,7 @@ static void weights_count(struct weights *weights, double part_ns, double weight
 }
 
 // The threads of one round may all be doing alike, so together they are worth one sample at most.
-void ledger_post(struct ledger *ledger, struct row *row, const struct posting *posting) {
+static void post(struct ledger *ledger, struct row *row, const struct posting *posting) {
   struct amount amount = posting->amount;
   struct cell *cell = posting->cpu.weight ? cell_of(ledger, row) : NULL;
   if (cell)
@@ -88,6 +91,12 @@ void ledger_post(struct ledger *ledger, struct row *row, const struct posting *p
   }
 }
 
+void ledger_post(struct ledger *ledger, struct row *row, const struct posting *posting) {
+  post(ledger, row, posting);
+  if (ledger->feeds_recent && recent_ledger_is_kept)
+    post(&recent_ledger, row, posting);
+}
+
 // Less than a nanosecond is the dust of rounding, which would keep a row in the table.
 static double take(double *from_ns, double ns) {
   double part = ns > *from_ns + 1 ? *from_ns / ns : 1;
@@ -99,9 +108,15 @@ double ledger_take(struct ledger *ledger, struct row *row, struct amount amount,
   struct cell *cell = ledger->capacity ? probe(ledger, row) : NULL;
   if (!cell || !cell->row)
     return 0;
-  cell->samples -= samples < cell->samples ? samples : cell->samples;
+  samples = samples < cell->samples ? samples : cell->samples;
+  cell->samples -= samples;
+  struct amount change = amount_times(cell->billed, -1);
   take(&cell->billed.thread_ns, amount.thread_ns);
-  return take(&cell->billed.wall_ns, amount.wall_ns);
+  double part = take(&cell->billed.wall_ns, amount.wall_ns);
+  amount_add(&change, cell->billed, 1);
+  if (ledger->feeds_recent && recent_ledger_is_kept)
+    ledger_bill(&recent_ledger, row, change, -samples);
+  return part;
 }
 
 void ledger_count_ticks(struct ledger *ledger, double weight_ns, uint64_t ticks) {
@@ -197,7 +212,7 @@ static void add_cell(struct ledger *to, struct row *row, const struct cell *sour
 }
 
 void ledger_add(struct ledger *to, const struct ledger *from, double scale) {
-  for (uint32_t i = 0; i < from->capacity; i++)
+  for (uint32_t i = 0; !to->skips_rows && i < from->capacity; i++)
     if (from->cells[i].row)
       add_cell(to, from->cells[i].row, &from->cells[i], scale);
   to->wall_ns += from->wall_ns * scale;
@@ -218,7 +233,7 @@ void ledger_add_looks(struct ledger *to, const struct ledger *from) {
 
 void ledger_clear(struct ledger *ledger) {
   pool_free(ledger->cells, ledger->capacity * sizeof *ledger->cells);
-  *ledger = (struct ledger){0};
+  *ledger = (struct ledger){.feeds_recent = ledger->feeds_recent, .skips_rows = ledger->skips_rows};
 }
 
 static struct row *row_to_keep(const struct ledger *totals, struct row *row, double least_ns) {

@@ -65,7 +65,15 @@ struct ledger {
   uint64_t paid_ticks;  // `ticks` at the last payment
   bool is_toured;       // since then, some look has seen only part of a team
   int64_t spare_looks;  // how many more looks than ticks it had
+  // Clearing keeps these two.
+  bool feeds_recent; // it is a table's, and lasts as long as the process
+  bool skips_rows;   // ledger_add gives it only the totals, which is quick
 };
+
+// While it is kept, this also gets all that enters any table for good, until someone clears it. Its
+// cells are negative where time that entered earlier has moved to other rows.
+extern struct ledger recent_ledger;
+extern bool recent_ledger_is_kept;
 
 // What one thread, or several that are doing alike, add to a row in a round.
 struct posting {

@@ -11,6 +11,7 @@ struct row {
   struct entry entry;
   struct row *parent;
   const struct label *label;
+  uint64_t live_number; // see features/live/live_rows.c
   struct row *stratum; // the nearest parallel or thread row from here up, or the root; see ledger.h
   uint32_t depth;
   int32_t index; // for the code that builds a profile; -1 at other times

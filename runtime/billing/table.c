@@ -5,7 +5,7 @@
 #include "features/series/series.h"
 #include "sampler/pool.h"
 
-struct ledger process_ledger;
+struct ledger process_ledger = {.feeds_recent = true};
 
 struct job_samples *job_samples_of(struct job *job) {
   return job->samples ? job->samples : (job->samples = pool_allocate(sizeof *job->samples));
@@ -58,6 +58,7 @@ struct thread_group *thread_table_join(struct thread *thread, const struct node 
     group = thread_group_of(token->start);
     if (!group || (!group->table && !(group->table = pool_allocate(sizeof *group->table))))
       return NULL;
+    group->table->ledger.feeds_recent = true;
     count_once(own, own->last_group = group);
   }
   note_name(group->table, thread);

@@ -109,16 +109,18 @@ static bool put_machine(struct profile *profile) {
          profile->optimization;
 }
 
-static bool put_pipelines(struct profile *profile, uint64_t process_ns) {
+static bool put_pipelines(struct profile *profile, uint64_t process_ns, bool is_outline) {
   size_t count = 1;
   const struct pipeline *first = pipeline_list();
   for (const struct pipeline *pipeline = first; pipeline; pipeline = pipeline->next)
     count++;
   struct profile_pipeline *out = profile->pipelines = calloc(count, sizeof *out);
-  if (!out || !figures_of(&pipeline_process, process_ns, &out[profile->pipeline_count++]))
+  if (!out ||
+      !figures_of(&pipeline_process, process_ns, is_outline, &out[profile->pipeline_count++]))
     return false;
   for (const struct pipeline *pipeline = first; pipeline; pipeline = pipeline->next)
-    if (figures_exist(pipeline) && !figures_of(pipeline, 0, &out[profile->pipeline_count++]))
+    if (figures_exist(pipeline) &&
+        !figures_of(pipeline, 0, is_outline, &out[profile->pipeline_count++]))
       return false;
   for (size_t a = 1, b = profile->pipeline_count - 1; a < b; a++, b--) { // into order of first use
     struct profile_pipeline swapped = out[a];
@@ -159,7 +161,7 @@ static bool put_warnings(struct profile *profile, enum warning judged) {
   return profile->warnings != NULL;
 }
 
-bool snapshot_take(struct profile *profile) {
+bool snapshot_take_for_live(struct profile *profile, bool is_outline, void (*while_locked)(void)) {
   *profile = (struct profile){0};
   if (!collector_lock())
     return false;
@@ -169,10 +171,16 @@ bool snapshot_take(struct profile *profile) {
   enum warning judged = judge_sampling(totals);
   profile->rate_hz = collector_rate_hz;
   profile->reached_hz = process_ns ? (double)totals.looks * 1e9 / (double)process_ns : 0;
-  bool is_whole = put_pipelines(profile, process_ns) && put_configuration(profile);
-  is_whole = is_whole && figures_of_threads(process_ns, profile);
-  is_whole = is_whole && overhead_figures_put(profile);
-  is_whole = is_whole && lines_take(&profile->addresses);
+  bool is_whole = put_pipelines(profile, process_ns, is_outline) && put_configuration(profile);
+  is_whole = is_whole && figures_of_threads(process_ns, is_outline, profile);
+  if (!is_outline)
+    is_whole = is_whole && overhead_figures_put(profile) && lines_take(&profile->addresses);
+  if (while_locked)
+    while_locked();
   collector_unlock();
   return is_whole && put_warnings(profile, judged) && put_machine(profile);
+}
+
+bool snapshot_take(struct profile *profile) {
+  return snapshot_take_for_live(profile, false, NULL);
 }

@@ -13,4 +13,8 @@ void snapshot_configure(const char *key, const char *text);
 // False without memory. Either way the caller frees the profile.
 bool snapshot_take(struct profile *profile);
 
+// The same or, at a cost that does not grow with the rows, an outline: see billing/figures.h. It
+// calls `while_locked` at the instant that the figures are of.
+bool snapshot_take_for_live(struct profile *profile, bool is_outline, void (*while_locked)(void));
+
 #endif
