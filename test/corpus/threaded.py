@@ -6,7 +6,7 @@ A thread's role limits what its functions may wait for, so that no program can d
 import random
 
 # What a function of each role may do, besides working, sleeping and calling another of its role.
-WAITS = {
+WAITS: dict[str, list[str]] = {
     "main": ["pool", "pool", "join", "server", "lock"],
     "task": ["join", "server", "lock"],
     "child": ["server", "lock"],
