@@ -15,6 +15,8 @@
 #include "core/thread.h"
 #include "features/lines/lines.h"
 #include "features/overhead/overhead_figures.h"
+#include "model/cpu_quota.h"
+#include "process/real_time.h"
 #include "process/settings.h"
 #include "sampler/rounds.h"
 
@@ -92,6 +94,14 @@ static uint32_t count_cpus(void) {
   return (uint32_t)CPU_COUNT(&all);
 }
 
+// Read once, as it takes several files.
+static uint32_t limit_by_quota(uint32_t cpus) {
+  static uint32_t quota;
+  if (!LOAD(quota))
+    STORE(quota, cpu_quota(""));
+  return cpus < LOAD(quota) ? cpus : LOAD(quota);
+}
+
 static bool put_machine(struct profile *profile) {
   char host[HOST_NAME_MAX + 1] = "";
   gethostname(host, sizeof host - 1);
@@ -104,7 +114,7 @@ static bool put_machine(struct profile *profile) {
   profile->rank = settings.rank;
   profile->start_unix_ms = start_unix_ms;
   profile->threads = thread_most_at_once();
-  profile->cpus = count_cpus();
+  profile->cpus = limit_by_quota(count_cpus());
   return profile->program && profile->host && profile->cpu && profile->compiler &&
          profile->optimization;
 }
@@ -144,7 +154,7 @@ static bool put_configuration(struct profile *profile) {
 // The warning that the sampling so far deserves, or WARNINGS. Unlike a raised one, it can pass.
 static enum warning judge_sampling(struct round_totals totals) {
   if (totals.due_looks >= LOOKS_TO_JUDGE && 5 * (double)totals.looks < 4 * totals.due_looks)
-    return WARNING_LATE_TICKS;
+    return real_time_has_starved_sampler() ? WARNING_REAL_TIME : WARNING_LATE_TICKS;
   return stalls_bias_rows() ? WARNING_STALLED_LOOPS : WARNINGS;
 }
 
