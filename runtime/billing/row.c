@@ -69,7 +69,8 @@ struct row *row_at(struct row *root, struct node *anchor, struct node *token,
     const struct context *context;
   } spans[CONTEXT_MOST_DEPTH];
   size_t count = 0;
-  for (; context && (context->region || !is_orphan); context = context->outer, count++) {
+  for (; context && (!is_orphan || !context_is_handed_over(context));
+       context = context->outer, count++) {
     spans[count].top = tree_common_ancestor(token, context->anchor);
     spans[count].token = token;
     spans[count].context = context;
@@ -80,7 +81,7 @@ struct row *row_at(struct row *root, struct node *anchor, struct node *token,
     const struct node *start = spans[count].token->start;
     if (spans[count].context->region) {
       row = row_child(row, spans[count].context->region);
-    } else if (spans[count].context->is_beside) {
+    } else if (spans[count].context->task_kind == TASK_BESIDE) {
       row = thread_row(row, start);
       if (start && start->head.depth > spans[count].top->head.depth)
         spans[count].top = node_parent(start);

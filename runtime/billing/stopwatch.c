@@ -32,7 +32,7 @@ static void attach_workers(void) {
       continue;
     place->job = job_handle_of(only);
     place->context = context_of_task(NULL, node_parent(place->token->worker), only->anchor,
-                                     LOAD(only->owner) != NULL);
+                                     LOAD(only->owner) ? TASK_BESIDE : TASK_OF_OWNER);
   }
 }
 

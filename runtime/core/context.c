@@ -9,7 +9,7 @@ static uint32_t context_count;
 
 static const struct context *add_context(const struct context *outer, struct node *anchor,
                                          const struct label *region, struct node *origin,
-                                         bool is_beside) {
+                                         enum task_kind kind) {
   uint32_t depth = outer ? outer->depth + 1 : 1;
   if (depth > CONTEXT_MOST_DEPTH || LOAD(context_count) >= MOST_CONTEXTS) {
     warning_raise(depth > CONTEXT_MOST_DEPTH ? WARNING_NESTING_LIMIT : WARNING_TREE_LIMIT, NULL);
@@ -24,10 +24,9 @@ static const struct context *add_context(const struct context *outer, struct nod
   context->region = region;
   context->origin = origin;
   context->depth = depth;
-  context->is_beside = is_beside;
-  return registry_add(
-      &context->entry,
-      KEY(outer, anchor, region ? (uintptr_t)region : (uintptr_t)origin + is_beside));
+  context->task_kind = kind;
+  return registry_add(&context->entry,
+                      KEY(outer, anchor, region ? (uintptr_t)region : (uintptr_t)origin + kind));
 }
 
 const struct context *context_of_region(const struct context *outer, struct node *anchor,
@@ -38,17 +37,17 @@ const struct context *context_of_region(const struct context *outer, struct node
   for (context = outer; context; context = context->outer)
     if (context->region == region)
       return outer;
-  return add_context(outer, anchor, region, NULL, false);
+  return add_context(outer, anchor, region, NULL, TASK_OF_OWNER);
 }
 
 // A task that submits itself again folds like recursion, so a long chain needs no more contexts.
 const struct context *context_of_task(const struct context *outer, struct node *anchor,
-                                      struct node *origin, bool is_beside) {
-  const struct context *context = registry_find(KEY(outer, anchor, (uintptr_t)origin + is_beside));
+                                      struct node *origin, enum task_kind kind) {
+  const struct context *context = registry_find(KEY(outer, anchor, (uintptr_t)origin + kind));
   if (context)
     return context;
   for (context = outer; context; context = context->outer)
-    if (context->anchor == anchor && context->origin == origin && context->is_beside == is_beside)
+    if (context->anchor == anchor && context->origin == origin && context->task_kind == kind)
       return context;
-  return add_context(outer, anchor, NULL, origin, is_beside);
+  return add_context(outer, anchor, NULL, origin, kind);
 }

@@ -10,6 +10,12 @@
 
 enum { CONTEXT_MOST_DEPTH = 128 };
 
+enum task_kind {
+  TASK_OF_OWNER, // or of an invocation with no owner
+  TASK_BESIDE,   // on another thread than the invocation's owner
+  TASK_FIBER,    // a fiber, whose origin is the call in which its thread gave way
+};
+
 struct context {
   struct entry entry;
   const struct context *outer; // null at the invocation's root
@@ -17,13 +23,18 @@ struct context {
   const struct label *region;  // null for a task
   struct node *origin;         // for a task, the token where it was captured; `outer` is from there
   uint32_t depth;
-  bool is_beside; // a task on another thread than the invocation's owner
+  enum task_kind task_kind;
 };
+
+// True of a task, whose origin is not among its thread's own calls.
+static inline bool context_is_handed_over(const struct context *context) {
+  return !context->region && context->task_kind != TASK_FIBER;
+}
 
 // These return `outer` when they cannot go deeper, and for a region that is already open.
 const struct context *context_of_region(const struct context *outer, struct node *anchor,
                                         const struct label *region);
 const struct context *context_of_task(const struct context *outer, struct node *anchor,
-                                      struct node *origin, bool is_beside);
+                                      struct node *origin, enum task_kind kind);
 
 #endif

@@ -43,11 +43,22 @@ static void park_frames(struct thread *thread, struct parked *parked) {
   thread_move(thread, parked->frames[0].outer);
 }
 
+static void become_host(struct thread *thread) {
+  struct node *start = this_thread.token->start;
+  thread->fibers.host_token = start ? start : &tree_root;
+  thread->fibers.host_context = thread->context;
+  thread->fibers.host_depth = thread->depth;
+}
+
+// A fiber keeps the tokens that it began with, whoever resumes it later. So all begin at the
+// thread's start function, and a context moves their rows to wherever the host has given way.
 void *fiber_park(struct thread *thread) {
   char *token = (char *)this_thread.token;
   if (!thread->fibers.host_token) {
-    thread->fibers.host_token = this_thread.token;
-    thread->fibers.host_depth = thread->depth;
+    become_host(thread);
+    const struct context *context =
+        context_of_task(thread->context, thread->fibers.host_token, this_thread.token, TASK_FIBER);
+    thread_move(thread, (struct place){thread->fibers.host_token, thread->job, context});
     return token + HOST_TOKEN;
   }
   struct parked *parked = thread->depth > thread->fibers.host_depth ? take_record(thread) : NULL;
@@ -80,11 +91,10 @@ struct node *fiber_resume(struct thread *thread, void *ticket) {
   void *address = (char *)ticket - kind;
   if (kind == HOST_TOKEN && thread && thread->fibers.host_token) {
     frame_end_from(thread, thread->fibers.host_depth); // of a fiber that left by setcontext
+    thread_move(thread, (struct place){address, thread->job, thread->fibers.host_context});
     thread->fibers.host_token = NULL;
   } else if (kind != HOST_TOKEN && thread && !thread->fibers.host_token) {
-    // The host gave way in code without the plugin, as a scheduler's own thread does.
-    thread->fibers.host_token = this_thread.token;
-    thread->fibers.host_depth = thread->depth;
+    become_host(thread); // it gave way in code without the plugin, as a scheduler's thread does
   }
   if (kind != PARKED_FRAMES)
     return address;

@@ -1,7 +1,7 @@
 // Calls that may switch stacks, such as swapcontext and those of Boost.Context and Boost.Fiber.
 //
 // A fiber's token and frames go with it, to whichever thread resumes it, and its invocations are
-// (suspended) meanwhile. The frames of the thread's own stack, the host's, stay. So a new fiber's
+// (suspended) meanwhile. The frames of the thread's own stack, the host's, stay. So a fiber's
 // rows lie under the call in which the host gave way, and it works for the host's invocation.
 // Both functions take a locked thread, and are signal-safe and lock-free.
 #ifndef PROF_FIBER_H

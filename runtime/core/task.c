@@ -27,8 +27,8 @@ static void enter(struct thread *thread, struct place origin) {
   const struct job *job = job_find(origin.job);
   const struct thread *owner = job ? LOAD(job->owner) : NULL;
   if (origin.token)
-    place.context =
-        context_of_task(origin.context, place.token, origin.token, owner && owner != thread);
+    place.context = context_of_task(origin.context, place.token, origin.token,
+                                    owner && owner != thread ? TASK_BESIDE : TASK_OF_OWNER);
   thread_move(thread, place);
 }
 

@@ -116,9 +116,10 @@ struct thread {
   struct trace_thread trace;
   struct plate_cache *plates; // null until it runs code with `counters`
   struct plate *armed_plates;
-  uint32_t allocations;      // so far: tells when one allocator has called another
-  struct {                   // see fiber.h
-    struct node *host_token; // null unless it runs a fiber
+  uint32_t allocations; // so far: tells when one allocator has called another
+  struct {              // see fiber.h
+    struct node *host_token;  // null unless it runs a fiber
+    const struct context *host_context;
     uint32_t host_depth;
     struct parked *spares;
   } fibers;
