@@ -40,7 +40,7 @@ static bool are_same(const struct past_state *a, const struct past_state *b) {
   return a->token == b->token && a->context == b->context && a->wait_ns == b->wait_ns &&
          a->cause == b->cause && a->cause_until_ns == b->cause_until_ns &&
          a->invocation == b->invocation && a->beside_row == b->beside_row &&
-         a->cpu.weight == b->cpu.weight && a->cpu.is_running == b->cpu.is_running &&
+         a->cpu.weight == b->cpu.weight && a->cpu.running == b->cpu.running &&
          a->is_settled == b->is_settled;
 }
 

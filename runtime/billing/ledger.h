@@ -94,7 +94,7 @@ double ledger_take(struct ledger *ledger, struct row *row, struct amount amount,
 
 static inline void cpu_share_count(struct cpu_share *share, struct cpu_check check) {
   share->checked += check.weight;
-  share->running += check.is_running ? check.weight : 0;
+  share->running += check.weight * check.running;
   share->squares += (double)check.weight * check.weight;
 }
 

@@ -23,8 +23,8 @@ static inline enum activity activity_of(const struct node *token) {
 
 // What the kernel says of a thread at a look. Only some threads are checked; see cpu_check.h.
 struct cpu_check {
-  uint16_t weight; // the checks that this one stands for; 0 if there was none
-  bool is_running;
+  float weight;  // the ticks that it stands for; 0 if there was no check
+  float running; // the part of them on a processor
 };
 
 // One thread, or all the missing members of a team.
@@ -44,6 +44,7 @@ extern struct round {
   struct sample *samples;
   size_t count;
   uint64_t number, at_ns;
+  uint64_t late_ns; // of a look
   double weight_ns;
   uint32_t ticks; // the independent samples in that weight
   bool is_due, is_look;

@@ -7,7 +7,8 @@ enum {
   CHECKS_AWAKE = 4,        // threads in each look
   CHECKS_ASLEEP = 1,       // likewise
   DISPLACEMENT_NS = 40000, // what a look may take from a thread that never stops
-  ASLEEP_NS = 20000000,    // longer than a scheduler leaves a runnable thread, as a rule
+  LATE_NS = 250000,
+  ASLEEP_NS = 50000000, // longer than a scheduler leaves a runnable thread, as a rule
   NAP_NS = 30000,
   FIRST_NAPS = 256, // are all taken, so that a short program has enough
   NAP_STRIDE = 8,
@@ -33,7 +34,7 @@ static bool is_asleep(const struct thread *thread) {
 }
 
 // False if only a nap can tell.
-static bool check(struct sample *sample, uint64_t now_ns, uint32_t weight) {
+static bool check(struct sample *sample, uint64_t now_ns, uint32_t stride) {
   struct thread *thread = sample->thread;
   if (!thread->cpu_readings)
     thread->cpu_readings = pool_allocate(sizeof *thread->cpu_readings);
@@ -45,14 +46,20 @@ static bool check(struct sample *sample, uint64_t now_ns, uint32_t weight) {
   bool is_known = last.thread_id == LOAD(thread->id) && cpu_ns >= last.cpu_ns;
   bool has_run = !is_known || cpu_ns > last.cpu_ns;
   *clock = (struct cpu_clock){LOAD(thread->id), now_ns, cpu_ns, has_run ? now_ns : last.ran_ns};
-  sample->cpu.weight = weight < UINT16_MAX / NAP_STRIDE ? weight : UINT16_MAX / NAP_STRIDE;
-  if (is_known && now_ns - last.at_ns > 2 * (uint64_t)DISPLACEMENT_NS) {
-    if (!has_run)
+  sample->cpu.weight = (float)(stride * census.weight_ns / (double)timeline.interval_ns);
+  uint64_t window_ns = now_ns - last.at_ns;
+  uint64_t ran_ns = cpu_ns - last.cpu_ns;
+  if (is_known && window_ns > 2 * (uint64_t)DISPLACEMENT_NS) {
+    bool has_never_stopped = ran_ns + DISPLACEMENT_NS > window_ns;
+    bool is_delayed = census.late_ns > LATE_NS && activity_of(sample->at.place.token) == WORKING;
+    if (has_never_stopped || !has_run || is_delayed) {
+      sample->cpu.running = has_never_stopped ? 1 : (float)ran_ns / (float)window_ns;
       return true;
-    sample->cpu.is_running = cpu_ns - last.cpu_ns + DISPLACEMENT_NS > now_ns - last.at_ns;
+    }
   }
-  sample->cpu.is_running = sample->cpu.is_running || cpu_ns_of(thread) > cpu_ns;
-  return sample->cpu.is_running;
+  bool is_running = cpu_ns_of(thread) > cpu_ns;
+  sample->cpu.running = is_running ? 1 : 0;
+  return is_running;
 }
 
 // A thread that ran for most of the nap was running, as near to the look as can be told.
@@ -66,9 +73,9 @@ static void nap(struct sample **undecided, size_t count) {
   uint64_t slept_ns = platform_clock_ns(CLOCK_MONOTONIC) - start_ns;
   for (size_t i = 0; i < count; i++) {
     const struct thread *thread = undecided[i]->thread;
-    undecided[i]->cpu.weight *= is_taken ? stride : 0;
-    undecided[i]->cpu.is_running =
-        is_taken && cpu_ns_of(thread) > thread->cpu_readings->cpu_ns + (slept_ns / 3);
+    undecided[i]->cpu.weight *= is_taken ? (float)stride : 0;
+    undecided[i]->cpu.running =
+        is_taken && cpu_ns_of(thread) > thread->cpu_readings->cpu_ns + (slept_ns / 3) ? 1 : 0;
   }
 }
 

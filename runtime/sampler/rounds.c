@@ -75,6 +75,7 @@ static uint64_t ticks_between(uint64_t after_ns, uint64_t until_ns) {
 // When no thread has moved since the ticks, one census serves for them and for the look.
 static void take_due(uint64_t now_ns, bool may_look, void (*bill)(void)) {
   uint64_t due = now_ns > thread_billed_ns ? ticks_between(thread_billed_ns, now_ns) : 0;
+  census.late_ns = due ? now_ns - timeline_next_tick_ns(thread_billed_ns) : 0;
   bool has_looked = false;
   for (uint64_t left = due; left;) {
     struct span span = read_due(thread_billed_ns, now_ns);
@@ -101,7 +102,8 @@ void rounds_take(uint64_t now_ns, bool may_look, void (*bill)(void)) {
   take_due(now_ns, may_look && !apart_ns, bill);
   if (!may_look || !apart_ns || now_ns < apart_ns || !timeline.interval_ns)
     return;
-  uint64_t weight_ns = timeline.interval_ns + (now_ns - apart_ns);
+  census.late_ns = now_ns - apart_ns;
+  uint64_t weight_ns = timeline.interval_ns + census.late_ns;
   look(now_ns, weight_ns, bill);
   round_totals.due_looks += (double)weight_ns / (double)timeline.interval_ns;
 }
