@@ -3,6 +3,7 @@
 #include "service.h"
 
 #include <prof.h>
+#include <pthread.h>
 #include <stb/stb_image.h>
 #include <stb/stb_image_resize.h>
 #include <stb/stb_image_write.h>
@@ -94,6 +95,9 @@ PROF_KEEP static size_t encode(struct image in, unsigned char *png, size_t capac
   return output.size;
 }
 
+/* stb keeps the settings of its encoder in globals, so one request encodes at a time. */
+static pthread_mutex_t encoder = PTHREAD_MUTEX_INITIALIZER;
+
 PROF_PIPELINE size_t thumbnail(struct buffer jpeg, unsigned char *png, size_t capacity) {
   if (!png) {
     prof_query(); /* Counted as a query, so it does not pull down the time per run. */
@@ -102,5 +106,9 @@ PROF_PIPELINE size_t thumbnail(struct buffer jpeg, unsigned char *png, size_t ca
       return 0;
     return (size_t)(width + 1) * (height + 1) * CHANNELS + PNG_HEADER_BYTES;
   }
-  return encode(resize(sharpen(decode(jpeg))), png, capacity);
+  struct image small = resize(sharpen(decode(jpeg)));
+  pthread_mutex_lock(&encoder);
+  size_t size = encode(small, png, capacity);
+  pthread_mutex_unlock(&encoder);
+  return size;
 }

@@ -26,6 +26,7 @@ from row_coverage import coverage
 from threaded_rows import stopwatch
 from trace_cost import section as trace
 from vectorised import vectorised
+from wait_cost import wait_memory, waits
 from wall import rate, wall
 
 SECTIONS = {
@@ -44,6 +45,8 @@ SECTIONS = {
     "compile": compile_cost,
     "invocation": invocation,
     "region": region,
+    "waits": waits,
+    "wait-memory": wait_memory,
     "trace": trace,
     "halide": halide,
     "footprint": footprint,

@@ -1,9 +1,12 @@
-// The share of a pipeline's thread time that was on a processor is what the thread's clock says.
+// The kernel says how much of a pipeline's time was on a processor, and of a row's, however short.
 // RUN: %cc -O2 %s -o %t && %profile %t > %t.share
-// RUN: %retry jq -e --slurpfile truth %t.share '[.pipelines[1, 2].cpu | .running_ns / .watched_ns] | \
-// RUN:   (.[0] - $truth[0] | fabs) < 0.15 and .[1] < 0.1' %t.json
-// RUN: %retry %prof report %t.json | FileCheck %s
-// CHECK: pipeline {{compute|rest}}
+// RUN: %retry jq -e --slurpfile truth %t.share \
+// RUN:   'def share: .cpu | .running_ns / .watched_ns; \
+// RUN:    def row($name): .pipelines[3].rows[] | select(.name == $name) | share; \
+// RUN:    ((.pipelines[1] | share) - $truth[0] | fabs) < 0.15 and (.pipelines[2] | share) < 0.1 \
+// RUN:    and row("doze") < 0.25 and row("think") > 2 * row("doze")' %t.json
+// RUN: %prof report %t.json | FileCheck %s
+// CHECK: pipeline {{compute|rest|brief}}
 // CHECK: % on a CPU
 #include <unistd.h>
 
@@ -26,7 +29,25 @@ PROF_PIPELINE static void rest(void) {
   usleep(200000);
 }
 
+PROF_KEEP static void think(void) {
+  SPIN(400 * US);
+}
+
+// Through a pointer, it is a call that libprof does not know.
+PROF_KEEP static void doze(void) {
+  int (*volatile unknown)(useconds_t) = usleep;
+  unknown(350);
+  __asm__ volatile(""); // no tail call
+}
+
+PROF_PIPELINE static void brief(void) {
+  think();
+  doze();
+}
+
 int main(void) {
   printf("%f\n", compute());
   rest();
+  for (int i = 0; i < 500; i++)
+    brief();
 }
