@@ -96,6 +96,7 @@ static bool describe_row(const struct row *row, struct profile_row *out) {
   out->symbol = strdup(label->symbol);
   out->file = label->file ? strdup(label->file) : NULL;
   out->line = label->line;
+  out->signature = label->signature ? strdup(label->signature) : NULL;
   out->stack_bytes = stack_frame_bytes(label);
   out->kind = figures_row_kind(row);
   out->parent = row->parent ? row->parent->index : -1;
