@@ -13,11 +13,13 @@ struct node tree_nowhere = {
 struct node tree_root = {
     .head.slots = EMPTY_SLOTS, .label = &label_process, .spare = &tree_nowhere};
 
+enum { MOST_REPEATS = 32, REPEAT_COUNTERS = 4096 };
+
 static uint32_t node_count;
 static struct edge *new_edges;
 
-// Recursion folds onto the earlier call. A function does not fold past a pipeline or a team, whose
-// rows would otherwise lose what they call.
+// The nearest call of the same label on the path. A function's is not sought past a pipeline or a
+// team, whose rows would otherwise lose what they call.
 static struct node *earlier_call(struct node *node, const struct label *label) {
   bool is_boundary = label->kind == PROF_SITE_PIPELINE || label->kind == PROF_SITE_PARALLEL;
   for (; node; node = node_parent(node)) {
@@ -27,6 +29,32 @@ static struct node *earlier_call(struct node *node, const struct label *label) {
         (node->label->kind == PROF_SITE_PIPELINE || node->label->kind == PROF_SITE_PARALLEL))
       break;
   }
+  return NULL;
+}
+
+// Whether a function between the earlier call and the parent is nowhere else on the path.
+static bool would_drop_a_function(struct node *parent, struct node *earlier) {
+  for (struct node *between = parent; between != earlier; between = node_parent(between))
+    if (!earlier_call(earlier, between->label))
+      return true;
+  return false;
+}
+
+// Recursion folds onto the earlier call, which keeps the tree small. But if sort() calls back into
+// the interpreter that called it, a fold would bill the callback outside sort(), whose total must
+// be what a stopwatch reads. So a call that would drop a function from the path is repeated
+// instead: a > b > a is a new node, and a > b > a > b folds. A visitor of n kinds could then make
+// n! paths, so each function has a limited number of repeats. Functions that hash alike share
+// theirs.
+static struct node *fold_target(struct node *parent, const struct label *label) {
+  static uint16_t repeats[REPEAT_COUNTERS];
+  struct node *earlier = earlier_call(parent, label);
+  uint16_t *made = &repeats[(label->identity >> 32) % REPEAT_COUNTERS];
+  bool may_repeat = label->kind == PROF_SITE_FUNCTION && label->role == ROLE_OWN;
+  if (!earlier || !may_repeat || LOAD(*made) >= MOST_REPEATS ||
+      !would_drop_a_function(parent, earlier))
+    return earlier;
+  FETCH_ADD(*made, 1);
   return NULL;
 }
 
@@ -69,7 +97,7 @@ static struct node *add_edge(struct node *parent, const struct label *label) {
   if (!edge)
     return parent;
   FETCH_ADD(node_count, 1);
-  edge->to = earlier_call(parent, label);
+  edge->to = fold_target(parent, label);
   if (!edge->to)
     edge->to = new_node(parent, label);
   if (!edge->to)
