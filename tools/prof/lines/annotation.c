@@ -84,6 +84,7 @@ static json_t *describe_spot(const struct annotating *state, const struct hot_sp
                      "self_ns", (json_int_t)spot->self_ns, "total_ns", (json_int_t)spot->total_ns,
                      "share", share_of(state, spot->self_ns), "share_low", share.low, "share_high",
                      share.high, "total_share", share_of(state, spot->total_ns))));
+  document_set(out, "no_line_ns", json_integer((json_int_t)spot->no_line_ns));
   return out;
 }
 
@@ -254,13 +255,35 @@ static json_t *describe_listings(struct annotating *state) {
   return out;
 }
 
+// Program counters have no callers, so the nearest to a focus is the functions that it left time
+// in.
+static struct catalog list_focus(const struct profile *profile,
+                                 const struct address_pipeline *sampled) {
+  struct catalog names = {0};
+  const struct profile_pipeline *table = NULL;
+  for (size_t i = 0; profile && (table = profile_table_at(profile, i)); i++) {
+    // The process has the program counters of every thread.
+    if (!sampled->process && strcmp(table->name, sampled->name) != 0)
+      continue;
+    for (const struct profile_row *row = table->rows; row < table->rows + table->row_count; row++)
+      if (row->self_ns || row->thread_ns)
+        catalog_add(&names, "%.*s", hot_spots_function_length(row->name), row->name);
+  }
+  return names;
+}
+
 static json_t *describe_pipeline(struct annotating *state,
                                  const struct address_pipeline *pipeline) {
-  state->spots = hot_spots_make(&state->resolver, pipeline, state->options->inlines);
+  const struct annotation_options *options = state->options;
+  struct catalog focus = list_focus(options->focus, pipeline);
+  state->spots =
+      hot_spots_make(&state->resolver, pipeline, options->inlines, options->focus ? &focus : NULL);
+  catalog_free(&focus);
   json_t *out =
       must(json_pack("{ss ss ss sb sI sI}", "name", pipeline->name, "symbol", pipeline->symbol,
                      "file", pipeline->file, "process", pipeline->process, "samples",
                      (json_int_t)state->spots.samples, "cpu_ns", (json_int_t)state->spots.ns));
+  document_set(out, "no_line_ns", json_integer((json_int_t)state->spots.no_line_ns));
   document_set(out, "modules", describe_modules(state));
   document_set(out, "functions", describe_functions(state));
   document_set(out, "lines", describe_lines(state));

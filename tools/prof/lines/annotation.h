@@ -3,6 +3,7 @@
 #define PROF_ANNOTATION_H
 
 #include "model/addresses.h"
+#include "model/profile.h"
 
 #include <jansson.h>
 
@@ -13,11 +14,12 @@ enum { ANNOTATION_VERSION = 1 };
 
 struct annotation_options {
   const char *pipeline, *function; // globs, or null
-  const char *folders;             // to search; may be null
-  size_t pipelines;                // the most marked pipelines
-  size_t rows;                     // the most functions, and the most lines, of a pipeline
-  size_t listings;                 // the most functions of a pipeline whose source is given
-  size_t context;                  // lines around a hot one
+  const struct profile *focus; // if not null, only the code of the functions with time in its rows
+  const char *folders;         // to search; may be null
+  size_t pipelines;            // the most marked pipelines
+  size_t rows;                 // the most functions, and the most lines, of a pipeline
+  size_t listings;             // the most functions of a pipeline whose source is given
+  size_t context;              // lines around a hot one
   bool inlines;
 };
 

@@ -27,7 +27,12 @@ static struct elf_file open_file(const char *path, struct stat *status) {
   return (struct elf_file){0};
 }
 
-static void close_file(struct elf_file *file) {
+struct elf_file binary_open_file(const char *path) {
+  struct stat status;
+  return open_file(path, &status);
+}
+
+void binary_close_file(struct elf_file *file) {
   if (file->elf) {
     elf_end(file->elf);
     close(file->descriptor);
@@ -106,7 +111,7 @@ static void find_code(struct binary *binary, const struct address_module *module
       break;
     if (i == 0)
       binary->problem = describe_refusal(module, binary->code.elf);
-    close_file(&binary->code);
+    binary_close_file(&binary->code);
   }
   search_free(&search);
 }
@@ -164,7 +169,7 @@ static void find_debug(struct binary *binary, const struct address_module *modul
       binary->problem = must_format("%s is the debug information of another build of %s, and was "
                                     "not used.",
                                     search.paths[i], module->path);
-    close_file(&binary->debug);
+    binary_close_file(&binary->debug);
   }
   search_free(&search);
 }
@@ -194,7 +199,7 @@ const struct elf_file *binary_dwarf(const struct binary *binary) {
 }
 
 void binary_close(struct binary *binary) {
-  close_file(&binary->code);
-  close_file(&binary->debug);
+  binary_close_file(&binary->code);
+  binary_close_file(&binary->debug);
   forget_problem(binary);
 }

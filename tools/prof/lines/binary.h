@@ -26,6 +26,10 @@ void binary_close(struct binary *binary);
 // The one of the two that has DWARF, or null.
 const struct elf_file *binary_dwarf(const struct binary *binary);
 
+// Any ELF file; its elf is null if it cannot be read.
+struct elf_file binary_open_file(const char *path);
+void binary_close_file(struct elf_file *file);
+
 // Null if there is no such section.
 Elf_Scn *binary_section(Elf *elf, const char *name);
 

@@ -1,15 +1,14 @@
 #include "lines/debug_info.h"
 
-#include "lines/dwarf_entry.h"
-#include "lines/first_file.h"
+#include "lines/split_unit.h"
 
 #include <stdlib.h>
 
 enum { MOST_NESTING = 1000 };
 
 struct walk {
-  struct dwarf_file file;
-  Elf *elf;
+  struct dwarf_file *file; // the binary, or the split file that is being visited
+  const struct elf_file *binary;
   struct code_points *points;
   Dwarf_Addr base; // of the current unit
 };
@@ -24,7 +23,7 @@ static struct hits find_hits(const struct walk *walk, Dwarf_Die entry) {
   const struct code_points *points = walk->points;
   struct hits hits = {0};
   size_t count = 0;
-  struct code_range *ranges = entry_ranges(&walk->file, entry, walk->base, &count);
+  struct code_range *ranges = entry_ranges(walk->file, entry, walk->base, &count);
   for (size_t i = 0; i < count; i++) {
     for (size_t at = code_points_from(points, ranges[i].start);
          at < points->count && points->list[at].address < ranges[i].end; at++) {
@@ -41,8 +40,8 @@ static bool enter(struct walk *walk, Dwarf_Die entry, size_t depth) {
   struct hits hits = find_hits(walk, entry);
   if (!hits.count)
     return false;
-  struct code_frame frame = entry_frame(&walk->file, entry);
-  struct source_position call = entry_call_site(&walk->file, entry);
+  struct code_frame frame = entry_frame(walk->file, entry);
+  struct source_position call = entry_call_site(walk->file, entry);
   for (size_t i = 0; i < hits.count; i++) {
     struct code_point *point = hits.list[i];
     if (point->depth < depth)
@@ -59,7 +58,7 @@ static bool enter(struct walk *walk, Dwarf_Die entry, size_t depth) {
 // those that are declared inside it: lambdas, OpenMP bodies and Fortran's internal procedures.
 static void visit_children(struct walk *walk, Dwarf_Die parent, size_t depth, int nesting) {
   for (Dwarf_Die entry = nesting < MOST_NESTING ? entry_first_child(parent) : NULL; entry;
-       entry = entry_next(&walk->file, entry)) {
+       entry = entry_next(walk->file, entry)) {
     Dwarf_Half tag = entry_tag(entry);
     if (tag == DW_TAG_subprogram)
       visit_children(walk, entry, enter(walk, entry, 0), nesting + 1);
@@ -70,27 +69,24 @@ static void visit_children(struct walk *walk, Dwarf_Die parent, size_t depth, in
   }
 }
 
-static void place_points(struct walk *walk, Dwarf_Die unit, Dwarf_Line row, bool is_in_first_file,
+static void place_points(struct walk *walk, Dwarf_Die unit, Dwarf_Line row, Dwarf_Unsigned number,
                          Dwarf_Addr start, Dwarf_Addr end) {
   const struct code_points *points = walk->points;
   for (size_t at = code_points_from(points, start);
        at < points->count && points->list[at].address < end; at++) {
     struct code_point *point = &points->list[at];
-    Dwarf_Unsigned number = 1;
     Dwarf_Unsigned line = 0;
-    if (!is_in_first_file)
-      dwarf_line_srcfileno(row, &number, NULL);
     dwarf_lineno(row, &line, NULL);
     if (!point->depth)
       code_point_set_frame(point, 0, (struct code_frame){0});
     point->frames[point->depth - 1].at =
-        (struct source_position){entry_path(&walk->file, unit, number), (uint32_t)line};
+        (struct source_position){entry_path(walk->file, unit, number), (uint32_t)line};
   }
 }
 
 // A row holds up to the next one's address. A sequence that starts at 0 was dropped by the linker.
 static void place_by_rows(struct walk *walk, Dwarf_Die unit, Dwarf_Line *rows,
-                          const bool *in_first_file, Dwarf_Signed count) {
+                          const Dwarf_Unsigned *files, Dwarf_Signed count) {
   Dwarf_Bool has_ended = true;
   bool is_dropped = false;
   Dwarf_Addr start = 0;
@@ -100,7 +96,7 @@ static void place_by_rows(struct walk *walk, Dwarf_Die unit, Dwarf_Line *rows,
     if (has_ended)
       is_dropped = address == 0;
     else if (!is_dropped)
-      place_points(walk, unit, rows[i - 1], in_first_file[i - 1], start, address);
+      place_points(walk, unit, rows[i - 1], files[i - 1], start, address);
     dwarf_lineendsequence(rows[i], &has_ended, NULL);
     start = address;
   }
@@ -115,55 +111,41 @@ static void read_line_table(struct walk *walk, Dwarf_Die unit) {
   if (dwarf_srclines_b(unit, &version, &tables, &context, NULL) != DW_DLV_OK)
     return;
   if (dwarf_srclines_from_linecontext(context, &rows, &count, NULL) == DW_DLV_OK) {
-    bool *in_first_file = must_allocate((size_t)count, sizeof *in_first_file);
-    Dwarf_Unsigned offset = 0;
-    if (version >= 5 && dwarf_srclines_table_offset(context, &offset, NULL) == DW_DLV_OK)
-      first_file_find_rows(walk->elf, offset, in_first_file, (size_t)count);
-    place_by_rows(walk, unit, rows, in_first_file, count);
-    free(in_first_file);
+    Dwarf_Unsigned *files =
+        dwarf_version_row_files(walk->binary->elf, context, rows, (size_t)count);
+    place_by_rows(walk, unit, rows, files, count);
+    free(files);
   }
   dwarf_srclines_dealloc_b(context);
 }
 
-static void visit_unit(struct walk *walk) {
-  Dwarf_Die unit = NULL;
-  if (dwarf_siblingof_b(walk->file.debug, NULL, true, &unit, NULL) != DW_DLV_OK)
-    return;
+static void visit_functions(struct walk walk, Dwarf_Die unit) {
+  struct split_unit split = split_unit_open(walk.binary, walk.file, unit);
+  walk.file = split.unit ? &split.dwarf : walk.file;
+  visit_children(&walk, split.unit ? split.unit : unit, 0, 0);
+  split_unit_close(&split);
+}
+
+static void visit_unit(struct walk *walk, Dwarf_Die unit) {
   walk->base = 0;
   dwarf_lowpc(unit, &walk->base, NULL);
   struct hits hits = find_hits(walk, unit);
   if (hits.count) {
-    visit_children(walk, unit, 0, 0);
+    visit_functions(*walk, unit);
     read_line_table(walk, unit);
   }
   free(hits.list);
-  dwarf_dealloc_die(unit);
-}
-
-static void keep_first_complaint(Dwarf_Error error, Dwarf_Ptr where) {
-  char **complaint = where;
-  if (!*complaint)
-    *complaint = must_copy(dwarf_errmsg(error));
-}
-
-// libdwarf would find nothing there, and not say why.
-static bool has_unknown_compression(Elf *elf) {
-  GElf_Chdr header;
-  return gelf_getchdr(binary_section(elf, ".debug_info"), &header) &&
-         header.ch_type != ELFCOMPRESS_ZLIB;
 }
 
 char *debug_info_resolve(const struct elf_file *file, struct code_points *points, json_t *pool) {
-  if (has_unknown_compression(file->elf))
-    return must_copy("it is compressed, and not with zlib");
   char *complaint = NULL;
-  struct walk walk = {.file.pool = pool, .elf = file->elf, .points = points};
-  if (dwarf_init_b(file->descriptor, DW_DLC_READ, DW_GROUPNUMBER_ANY, keep_first_complaint,
-                   &complaint, &walk.file.debug, NULL) != DW_DLV_OK)
+  struct dwarf_file dwarf = {
+      .debug = dwarf_version_open(file, &complaint), .complaint = &complaint, .pool = pool};
+  if (!dwarf.debug)
     return complaint ? complaint : must_copy("libdwarf cannot open it");
-  while (dwarf_next_cu_header_d(walk.file.debug, true, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-                                NULL, NULL, NULL, NULL) == DW_DLV_OK)
-    visit_unit(&walk);
-  dwarf_file_free(&walk.file);
+  struct walk walk = {.file = &dwarf, .binary = file, .points = points};
+  for (Dwarf_Die unit; (unit = entry_next_unit(&dwarf)); dwarf_dealloc_die(unit))
+    visit_unit(&walk, unit);
+  dwarf_file_free(&dwarf);
   return complaint;
 }

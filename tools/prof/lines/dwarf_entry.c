@@ -14,7 +14,7 @@ void dwarf_file_free(struct dwarf_file *file) {
     free(file->files[i].paths);
   free(file->files);
   catalog_free(&file->units);
-  dwarf_finish(file->debug, NULL);
+  dwarf_version_close(file->debug);
 }
 
 Dwarf_Die entry_first_child(Dwarf_Die entry) {
@@ -25,6 +25,14 @@ Dwarf_Die entry_first_child(Dwarf_Die entry) {
 static Dwarf_Die sibling_of(const struct dwarf_file *file, Dwarf_Die entry) {
   Dwarf_Die next = NULL;
   return dwarf_siblingof_b(file->debug, entry, true, &next, NULL) == DW_DLV_OK ? next : NULL;
+}
+
+Dwarf_Die entry_next_unit(const struct dwarf_file *file) {
+  Dwarf_Die unit = NULL;
+  while (!unit && dwarf_next_cu_header_d(file->debug, true, NULL, NULL, NULL, NULL, NULL, NULL,
+                                         NULL, NULL, NULL, NULL, NULL) == DW_DLV_OK)
+    unit = sibling_of(file, NULL);
+  return unit;
 }
 
 Dwarf_Die entry_next(const struct dwarf_file *file, Dwarf_Die entry) {
@@ -76,7 +84,7 @@ static bool read_number(Dwarf_Die entry, Dwarf_Half name, Dwarf_Unsigned *number
   return is_read;
 }
 
-static const char *read_text(Dwarf_Die entry, Dwarf_Half name) {
+const char *entry_text(Dwarf_Die entry, Dwarf_Half name) {
   char *text = NULL;
   return dwarf_die_text(entry, name, &text, NULL) == DW_DLV_OK ? text : NULL;
 }
@@ -119,16 +127,29 @@ static void read_old_list(const struct dwarf_file *file, Dwarf_Die entry, Dwarf_
     else if (list[i].dwr_type == DW_RANGES_ENTRY)
       add_range(ranges, base + list[i].dwr_addr1, base + list[i].dwr_addr2);
   }
-  dwarf_ranges_dealloc(file->debug, list, count);
+  dwarf_version_free_ranges(file->debug, list, count);
 }
 
-static void read_new_list(Dwarf_Attribute attribute, Dwarf_Half form, Dwarf_Unsigned value,
-                          struct ranges *ranges) {
+// libdwarf looks for an address in the tied file only if the call is given a place for its error,
+// and then the handler does not hear of one.
+static bool is_ok(const struct dwarf_file *file, int status, const Dwarf_Error *error) {
+  if (status != DW_DLV_ERROR)
+    return status == DW_DLV_OK;
+  if (!*file->complaint)
+    *file->complaint = must_copy(dwarf_errmsg(*error));
+  dwarf_dealloc_error(file->debug, *error);
+  return false;
+}
+
+static void read_new_list(const struct dwarf_file *file, Dwarf_Attribute attribute, Dwarf_Half form,
+                          Dwarf_Unsigned value, struct ranges *ranges) {
   Dwarf_Rnglists_Head head = NULL;
   Dwarf_Unsigned count = 0;
   Dwarf_Unsigned offset = 0;
-  if (dwarf_rnglists_get_rle_head(attribute, form, value, &head, &count, &offset, NULL) !=
-      DW_DLV_OK)
+  Dwarf_Error error = NULL;
+  if (!is_ok(file,
+             dwarf_rnglists_get_rle_head(attribute, form, value, &head, &count, &offset, &error),
+             &error))
     return;
   for (Dwarf_Unsigned i = 0; i < count; i++) {
     unsigned length = 0;
@@ -154,7 +175,7 @@ static void read_list(const struct dwarf_file *file, Dwarf_Die entry, Dwarf_Attr
                                   : dwarf_formudata(attribute, &value, NULL)) != DW_DLV_OK)
     return;
   if (version_of(entry) >= 5)
-    read_new_list(attribute, form, value, ranges);
+    read_new_list(file, attribute, form, value, ranges);
   else
     read_old_list(file, entry, value, base, ranges);
 }
@@ -166,12 +187,13 @@ struct code_range *entry_ranges(const struct dwarf_file *file, Dwarf_Die entry, 
   Dwarf_Addr low = 0;
   Dwarf_Addr high = 0;
   Dwarf_Half form = 0;
+  Dwarf_Error error = NULL;
   enum Dwarf_Form_Class class = DW_FORM_CLASS_UNKNOWN;
   if (dwarf_attr(entry, DW_AT_ranges, &attribute, NULL) == DW_DLV_OK) {
     read_list(file, entry, attribute, base, &ranges);
     dwarf_dealloc_attribute(attribute);
-  } else if (dwarf_lowpc(entry, &low, NULL) == DW_DLV_OK &&
-             dwarf_highpc_b(entry, &high, &form, &class, NULL) == DW_DLV_OK) {
+  } else if (is_ok(file, dwarf_lowpc(entry, &low, &error), &error) &&
+             is_ok(file, dwarf_highpc_b(entry, &high, &form, &class, &error), &error)) {
     add_range(&ranges, low, class == DW_FORM_CLASS_CONSTANT ? low + high : high);
   }
   *count = ranges.count;
@@ -200,6 +222,8 @@ static struct unit_files read_files(const struct dwarf_file *file, Dwarf_Off off
 }
 
 const char *entry_path(struct dwarf_file *file, Dwarf_Die entry, uint64_t number) {
+  if (file->skeleton)
+    return entry_path(file->skeletons, file->skeleton, number);
   size_t known = catalog_size(&file->units);
   size_t unit = catalog_add(&file->units, "%llx", unit_of(entry));
   if (unit == known) {
@@ -244,7 +268,7 @@ static Dwarf_Die origin_of(const struct dwarf_file *file, Dwarf_Die entry) {
 }
 
 static const char *scope_name(Dwarf_Die scope) {
-  const char *name = read_text(scope, DW_AT_name);
+  const char *name = entry_text(scope, DW_AT_name);
   if (name)
     return name;
   if (entry_tag(scope) == DW_TAG_namespace)
@@ -276,10 +300,12 @@ static char *qualified_name(const struct dwarf_file *file, Dwarf_Die entry, cons
 }
 
 static char *read_name(const struct dwarf_file *file, Dwarf_Die entry) {
-  const char *symbol = read_text(entry, DW_AT_linkage_name);
+  const char *symbol = entry_text(entry, DW_AT_linkage_name);
   if (symbol && strncmp(symbol, "_Z", 2) == 0)
     return symbols_source_name(symbol);
-  const char *name = read_text(entry, DW_AT_name);
+  const char *name = entry_text(entry, DW_AT_name);
+  if (name && symbols_is_openmp_body(name)) // whose name is its symbol
+    return symbols_source_name(name);
   return name ? qualified_name(file, entry, name) : NULL;
 }
 

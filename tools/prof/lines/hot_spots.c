@@ -1,7 +1,5 @@
 #include "lines/hot_spots.h"
 
-#include "support/catalog.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +24,8 @@ static void add_total(struct hot_spot *spot, const struct address_count *count, 
 }
 
 static void add_self(struct hot_spot *spot, const struct address_count *count,
-                     const struct code_point *point) {
+                     const struct code_point *point, const struct code_frame *frame) {
+  spot->no_line_ns += frame->at.line ? 0 : count->ns;
   spot->samples += count->samples;
   spot->self_ns += count->ns;
   if (count->ns >= spot->hottest_ns) {
@@ -54,7 +53,7 @@ static void add_point(struct summing *sum, const struct address_count *count, si
       spots[j]->has_own_code |= i == 0;
       add_total(spots[j], count, number);
       if (i + 1 == depth)
-        add_self(spots[j], count, point);
+        add_self(spots[j], count, point, frame);
     }
   }
 }
@@ -76,13 +75,31 @@ static void sort(struct hot_list *list) {
     qsort(list->spots, list->count, sizeof *list->spots, compare_spots);
 }
 
+static bool is_in_focus(const struct code_point *point, const struct catalog *focus) {
+  for (size_t i = 0; i < point->depth; i++) {
+    const char *name = point->frames[i].function;
+    if (catalog_find(focus, "%.*s", hot_spots_function_length(name), name) != CATALOG_ABSENT)
+      return true;
+  }
+  return false;
+}
+
+int hot_spots_function_length(const char *name) {
+  const char *remark = strstr(name, " (");
+  return (int)(remark ? (size_t)(remark - name) : strlen(name));
+}
+
 struct hot_spots hot_spots_make(struct resolver *resolver, const struct address_pipeline *pipeline,
-                                bool inlines) {
+                                bool inlines, const struct catalog *focus) {
   struct summing sum = {0};
   for (size_t i = 0; i < pipeline->count; i++) {
     const struct address_count *count = &pipeline->counts[i];
     const struct code_point *point = resolver_find(resolver, count);
-    add_point(&sum, count, i + 1, point, inlines ? point->depth : 1);
+    if (focus && !is_in_focus(point, focus))
+      continue;
+    size_t depth = inlines ? point->depth : 1;
+    add_point(&sum, count, i + 1, point, depth);
+    sum.spots.no_line_ns += point->frames[depth - 1].at.line ? 0 : count->ns;
     sum.spots.samples += count->samples;
     sum.spots.ns += count->ns;
   }

@@ -86,7 +86,7 @@ static const char *skip_return_type(const char *name) {
   return *start ? start : name;
 }
 
-char *symbols_source_name(const char *symbol) {
+static char *name_before_suffix(const char *symbol) {
   size_t dots = strspn(symbol, ".");
   char *bare = must(strndup(symbol, dots + strcspn(symbol + dots, ".@")));
   char *demangled = demangle(bare);
@@ -97,5 +97,21 @@ char *symbols_source_name(const char *symbol) {
   free(plain);
   free(demangled);
   free(bare);
+  return name;
+}
+
+bool symbols_is_openmp_body(const char *symbol) {
+  return strstr(symbol, "._omp_fn.") || strstr(symbol, ".omp_outlined");
+}
+
+// The compiler names an OpenMP body for its function, though an older Clang does not.
+char *symbols_source_name(const char *symbol) {
+  if (!symbols_is_openmp_body(symbol))
+    return name_before_suffix(symbol);
+  if (*symbol == '.')
+    return must_copy("(OpenMP body)");
+  char *function = name_before_suffix(symbol);
+  char *name = must_format("%s (OpenMP body)", function);
+  free(function);
   return name;
 }

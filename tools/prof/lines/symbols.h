@@ -24,4 +24,6 @@ const struct symbol *symbols_find(const struct symbols *symbols, uint64_t addres
 // Demangled, and without parameters, a version or a clone's suffix. From malloc.
 char *symbols_source_name(const char *symbol);
 
+bool symbols_is_openmp_body(const char *symbol);
+
 #endif
