@@ -1,11 +1,11 @@
 # prof_analysis: reading, comparing, merging and converting profiles.
 
-# The other scripts stand on the first two, and page.js starts them.
+# The other scripts stand on the first, and page.js starts them.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page page/*.js)
 file(GLOB styles CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page page/*.css)
-list(REMOVE_ITEM scripts elements.js model.js page.js)
+list(REMOVE_ITEM scripts elements.js page.js)
 list(REMOVE_ITEM styles page.css)
-set(parts page.css ${styles} elements.js model.js ${scripts} page.js)
+set(parts page.css ${styles} elements.js ${scripts} page.js)
 list(TRANSFORM parts PREPEND page/ OUTPUT_VARIABLE part_paths)
 add_custom_command(OUTPUT page_parts.c VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=page_parts.c "-DPARTS=${parts}"

@@ -1,4 +1,4 @@
-// Building blocks. The build joins the page's scripts in the order of analysis.cmake, each in a
+// Building blocks. The build joins the page's scripts, this one first and page.js last, each in a
 // scope of its own; a script's last statement names what it shares.
 // Names reach the document only as text nodes and attribute values, never as markup.
 
@@ -30,7 +30,7 @@ function table(headings, rows) {
 }
 
 function card(id, title, tools, ...content) {
-  return element("section", { id, class: "card" },
+  return element("section", { id, class: "card", tabindex: -1, "data-key": `section ${id}` },
     element("header", {}, element("h2", {}, title), tools), content);
 }
 
@@ -61,32 +61,24 @@ function things(number, one, many = `${one}s`) {
   return `${count(number)} ${number === 1 ? one : many}`;
 }
 
-const tooltip = {
-  node: element("div", { id: "tooltip", role: "tooltip", hidden: "" }),
+// The command's mark for a figure that rests on too little.
+function doubtful(text, isDoubtful) {
+  return isDoubtful ? `${text}?` : text;
+}
 
-  // Returns the listeners that show a title and some [label, value] facts beside the pointer.
-  listeners(describe) {
-    return {
-      onpointermove: (event) => this.show(event, ...describe()),
-      onpointerleave: () => this.hide(),
-    };
-  },
+function figureList(entries) {
+  return element("dl", { class: "figures" }, entries.filter(Boolean).map(([label, value]) =>
+    element("div", {}, element("dt", {}, label), element("dd", {}, value))));
+}
 
-  show(event, title, facts) {
-    this.node.replaceChildren(element("strong", {}, title), element("dl", {},
-      facts.map(([label, value]) => [element("dt", {}, label), element("dd", {}, value)])));
-    this.node.hidden = false;
-    const { width, height } = this.node.getBoundingClientRect();
-    const below = event.clientY + 16 + height < innerHeight;
-    const left = Math.min(event.clientX + 12, innerWidth - width - 24);
-    this.node.style.left = `${Math.max(8, left)}px`;
-    this.node.style.top = `${below ? event.clientY + 16 : event.clientY - height - 8}px`;
-  },
-
-  hide() {
-    this.node.hidden = true;
-  },
-};
+// Buttons of which one is pressed. `options` are [value, text], and `press` shows a value.
+function choices(key, options, choose) {
+  const buttons = options.map(([value, text]) =>
+    element("button", { "data-key": `${key} ${value}`, onclick: () => choose(value) }, text));
+  const press = (value) => buttons.forEach((button, index) =>
+    button.setAttribute("aria-pressed", options[index][0] === value));
+  return { node: element("div", { class: "choices" }, buttons), press };
+}
 
 Object.assign(window, { element, drawing, table, card, duration, signedDuration, percent,
-  signedPercent, count, things, tooltip });
+  signedPercent, count, things, doubtful, figureList, choices });

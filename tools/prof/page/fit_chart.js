@@ -1,7 +1,7 @@
 // One fit of a model, drawn over its observations.
-/* global drawing, element, duration, count, tooltip */
+/* global drawing, element, duration, count, explorable */
 
-const PLOT = { width: 520, height: 230, left: 68, right: 26, top: 12, bottom: 42 };
+const PLOT = { width: 520, height: 230, left: 78, right: 26, top: 12, bottom: 42 };
 const MOST_SERIES = 6;
 
 // As in learn/formula.c.
@@ -87,6 +87,9 @@ function plotAxes(x, y, name, acrossText, upText) {
       "text-anchor": "middle" }, acrossText(value))),
     drawing("text", { class: "strong", x: (PLOT.left + PLOT.width - PLOT.right) / 2,
       y: PLOT.height - 4, "text-anchor": "middle" }, name + (x.isLog ? " (logarithmic)" : "")),
+    y.isLog && drawing("text", { "text-anchor": "middle",
+      transform: `translate(9 ${(PLOT.top + PLOT.height - PLOT.bottom) / 2}) rotate(-90)` },
+    "logarithmic"),
   ];
 }
 
@@ -113,16 +116,20 @@ function fitChart(pipeline, fit, isTime) {
     PLOT.height - PLOT.bottom, PLOT.top, true);
   const facts = ({ fitted, values }) => [["fitted", text(fitted)],
     ...fit.observations.variables.map((variable) => say(variable, values[variable]))];
-  const dot = (point) => drawing("circle", { cx: x.place(layout.of(point)),
-    cy: y.place(point.observed), r: 3.5,
-    ...tooltip.listeners(() => [text(point.observed), facts(point)]) });
+  const inOrder = [...points].sort((a, b) => layout.of(a) - layout.of(b));
+  const marks = new Map(inOrder.map((point) => [point, {
+    node: drawing("circle", { cx: x.place(layout.of(point)), cy: y.place(point.observed), r: 3.5 }),
+    size: point.observed,
+    describe: () => [text(point.observed), facts(point)],
+  }]));
+  const dot = (point) => marks.get(point).node;
   const series = [...layout.series].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
   return [
-    drawing("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img",
+    explorable(drawing("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "application",
       "aria-label": `${fit.text}, over its observations` },
     plotAxes(x, y, layout.name ?? "fitted value", layout.name ? shortNumber : tick, tick),
     series.map(([, members], index) => drawing("g", { class: `series series${index}` },
-      curvePath(layout, members, x, y), members.map(dot)))),
+      curvePath(layout, members, x, y), members.map(dot)))), fit.text, [...marks.values()]),
     series.length > 1 && element("p", { class: "legend" }, series.map(([key], index) =>
       element("span", {}, element("i", { class: `swatch series${index}` }), key))),
   ];

@@ -1,8 +1,6 @@
 // The page for a model of `prof learn`: each pipeline's parameters, structure and fits.
-/* global element, table, card, count, percent, things, tooltip, fitChart, plainNumber */
-
-const modelNode = document.getElementById("model");
-const learned = modelNode && JSON.parse(modelNode.textContent);
+/* global element, table, card, figureList, count, percent, things, learned, fitChart,
+   plainNumber */
 
 const ROLE_TITLES = { before: "gap before", when: "branch to", trips: "trips of the loop at",
   between: "gap between trips at", latency: "latency of", after: "gap at the end of" };
@@ -36,6 +34,7 @@ function fitFigure(pipeline, node, fit) {
       element("strong", {}, node === pipeline.run && fit.role === "latency" ? "whole run"
         : `${role} ${labelOf(node)}`),
       element("span", { class: "name" }, fit.text),
+      fit.guess_why && element("small", {}, `? A guess for some values: ${fit.guess_why}`),
       element("small", {},
         `${fit.exact ? "" : "held-out error "}${error}; a constant's error ${constantError}`)),
     fitChart(pipeline, fit, isTime));
@@ -82,8 +81,7 @@ function modelCards(pipeline) {
     ["runs lie within a factor of", Math.exp(pipeline.scatter).toFixed(2)]];
   return [
     element("h1", {}, element("small", {}, "model of the pipeline"), pipeline.name),
-    element("dl", { class: "figures" }, figures.map(([label, value]) =>
-      element("div", {}, element("dt", {}, label), element("dd", {}, value)))),
+    figureList(figures),
     pipeline.warnings.map((text) => element("p", { class: "warning" }, text)),
     variablesCard(pipeline),
     structureCard(entries),
@@ -94,27 +92,13 @@ function modelCards(pipeline) {
   ];
 }
 
-function startModel(themeButton) {
-  const links = learned.pipelines.map(({ name, runs }, index) =>
-    element("a", { href: `#${index}`, title: name }, element("span", { class: "name" }, name),
-      element("small", {}, things(runs, "run"))));
-  const chosen = element("main");
-  document.title = "model \u00b7 libprof";
-  document.body.append(
-    element("aside", {}, element("p", { class: "brand" }, "libprof"),
-      element("nav", { "aria-label": "Pipelines" }, links), themeButton),
-    chosen, tooltip.node);
-
-  function choose() {
-    const pipeline = (/^#\d+$/.test(location.hash) && learned.pipelines[location.hash.slice(1)]) ||
-      learned.pipelines[0];
-    links.forEach((link, index) =>
-      link.setAttribute("aria-current", learned.pipelines[index] === pipeline));
-    chosen.replaceChildren(element("div", {},
-      pipeline ? modelCards(pipeline) : "This model has no pipelines."));
-  }
-  addEventListener("hashchange", choose);
-  choose();
+function describeModel() {
+  return { title: "model", entries: learned.pipelines.map((pipeline) => ({
+    kind: "pipeline",
+    name: pipeline.name,
+    caption: things(pipeline.runs, "run"),
+    cards: () => modelCards(pipeline),
+  })) };
 }
 
-Object.assign(window, { learned, startModel });
+Object.assign(window, { describeModel });

@@ -1,9 +1,9 @@
 // The histogram of a pipeline's run times, on a logarithmic axis, with an older one's outline.
-/* global element, drawing, card, duration, percent, things, tooltip */
+/* global element, drawing, card, duration, percent, things, explorable */
 
 const CHART = { width: 1100, height: 190, left: 52, right: 36, top: 24, bottom: 28 };
 const CHART_MOST_BINS = 90;
-const STEPS_PER_DOUBLING = 32; // as in profile/histogram.h
+const STEPS_PER_DOUBLING = 32; // as in profile/model/histogram.h
 
 // Numbers the buckets evenly within each doubling, so that a bin holds a whole number of them.
 function stepOf(ns) {
@@ -77,15 +77,16 @@ function chartBar(bins, index, bin, oldBin, x, y) {
   const facts = oldBin ? [["new", runs(bin)], ["old", runs(oldBin)]] : [["took this", runs(bin)]];
   const width = x(1) - x(0);
   const height = bin.runs ? Math.max(2, y(0) - y(bin.share)) : 0; // one slow run stays visible
-  return drawing("g", tooltip.listeners(() => [`${edge(0)} to ${edge(1)}`, facts]),
+  const node = drawing("g", {},
     drawing("rect", { class: "target", x: x(index), width, y: CHART.top,
       height: y(0) - CHART.top }),
     drawing("rect", { class: "runs", x: x(index) + 1, width: width - 2, y: y(0) - height, height,
       rx: 1.5 }));
+  return { node, size: bin.runs, describe: () => [`${edge(0)} to ${edge(1)}`, facts] };
 }
 
-function latencyCard(pipeline, older) {
-  const old = older && older.histogram.length ? older : null;
+function latencyCard(pipeline) {
+  const old = pipeline.older?.histogram?.length ? pipeline.older : null;
   const bins = chooseBins(old ? [pipeline, old] : [pipeline]);
   const filled = fillBins(pipeline, bins);
   const oldFilled = old ? fillBins(old, bins) : [];
@@ -95,15 +96,18 @@ function latencyCard(pipeline, older) {
   const y = (share) => height - bottom - ((height - top - bottom) * share) / highest;
   const outline = oldFilled.map((bin, index) => `V${y(bin.share)}H${x(index + 1)}`).join("");
 
-  const chart = drawing("svg", { viewBox: `0 0 ${width} ${height}`, role: "img",
+  const bars = filled.map((bin, index) => chartBar(bins, index, bin, oldFilled[index], x, y));
+  const chart = drawing("svg", { viewBox: `0 0 ${width} ${height}`, role: "application",
     "aria-label": "Histogram of run times" },
   chartAxes(bins, highest, x, y),
-  filled.map((bin, index) => chartBar(bins, index, bin, oldFilled[index], x, y)),
+  bars.map(({ node }) => node),
   old && drawing("path", { class: "old", d: `M${x(0)},${y(0)}${outline}` }),
   chartMarkers(pipeline, bins, x, y));
   const note = `Share of runs; time is logarithmic${old ? "; the outline is the old" : ""}`;
-  return card("latency", "Time of each run", element("span", { class: "note" }, note),
-    element("div", { class: "scroller" }, chart));
+  return card("latency", pipeline.count ? "Life of each thread" : "Time of each run",
+    element("span", { class: "note" }, note),
+    element("div", { class: "scroller" }, explorable(chart, "latency",
+      bars.filter((bar, index) => bar.size || oldFilled[index]?.runs))));
 }
 
 Object.assign(window, { latencyCard });

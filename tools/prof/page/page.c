@@ -1,6 +1,7 @@
 #include "page/page.h"
 
 #include "diff/comparison.h"
+#include "export/formats.h"
 #include "lines/annotation.h"
 #include "lines/row_sources.h"
 #include "machine/bounds.h"
@@ -30,38 +31,54 @@ static void put_data(FILE *stream, const char *id, char *json) {
   free(json);
 }
 
+// Takes over the value. Seven digits are more than any figure shows.
+static void put_value(FILE *stream, const char *id, json_t *value) {
+  put_data(stream, id, must(json_dumps(must(value), JSON_COMPACT | JSON_REAL_PRECISION(7))));
+  json_decref(value);
+}
+
 static void put_comparison(FILE *stream, const struct profile *old, const struct profile *new) {
   struct comparison comparison = comparison_make(old, new, NULL);
-  json_t *document = comparison_describe(&comparison);
-  put_data(stream, "comparison", must(json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(7))));
-  json_decref(document);
+  put_value(stream, "comparison", comparison_describe(&comparison));
   comparison_free(&comparison);
-  json_t *outline = document_outline(old);
-  put_data(stream, "baseline", must(json_dumps(outline, JSON_COMPACT)));
-  json_decref(outline);
+  put_value(stream, "baseline", document_outline(old));
+}
+
+// A file's name may hold any bytes.
+static json_t *any_text(const char *text) {
+  char *printable = formats_printable(text ? text : "");
+  json_t *value = json_string(printable);
+  free(printable);
+  return value;
 }
 
 // Empty where the runtime made no estimate.
-static void put_overhead(FILE *stream, const struct profile_overhead *overhead) {
+static json_t *describe_overhead(const struct profile_overhead *overhead) {
+  if (!overhead->cpu_ns)
+    return json_string("");
   uint64_t cost_ns = overhead_sum(overhead_token_ns(overhead), overhead->invocation_ns);
-  put_data(stream, "overhead",
-           overhead->cpu_ns ? must_format("\"%s of CPU time\"",
-                                          overhead_figure(overhead_share(overhead, cost_ns)).text)
-                            : must_copy("\"\""));
+  return json_sprintf("%s of CPU time", overhead_figure(overhead_share(overhead, cost_ns)).text);
 }
 
-// From malloc; null without a machine file.
-static char *roofline_text(const char *machine_path, const struct profile *profile,
-                           const char *path) {
-  if (!machine_path)
+static void put_about(FILE *stream, const struct profile *profile,
+                      const struct page_options *options) {
+  put_value(stream, "about",
+            json_pack("{so so so so si}", "name", any_text(options->name), "old_name",
+                      any_text(options->old_name), "focus", any_text(options->filter.focus),
+                      "overhead", describe_overhead(&profile->overhead), "refresh_seconds",
+                      (int)options->refresh_seconds));
+}
+
+// Null without a machine file.
+static json_t *describe_roofline(const struct profile *profile,
+                                 const struct page_options *options) {
+  if (!options->machine_path)
     return NULL;
-  struct machine machine = machine_load(machine_path);
-  work_require(profile, path);
+  struct machine machine = machine_load(options->machine_path);
+  work_require(profile, options->name);
   json_t *document = bounds_describe(&machine, profile, -1);
-  char *text = must(json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(7)));
-  json_decref(document);
   machine_free(&machine);
-  return text;
+  return document;
 }
 
 static void drop_addresses(struct profile *profile) {
@@ -72,6 +89,7 @@ static void drop_addresses(struct profile *profile) {
 // Null for a profile without program counters. The page needs only what they resolve to.
 static json_t *take_annotation(struct profile *profile, const struct page_options *page) {
   struct annotation_options options = {.pipeline = page->filter.pipeline,
+                                       .focus = page->filter.focus ? profile : NULL,
                                        .folders = page->folders,
                                        .pipelines = ANNOTATED_PIPELINES,
                                        .rows = ANNOTATED_FUNCTIONS,
@@ -85,15 +103,15 @@ static json_t *take_annotation(struct profile *profile, const struct page_option
   return annotation;
 }
 
-static void put_head(FILE *stream) {
+static void put_head(FILE *stream, bool refreshes) {
   fprintf(stream,
           "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
           "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-          "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+          "style-src 'unsafe-inline'; script-src 'unsafe-inline'%s\">\n"
           "<title>libprof</title>\n<style>\n%s</style>\n</head>\n<body>\n"
           "<noscript>This page needs JavaScript; prof report prints the same figures.</noscript>\n",
-          (const char *)page_style);
+          refreshes ? "; connect-src 'self'" : "", (const char *)page_style);
 }
 
 static void put_script(FILE *stream) {
@@ -110,25 +128,24 @@ void page_write(FILE *stream, struct profile *profile, const struct page_options
   }
   filter_apply(&options->filter, profile);
   json_t *annotation = take_annotation(profile, options);
-  char *roofline = roofline_text(options->machine_path, profile, options->name);
-  put_head(stream);
+  json_t *roofline = describe_roofline(profile, options);
+  put_head(stream, options->refresh_seconds);
+  put_about(stream, profile, options);
   put_data(stream, "profile", document_text(profile));
   if (annotation)
-    put_data(stream, "annotation",
-             must(json_dumps(annotation, JSON_COMPACT | JSON_REAL_PRECISION(7))));
+    put_value(stream, "annotation", annotation);
   if (roofline)
-    put_data(stream, "roofline-data", roofline);
+    put_value(stream, "roofline-data", roofline);
   put_data(stream, "slices", slice_views_for_page(profile));
-  put_overhead(stream, &profile->overhead);
   if (options->old)
     put_comparison(stream, options->old, profile);
   put_script(stream);
-  json_decref(annotation);
 }
 
 void page_write_model(FILE *stream, const struct model *model) {
   json_t *document = model_describe(model);
-  put_head(stream);
+  put_head(stream, false);
+  put_value(stream, "about", json_object());
   put_data(stream, "model", must(json_dumps(document, JSON_COMPACT)));
   put_script(stream);
   json_decref(document);

@@ -1,11 +1,17 @@
-// Puts the page together: pipelines at the side, and the chosen one's cards beside them.
-/* global element, table, card, duration, count, things, tooltip, profile, baseline, changeOf,
-   linkRows, sourceName, flameCard, rowsCard, latencyCard, changesCard, runChange,
-   comparisonWarnings, countCards, linesCard, countersCard, percent, slowCard, seriesCard,
-   groupCards, metricsCard, rooflineCard, learned, startModel */
+// Puts a profile's page together: its pipelines and threads, and the cards for each.
+/* global element, table, card, figureList, duration, count, things, percent, about, profile,
+   learned, loadData, labelOf, linkRows, cpuShare, sourceName, Search, Shell, flameCard, rowsCard,
+   latencyCard, changesCard, scalingCard, runChange, comparedFiles, comparisonWarnings, countCards,
+   linesCard, countersCard, slowCard, seriesCard, groupCards, metricsCard, rooflineCard,
+   describeModel */
 
 function nameOf(pipeline) {
-  return (pipeline.process && profile.program) || pipeline.name;
+  return (pipeline.process && profile.program) || labelOf(pipeline);
+}
+
+function kindOf(pipeline) {
+  if (pipeline.count) return pipeline.count > 1 ? "threads" : "thread";
+  return pipeline.process ? "process" : "pipeline";
 }
 
 function warnings() {
@@ -17,24 +23,35 @@ function meanRun(pipeline) {
   return duration(pipeline.runs ? pipeline.wall_ns / pipeline.runs : 0);
 }
 
-function figures(pipeline, root) {
-  const change = changeOf(pipeline);
+function timeFigures(pipeline) {
   const repeated = pipeline.runs > 1;
-  const entries = [
+  if (pipeline.count) {
+    return [[repeated ? "mean life" : "life", meanRun(pipeline)],
+      repeated && ["count", count(pipeline.count)],
+      repeated && ["in all", duration(pipeline.wall_ns)]];
+  }
+  return [
     pipeline.runs > 0 && [repeated ? "mean run" : "wall time", meanRun(pipeline)],
-    change && ["change", runChange(change)],
     repeated && ["p50", duration(pipeline.p50_ns)],
     repeated && ["p99", duration(pipeline.p99_ns)],
     !pipeline.process && ["runs", count(pipeline.runs)],
     repeated && ["in all", duration(pipeline.wall_ns)],
     pipeline.queries > 0 && ["queries skipped", count(pipeline.queries)],
+  ];
+}
+
+function figures(pipeline, root) {
+  const [first, ...others] = timeFigures(pipeline);
+  const { cpu, change } = pipeline;
+  // As in profile/table/summary.c.
+  const isWatched = pipeline.count || pipeline.rows.some((row) => row.cpu)
+    ? cpuShare(pipeline) !== null
+    : pipeline.p50_ns >= 2e7 && cpu?.watched_ns > pipeline.wall_ns / 2;
+  return figureList([first, change && ["change", runChange(change)], ...others,
     ["samples", count(pipeline.samples)],
     pipeline.wall_ns > 0 && ["threads", (root.shareThreadNs / pipeline.wall_ns).toFixed(1)],
-    pipeline.p50_ns >= 2e7 && pipeline.cpu?.watched_ns > pipeline.wall_ns / 2 &&
-      ["on a CPU", percent(pipeline.cpu.running_ns / pipeline.cpu.watched_ns)],
-  ];
-  return element("dl", { class: "figures" }, entries.filter(Boolean).map(([label, value]) =>
-    element("div", {}, element("dt", {}, label), element("dd", {}, value))));
+    root.besideNs > 0 && ["beside the owner", duration(root.besideNs)],
+    isWatched && ["on a CPU", percent(cpu.running_ns / cpu.watched_ns)]]);
 }
 
 function spreadCard({ spread }) {
@@ -55,25 +72,24 @@ function parametersCard({ parameters }) {
 }
 
 function adviceCard({ advice }) {
-  return advice && card("advice", "Advice", null, advice.map(({ row, evidence, remedy }) =>
-    element("p", {}, element("strong", {}, row), `: ${evidence} ${remedy}`)));
+  return advice && card("advice", "Advice", null, advice.map(({ row, label, evidence, remedy }) =>
+    element("p", {}, element("strong", {}, label ?? row), `: ${evidence} ${remedy}`)));
 }
 
 function pipelineCards(pipeline) {
   const root = linkRows(pipeline);
-  const change = changeOf(pipeline);
-  const sampled = pipeline.samples > 0 && root.total_ns > 0;
+  const { change } = pipeline;
+  const search = pipeline.samples > 0 && root.total_ns > 0 && new Search(pipeline);
   return [
-    element("h1", {}, element("small", {}, pipeline.process ? "process" : "pipeline"),
-      nameOf(pipeline)),
+    element("h1", {}, element("small", {}, kindOf(pipeline)), nameOf(pipeline)),
+    comparedFiles(),
     figures(pipeline, root),
     warnings(),
-    change && changesCard(change),
+    change && [scalingCard(change), changesCard(change)],
     adviceCard(pipeline),
-    sampled && flameCard(pipeline, root),
-    pipeline.runs > 1 && pipeline.histogram.length > 0 &&
-      latencyCard(pipeline, change && baseline.pipelines[change.old.index]),
-    sampled && rowsCard(pipeline, root),
+    search && element("div", {}, search.node, flameCard(pipeline, root, search),
+      rowsCard(pipeline, root, search)),
+    pipeline.runs > 1 && pipeline.histogram?.length > 0 && latencyCard(pipeline),
     linesCard(pipeline),
     slowCard(pipeline),
     groupCards(pipeline),
@@ -85,6 +101,7 @@ function pipelineCards(pipeline) {
       countCards(pipeline),
       pipeline.spread && spreadCard(pipeline),
       pipeline.parameters.length > 0 && parametersCard(pipeline)),
+    configurationCard(),
   ];
 }
 
@@ -96,7 +113,7 @@ function configurationCard() {
     ["program", profile.program], ["host", profile.host], ["rank", profile.rank],
     ["started", isNaN(started) ? "" : started.toUTCString()],
     ...Object.entries(profile.configuration),
-    ["estimated overhead", JSON.parse(document.getElementById("overhead").textContent)],
+    ["estimated overhead", about.overhead],
   ].filter(([, value]) => value !== "" && value !== undefined && value !== null);
   return card("configuration", "Configuration", null, element("dl", { class: "facts" },
     entries.map(([key, value]) => [
@@ -105,55 +122,28 @@ function configurationCard() {
     ])));
 }
 
-function pipelineLink(pipeline) {
-  const change = changeOf(pipeline);
-  const runs = pipeline.process ? "whole process" : things(pipeline.runs, "run");
-  return element("a", { href: `#${profile.pipelines.indexOf(pipeline)}`, title: pipeline.name },
-    element("span", { class: "name" }, nameOf(pipeline)),
-    element("small", {}, `${duration(pipeline.wall_ns)} \u00b7 ${runs} `,
-      change && runChange(change)));
+function entryOf(pipeline) {
+  const { change, process, runs } = pipeline;
+  const amount = pipeline.count ? things(pipeline.count, "thread") : things(runs, "run");
+  const threads = pipeline.only_waited ? "Threads that only waited" : "Threads";
+  return {
+    kind: pipeline.count ? "thread" : "pipeline",
+    name: labelOf(pipeline),
+    title: nameOf(pipeline),
+    heading: pipeline.count ? threads : undefined,
+    caption: [`${duration(pipeline.wall_ns)} \u00b7 ${process ? "process" : amount} `,
+      change && runChange(change)],
+    cards: () => pipelineCards(pipeline),
+  };
 }
 
-// Buttons, since the address's fragment already says which pipeline is shown.
-function cardButtons() {
-  return [...document.querySelectorAll(".card")].map((section) =>
-    element("button", { onclick: () => section.scrollIntoView() },
-      section.querySelector("h2").textContent));
-}
-
-function themeButton() {
-  const style = document.documentElement.style;
-  const isDark = () => style.colorScheme
-    ? style.colorScheme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  return element("button", { id: "theme",
-    onclick: () => (style.colorScheme = isDark() ? "light" : "dark") }, "Light / dark");
-}
-
-function start() {
-  const ordered = [...profile.pipelines]
+// The threads come busiest first already.
+function describeProfile() {
+  const pipelines = [...profile.pipelines]
     .sort((a, b) => a.process - b.process || b.wall_ns - a.wall_ns);
-  const links = ordered.map(pipelineLink);
-  const chosen = element("div");
-  const contents = element("div", { id: "contents", role: "group", "aria-label": "On this page" });
-  document.title = `${profile.program || "profile"} \u00b7 libprof`;
-  document.body.append(
-    element("aside", {}, element("p", { class: "brand" }, "libprof"),
-      element("nav", { "aria-label": "Pipelines" }, links), contents, themeButton()),
-    element("main", {}, chosen, configurationCard()),
-    tooltip.node);
-
-  function choose() {
-    const pipeline = (/^#\d+$/.test(location.hash) && profile.pipelines[location.hash.slice(1)]) ||
-      ordered[0];
-    links.forEach((link, index) => link.setAttribute("aria-current", ordered[index] === pipeline));
-    chosen.replaceChildren(element("div", {},
-      pipeline ? pipelineCards(pipeline) : "This profile has no pipelines."));
-    contents.replaceChildren(...cardButtons());
-  }
-  addEventListener("hashchange", choose);
-  choose();
+  const threads = [...profile.threads ?? []].sort((a, b) => !b.only_waited - !a.only_waited);
+  return { title: profile.program || "profile", entries: [...pipelines, ...threads].map(entryOf) };
 }
 
-if (learned) startModel(themeButton());
-else start();
+loadData(document);
+new Shell(learned ? describeModel : describeProfile);

@@ -1,12 +1,11 @@
 // The roofline of `prof html --machine`: each row's FLOP/s against its intensity, under the roofs.
-/* global element, drawing, table, card, duration, percent, tooltip, profile, quantity */
+/* global element, drawing, table, card, choices, duration, percent, doubtful, explorable, profile,
+   roofline, quantity, labelOf, nameNodes, cutName */
 
 const PLOT = { width: 1100, height: 400, left: 64, right: 190, top: 14, bottom: 42 };
 const PLOTTED_ROWS = 30;
 const LABELLED_ROWS = 10;
-
-const data = document.getElementById("roofline-data");
-const roofline = data && JSON.parse(data.textContent);
+const SAMPLES_FOR_A_RATE = 35; // as in commands/roofline.c
 
 function roofs(names, threads) {
   return names.map((name) => [name, roofline.machine[name.toLowerCase().replace(" ", "_")]])
@@ -33,9 +32,9 @@ function plotAxes(x, y) {
       drawing("line", { class: "grid", x1: left, x2: right, y1: y.at(tick), y2: y.at(tick) }),
       drawing("text", { x: left - 8, y: y.at(tick) + 4, "text-anchor": "end" }, quantity(tick))]),
     drawing("text", { x: (left + right) / 2, y: bottom + 36, "text-anchor": "middle" },
-      "FLOP per byte issued"),
+      "FLOP per byte issued (logarithmic)"),
     drawing("text", { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)`,
-      "text-anchor": "middle" }, "FLOP/s"),
+      "text-anchor": "middle" }, "FLOP/s (logarithmic)"),
   ];
 }
 
@@ -70,12 +69,17 @@ function boundName({ bound, level }) {
   return bound === "memory" && level !== "memory" ? `memory (${level})` : bound;
 }
 
+function isUnsure(row) {
+  return row.samples < SAMPLES_FOR_A_RATE;
+}
+
 function rowFacts(row) {
   return [["Self", duration(row.self_ns)], ["Threads", row.threads.toFixed(1)],
     ["FLOP/B", row.intensity === null ? "no bytes" : quantity(row.intensity)],
     ["Arithmetic", quantity(row.flops_per_second, "FLOP/s")],
     ["Issued", quantity(row.bytes_per_second, "B/s")], ["Vector", percent(row.vector_share)],
-    ["Bound by", boundName(row)], ["Of that", percent(row.percent_of_bound / 100)]];
+    ["Bound by", boundName(row)],
+    ["Of that", doubtful(percent(row.percent_of_bound / 100), isUnsure(row))]];
 }
 
 // The longest rows are named first, and a name that would cover another is left to the tooltip.
@@ -84,17 +88,19 @@ function plotPoints(rows, x, y) {
   return rows.map((row, index) => {
     const [cx, cy] = [x.at(row.intensity), y.at(row.flops_per_second)];
     const r = 3 + 6 * Math.sqrt(row.self_ns / rows[0].self_ns);
-    const name = row.name.length > 28 ? `\u2026${row.name.slice(-27)}` : row.name;
+    const name = doubtful(cutName(labelOf(row), 28), isUnsure(row));
     const reach = r + 8 + 7 * name.length;
     const isLeft = cx + reach > x.at(x.most);
     const box = { from: cx - (isLeft ? reach : r), to: cx + (isLeft ? r : reach), cy };
     const isNamed = index < LABELLED_ROWS && named.every((other) =>
       Math.abs(other.cy - cy) > 13 || other.to < box.from || box.to < other.from);
     if (isNamed) named.push(box);
-    return drawing("g", tooltip.listeners(() => [row.name, rowFacts(row)]),
-      drawing("circle", { class: `point ${row.bound}`, cx, cy, r }),
+    const node = drawing("g", {},
+      drawing("circle", { class: `point ${row.bound}${isUnsure(row) ? " unsure" : ""}`,
+        cx, cy, r }),
       isNamed && drawing("text", { class: "strong halo", x: cx + (isLeft ? -1 : 1) * (r + 4),
         y: cy + 4, "text-anchor": isLeft ? "end" : "start" }, name));
+    return { node, cx, size: row.self_ns, describe: () => [labelOf(row), rowFacts(row)] };
   }).reverse();
 }
 
@@ -108,9 +114,11 @@ function plot(rows, threads) {
     ...slopes.map((roof) => highest / roof.rate)], PLOT.left, PLOT.width - PLOT.right);
   const y = logAxis([...rows.map((row) => row.flops_per_second), ...peaks.map((roof) => roof.rate)],
     PLOT.height - PLOT.bottom, PLOT.top);
-  return drawing("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img",
+  const points = plotPoints(rows, x, y);
+  const chart = drawing("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "application",
     "aria-label": "Roofline" }, plotAxes(x, y), flatRoofs(peaks, fastest, x, y),
-  slopedRoofs(slopes, highest, x, y), plotPoints(rows, x, y));
+  slopedRoofs(slopes, highest, x, y), points.map(({ node }) => node));
+  return explorable(chart, "roofline", points.sort((a, b) => a.cx - b.cx));
 }
 
 // Roofs depend on the threads, so there is a plot for each number that the rows had.
@@ -118,28 +126,30 @@ function plotChooser(rows) {
   const threadsOf = (row) => Math.round(row.threads);
   const counts = [...new Set(rows.map(threadsOf))];
   const holder = element("div", { class: "scroller" });
-  const buttons = [...counts].sort((a, b) => a - b).map((threads) =>
-    element("button", { value: threads, onclick: () => show(threads) },
-      threads === 1 ? "1 thread" : `${threads} threads`));
+  const buttons = choices("roofline", [...counts].sort((a, b) => a - b)
+    .map((threads) => [threads, threads === 1 ? "1 thread" : `${threads} threads`]), show);
   function show(threads) {
-    for (const button of buttons) button.setAttribute("aria-pressed", button.value === `${threads}`);
+    buttons.press(threads);
     holder.replaceChildren(plot(rows.filter((row) => threadsOf(row) === threads), threads));
   }
   if (counts.length) show(counts[0]);
-  return [element("div", { class: "choices" }, buttons), holder];
+  return [buttons.node, holder];
 }
 
 function rooflineCard(pipeline) {
-  const rows = roofline?.pipelines[profile.pipelines.indexOf(pipeline)].rows.slice(0, PLOTTED_ROWS);
+  const rows = roofline?.pipelines[profile.pipelines.indexOf(pipeline)]?.rows.slice(0, PLOTTED_ROWS)
+    .map((row) => ({ ...row, label: pipeline.rows[row.row].label }));
   if (!rows?.length) return false;
-  const [choices, holder] = plotChooser(rows.filter((row) => row.intensity > 0));
+  const names = nameNodes(rows);
+  const [buttons, holder] = plotChooser(rows.filter((row) => row.intensity > 0));
   const key = (bound) => element("span", {}, element("i", { class: `swatch ${bound}` }),
     `${bound}-bound`);
-  return card("roofline", `Roofline on ${roofline.machine.name}`, choices, holder,
+  return card("roofline", `Roofline on ${roofline.machine.name}`, buttons, holder,
     element("p", { class: "legend" }, key("compute"), key("memory"),
-      "Size follows self time. Bytes are those issued, not memory traffic."),
+      "Size follows self time. Bytes are those issued, not memory traffic.",
+      rows.some(isUnsure) && " A ? marks a row with too few samples to trust its rates."),
     table(["Row", ...rowFacts(rows[0]).map(([label]) => label)],
-      rows.map((row) => [row.name, ...rowFacts(row).map(([, value]) => value)])));
+      rows.map((row, index) => [names[index], ...rowFacts(row).map(([, value]) => value)])));
 }
 
 Object.assign(window, { rooflineCard });

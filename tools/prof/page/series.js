@@ -1,5 +1,6 @@
 // A pipeline's time series: a panel for each kind of figure, on one axis of time or runs.
-/* global element, drawing, card, duration, percent, count, things, tooltip, slicesOf */
+/* global element, drawing, card, duration, count, things, explorable, slicesOf, isFewSamples,
+   sampledShare, labelOf, cutName */
 
 const PLOT = { width: 1100, left: 64, right: 16, title: 26, axis: 26, namedRows: 6 };
 
@@ -34,7 +35,7 @@ function linePanel(bins, title, height, format, lines, mayBeLogarithmic) {
   const [low, high] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
   const top = 2 * roundUp(most / 2);
   return {
-    title, height, format,
+    title: isLogarithmic ? `${title} (logarithmic)` : title, height, format,
     keys: lines.length > 1 ? lines : [],
     levels: isLogarithmic
       ? Array.from({ length: high - low + 1 }, (_, i) => 10 ** (low + i)) : [0, top / 2, top],
@@ -49,7 +50,7 @@ function linePanel(bins, title, height, format, lines, mayBeLogarithmic) {
 function rowsPanel(bins) {
   const totals = new Map();
   for (const row of bins.flatMap((bin) => bin.rows)) {
-    totals.set(row.name, (totals.get(row.name) || 0) + row.self_ns);
+    totals.set(labelOf(row), (totals.get(labelOf(row)) || 0) + row.self_ns);
   }
   const names = [...totals.keys()].sort((a, b) => totals.get(b) - totals.get(a))
     .slice(0, PLOT.namedRows);
@@ -57,19 +58,24 @@ function rowsPanel(bins) {
     let below = 0;
     return [...names, null].map((name, tone) => {
       const share = name === null ? 1 - below
-        : bin.rows.reduce((sum, row) => sum + (row.name === name ? row.share : 0), 0);
+        : bin.rows.reduce((sum, row) => sum + (labelOf(row) === name ? row.share : 0), 0);
       below += share;
-      return share > 0.001 && drawing("rect", { class: name === null ? "rest" : `tone-${tone}`,
+      const shade = name === null ? "rest" : `tone-${tone}`;
+      return share > 0.001 &&
+        drawing("rect", { class: isFewSamples(bin) ? `${shade} unsure` : shade,
         x: x(i), width: x(1) - x(0), y: y(below), height: y(0) - y(share) });
     });
   };
   return names.length > 0 && {
-    title: "Top rows", height: 110, format: (share) => `${100 * share}%`,
+    title: bins.some((bin) => bin.rows.length > 0 && isFewSamples(bin))
+      ? "Top rows (pale: ? too few samples)" : "Top rows",
+    height: 110, format: (share) => `${100 * share}%`,
     keys: names.map((name, tone) => [name, `tone-${tone}`]),
     levels: [0, 0.5, 1],
     fraction: (share) => share,
     draw: (x, y) => bins.map((bin, i) => bin.rows.length > 0 && stack(bin, i, x, y)),
-    facts: (bin) => bin.rows.slice(0, 4).map((row) => [row.name.slice(0, 50), percent(row.share)]),
+    facts: (bin) => bin.rows.slice(0, 4)
+      .map((row) => [cutName(labelOf(row), 50), sampledShare(row.share, bin)]),
   };
 }
 
@@ -90,10 +96,10 @@ function panelsOf({ bins, unit }) {
 }
 
 function panelTitle({ title, keys }, top) {
-  const shorten = (text) => (text.length > 20 ? `${text.slice(0, 19)}\u2026` : text);
+  const columns = Math.floor((150 - title.length) / Math.max(1, keys.length)) - 4;
   return drawing("text", { x: PLOT.left, y: top - 8 }, drawing("tspan", { class: "title" }, title),
     keys.map(([label, name]) => [drawing("tspan", { class: name, dx: 14 }, "\u25a0 "),
-      drawing("tspan", {}, shorten(label))]));
+      drawing("tspan", {}, cutName(label, columns))]));
 }
 
 function drawPanel(panel, top, x, binCount) {
@@ -140,11 +146,15 @@ function seriesCard(pipeline) {
     bottom += PLOT.title + 10 + panel.height;
     return drawPanel(panel, bottom - panel.height, x, bins.length);
   });
-  const targets = bins.map((bin, i) => drawing("rect", { class: "column", x: x(i),
-    width: x(1) - x(0), y: PLOT.title, height: bottom - PLOT.title,
-    ...tooltip.listeners(() => describeBin(series, bin, panels)) }));
-  const chart = drawing("svg", { viewBox: `0 0 ${PLOT.width} ${bottom + PLOT.axis}`, role: "img",
-    "aria-label": "Time series" }, drawn, positionAxis(series, x, bottom + 18), targets);
+  const marks = bins.map((bin, i) => ({
+    node: drawing("rect", { class: "column", x: x(i), width: x(1) - x(0), y: PLOT.title,
+      height: bottom - PLOT.title }),
+    size: bin.max_ns ?? bin.samples,
+    describe: () => describeBin(series, bin, panels),
+  }));
+  const chart = explorable(drawing("svg", { viewBox: `0 0 ${PLOT.width} ${bottom + PLOT.axis}`,
+    role: "application", "aria-label": "Time series" },
+  drawn, positionAxis(series, x, bottom + 18), marks.map(({ node }) => node)), "series", marks);
   const width = series.unit === "runs" ? things(series.width, "run") : duration(series.width);
   return card("series", "Over time",
     element("span", { class: "note" }, `${things(bins.length, "bin")} of ${width}`),

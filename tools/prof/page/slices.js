@@ -1,12 +1,20 @@
 // Cards for parts of a pipeline's runs: the slow beside the typical, and groups by a parameter.
-/* global element, card, table, duration, signedDuration, percent, count, profile, sourceName */
+/* global element, card, table, duration, signedDuration, percent, count, profile, slices, labelOf,
+   nameNode, nameNodes, sourceName */
 
-// As from `prof report --json` with --slow, --by and --series, for each pipeline.
-const slicesNode = document.getElementById("slices"); // a model's page has none
-const allSlices = slicesNode && JSON.parse(slicesNode.textContent);
+const SAMPLES_FOR_A_SHARE = 5; // as in views/slice_views.c
 
+// Threads have none.
 function slicesOf(pipeline) {
-  return allSlices[profile.pipelines.indexOf(pipeline)];
+  return slices[profile.pipelines.indexOf(pipeline)] ?? {};
+}
+
+function isFewSamples({ samples }) {
+  return samples < SAMPLES_FOR_A_SHARE;
+}
+
+function sampledShare(share, slice) {
+  return isFewSamples(slice) ? "?" : percent(share);
 }
 
 // The command's sentences are ASCII.
@@ -22,10 +30,11 @@ function pairedBars(row, longestNs) {
 }
 
 function contrastTable({ rows, slow, verdict }) {
+  const names = nameNodes(rows);
   return table(["Row, in time a run", "", "Slow", "Typical", "Extra", "95% interval"],
-    rows.map((row) => [
-      element("span", { class: row.named && verdict === "stage" ? "name verdict slower" : "name",
-        title: row.name, style: `padding-left:${14 * Math.min(row.depth, 12)}px` }, row.name),
+    rows.map((row, index) => [
+      element("div", { class: row.named && verdict === "stage" ? "line verdict slower" : "line",
+        style: `padding-left:${10 * Math.min(row.depth, 12)}px` }, names[index]),
       pairedBars(row, slow.mean_ns || 1),
       duration(row.slow_ns),
       row.typical_ns === null ? "" : duration(row.typical_ns),
@@ -54,14 +63,14 @@ function slowestTable(runs) {
       facts(run)),
     duration(run.wall_ns), `${(run.start_ns / 1e9).toFixed(3)} s`,
     clock(new Date(run.start_unix_us / 1000)), count(run.samples),
-    run.hottest !== undefined && shareOfRow(run.hottest, run.hottest_share, run.samples),
+    run.hottest !== undefined &&
+      shareOfRow(run.hottest_label ?? run.hottest, run.hottest_share, run),
   ]));
 }
 
-// As in the command's tables, a share from under five samples is a question mark.
-function shareOfRow(name, share, samples) {
-  return [element("span", { class: "name clipped", title: name }, name),
-    ` ${samples < 5 ? "?" : percent(share)}`];
+function shareOfRow(label, share, slice) {
+  return element("div", { class: "line top-row" }, nameNode(label),
+    ` ${sampledShare(share, slice)}`);
 }
 
 function slowCard(pipeline) {
@@ -87,7 +96,7 @@ function groupCard({ parameter, values, not_set: rest }, index) {
       element("i", { style: `width:${percent((group.mean_ns || 0) / longestNs)}` }))),
     ...[group.mean_ns, group.p50_ns, group.p99_ns, group.max_ns].map((ns) => duration(ns || 0)),
     group.rows[0]?.name !== undefined &&
-      shareOfRow(group.rows[0].name, group.rows[0].share, group.samples),
+      shareOfRow(labelOf(group.rows[0]), group.rows[0].share, group),
   ];
   const unset = [["(not set)", count(rest.runs), duration(rest.wall_ns), "",
     duration(rest.wall_ns / rest.runs), "", "", "", ""]];
@@ -103,4 +112,4 @@ function groupCards(pipeline) {
     .filter(({ values, not_set: rest }) => values.length > 1 || rest.runs > 0).map(groupCard);
 }
 
-Object.assign(window, { slicesOf, slowCard, groupCards });
+Object.assign(window, { slicesOf, isFewSamples, sampledShare, slowCard, groupCards });
