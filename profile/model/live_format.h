@@ -58,12 +58,13 @@ struct live_record {
 };
 
 // New samples of a row. Rows are numbered from 0 as a file first mentions them, parents first. A
-// first mention is followed by the row's name, symbol and file, each ending in a null.
+// first mention is followed by the row's name, symbol, signature and file, each ending in a null.
 struct live_row {
   uint32_t number;
   int32_t parent;                    // -1 for a table's root
   uint32_t kind, line;               // as in struct profile_row
   float samples, wall_ns, thread_ns; // negative where they have moved to other rows
+  float watched_ns, running_ns;
 };
 
 #endif

@@ -25,14 +25,17 @@ struct reporting {
   struct profile profile;
 };
 
-static bool begin(struct reporting *reporting) {
-  guest_enter(&reporting->guest);
-  struct profile *profile = &reporting->profile;
-  if (!snapshot_take(profile))
-    return false;
+void report_complete(struct profile *profile) {
   usage_read(&profile->usage);
   profile->wait_policy = settings.wait_policy ? strdup(settings.wait_policy) : NULL;
   advice_fill(profile); // without memory for it, the figures are still worth having
+}
+
+static bool begin(struct reporting *reporting) {
+  guest_enter(&reporting->guest);
+  if (!snapshot_take(&reporting->profile))
+    return false;
+  report_complete(&reporting->profile);
   return true;
 }
 

@@ -5,6 +5,11 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "model/profile.h"
+
+// Adds to a snapshot what needs no lock: the process's usage, and advice.
+void report_complete(struct profile *profile);
+
 // prof_report, prof_save and prof_json.
 int report_to_stream(FILE *stream);
 int report_save(const char *path);

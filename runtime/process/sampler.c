@@ -11,6 +11,7 @@
 #include "billing/billing.h"
 #include "billing/collector.h"
 #include "core/thread.h"
+#include "features/live/live.h"
 #include "features/metrics/metric.h"
 #include "features/overhead/entry_watch.h"
 #include "features/trace/trace_writer.h"
@@ -19,6 +20,7 @@
 #include "process/lifecycle.h"
 #include "process/real_time.h"
 #include "process/report.h"
+#include "process/saving.h"
 #include "process/settings.h"
 #include "process/signals.h"
 #include "sampler/rounds.h"
@@ -94,6 +96,7 @@ static uint64_t serve(uint64_t system_ns) {
   quick_clock_calibrate();
   due_ns = earlier(due_ns, trace_serve(system_ns));
   signals_serve();
+  due_ns = earlier(due_ns, live_tick(system_ns));
   if (system_ns >= sampler.flush_ns) {
     sampler_run_apart(report_flush, APART_STANDARD);
     sampler.flush_ns = later_by(platform_clock_ns(CLOCK_MONOTONIC), settings.flush_ns);
@@ -159,6 +162,7 @@ static void *run(void *unused) {
   this_thread.is_excluded = true;
   RELEASE(sampler.id, (pid_t)syscall(SYS_gettid));
   platform_become_sampler();
+  saving_note_sampler();
   if (CPU_COUNT(&sampler.cpus))
     sched_setaffinity(0, sizeof sampler.cpus, &sampler.cpus);
   int cpu = platform_cpu();
@@ -171,6 +175,7 @@ static void *run(void *unused) {
     uint64_t check_ns;
     if (last_thread_is_sampler(system_ns, &check_ns)) {
       tour_go_home();
+      apart_await_background();
       end_process();
       return unused;
     }
@@ -180,6 +185,7 @@ static void *run(void *unused) {
     platform_sleep(&wake_count, seen, due_ns);
   }
   tour_go_home();
+  apart_await_background();
   sched_getaffinity(0, sizeof sampler.cpus, &sampler.cpus);
   if (LOAD(sampler.last_work))
     leave_at_exit();
@@ -190,6 +196,7 @@ void sampler_initialize(void) {
   sampler =
       (struct sampler){.control = PTHREAD_MUTEX_INITIALIZER,
                        .flush_ns = later_by(platform_clock_ns(CLOCK_MONOTONIC), settings.flush_ns)};
+  apart_note_fork();
   last_thread_start();
   real_time_start();
 }
@@ -260,6 +267,8 @@ void sampler_step_aside(void) {
     if (sampler.is_due_back) {
       await_removal(EXCHANGE(sampler.id, 0));
       await_removal(apart_last_thread());
+      await_removal(apart_last_background_thread());
+      live_withdraw();
     } else {
       RELEASE(sampler.is_leaving, false);
     }

@@ -6,9 +6,11 @@
 #include <unistd.h>
 
 #include "base/guest.h"
+#include "base/platform.h"
 #include "features/live/live.h"
 #include "process/apart.h"
 #include "process/output.h"
+#include "process/report.h"
 #include "process/sampler.h"
 #include "process/settings.h"
 #include "process/snapshot.h"
@@ -30,9 +32,27 @@ void saving_note_sampler(void) {
     known_confinement = confinement();
 }
 
-static void run_apart(void (*work)(void)) {
-  if (syscall(SYS_gettid) == sampler_id() && !is_newly_confined())
-    sampler_run_apart(work, APART_NONE);
+static bool may_start_threads(void) {
+  return syscall(SYS_gettid) == sampler_id() && !is_newly_confined();
+}
+
+// It is read from a file once, and that is the only file that a snapshot opens.
+static void learn_cpu_name(void) {
+  free(platform_cpu_name());
+}
+
+static bool take(struct profile *profile, bool is_outline, void (*while_locked)(void)) {
+  static bool knows_cpu_name;
+  *profile = (struct profile){0};
+  if (!may_start_threads())
+    return false;
+  knows_cpu_name = knows_cpu_name || sampler_run_apart(learn_cpu_name, APART_NONE);
+  return knows_cpu_name && snapshot_take_for_live(profile, is_outline, while_locked);
+}
+
+static void start_writer(void (*work)(void)) {
+  if (may_start_threads())
+    apart_start_background(work);
 }
 
 // A stream must get one profile, not many. And with PROF_FLUSH, the user has said when to save.
@@ -53,8 +73,13 @@ static void complain(const char *cause) {
 }
 
 void saving_start(void) {
-  static const struct live_services services = {snapshot_take, run_apart, following_path,
-                                                output_write_file, complain};
+  static const struct live_services services = {take,
+                                                start_writer,
+                                                apart_is_background_busy,
+                                                report_complete,
+                                                following_path,
+                                                output_write_file,
+                                                complain};
   live_start(settings.live_folder, settings.runner, &services);
 }
 
@@ -64,5 +89,6 @@ void saving_finish(bool is_table_lost) {
   guest_enter(&guest);
   if (live_has_begun() && !is_newly_confined())
     live_exit(!is_table_lost || (settings.output_path && !settings.runner));
+  apart_await_background();
   guest_leave(&guest);
 }

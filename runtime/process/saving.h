@@ -9,7 +9,8 @@ void saving_start(void);
 // For each new sampler, on its own thread.
 void saving_note_sampler(void);
 
-// After the last report. A table is lost if it was wanted and had nowhere to go.
+// After the last report, before which the background must have been awaited. A table is lost if it
+// was wanted and had nowhere to go.
 void saving_finish(bool is_table_lost);
 
 #endif

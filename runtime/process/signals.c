@@ -69,6 +69,7 @@ void signals_serve(void) {
   uint32_t request = LOAD(asked);
   if (request == served)
     return;
+  apart_await_background();
   if (sampler_run_apart(report, APART_STANDARD) && ACQUIRE(is_dying))
     saving_finish(!has_reported);
   RELEASE(served, request);

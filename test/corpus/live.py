@@ -129,7 +129,7 @@ class Usage:
 
 
 def usage(process: Process) -> Usage:
-    """The threads that write have all ended, so their time is what the others do not account for."""
+    """The threads that wrote have ended, so their time is what the others do not account for."""
     process.send_signal(signal.SIGSTOP)
     os.waitid(os.P_PID, process.pid, os.WSTOPPED)
     clock = ctypes.c_int()

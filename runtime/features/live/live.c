@@ -1,17 +1,17 @@
 #include "features/live/live.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/guest.h"
 #include "base/timeline.h"
 #include "features/live/live_file.h"
+#include "features/live/live_rows.h"
 #include "model/live_folder.h"
 #include "json/json.h"
 
-enum { MS = 1000000, PERIOD_NS = LIVE_PERIOD_MS * MS, LEAST_GAP_NS = 100 * MS };
+enum { MS = 1000000, PERIOD_NS = LIVE_PERIOD_MS * MS, RETRY_NS = 10 * MS, LEAST_GAP_NS = 100 * MS };
 
 // Until saves are a period apart, each comes at twice the age of the last. `prof run` promises a
 // table however soon its program dies, so under it they begin earlier.
@@ -23,29 +23,47 @@ static const uint64_t PRUNE_PERIOD_NS = 10 * NS_PER_SECOND;
 // large one is saved whole only as often as this share of a core pays for. PROF_OUTPUT takes no
 // updates, and so gets more. Updates are put off too, if there are so many pipelines that they are
 // costly.
-static const double WHOLE_SHARE = 0.012, OUTPUT_SHARE = 0.012;
-static const double OUTPUT_WAIT_SHARE = 0.05;
+static const double WHOLE_SHARE = 0.001, OUTPUT_SHARE = 0.01, UPDATE_SHARE = 0.015;
 enum { SMALL_PROFILE_BYTES = 32 << 10 };
 
 static const char *folder;
 static uint64_t runner;
 static const struct live_services *services;
 
+// The sampler and the writer take turns with these two.
 static struct saving {
   uint64_t flags;
   uint64_t start_ns, saved_ns, due_ns, prune_ns; // on CLOCK_MONOTONIC
-  uint64_t whole_ns, update_ns, output_ns;       // when each can next be afforded
+  uint64_t whole_ns, update_ns;                  // when each can next be afforded
   uint64_t epoch, profile_ns;                    // the timeline, at the last save
-  char *output_path;
-  uint64_t output_took_ns;
-  int error; // of the last save
-  bool has_complained;
+  bool is_whole_next;                            // as soon as the writer is free
+  int error;                                     // of the last save
+  bool has_whole_failed, has_complained;
 } saving;
 
+static struct save {
+  struct profile profile;
+  bool is_whole, is_taken, is_written;
+  struct live_bytes rows;
+  char *output_path;
+  uint64_t cpu_ns; // that taking it cost
+} save;
+
+static uint64_t now_ns(void) {
+  return platform_clock_ns(CLOCK_MONOTONIC);
+}
+
+static uint64_t cpu_ns(void) {
+  return platform_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
 static void begin(uint64_t flags, uint64_t first_ns) {
-  uint64_t now_ns = platform_clock_ns(CLOCK_MONOTONIC);
-  saving = (struct saving){.flags = flags, .start_ns = now_ns, .due_ns = now_ns + first_ns};
-  saving.profile_ns = timeline_now_ns();
+  saving = (struct saving){.flags = flags,
+                           .start_ns = now_ns(),
+                           .due_ns = now_ns() + first_ns,
+                           .profile_ns = timeline_now_ns(),
+                           .has_complained = saving.has_complained};
+  save = (struct save){.is_written = true};
 }
 
 void live_start(const char *its_folder, uint64_t its_runner,
@@ -56,11 +74,10 @@ void live_start(const char *its_folder, uint64_t its_runner,
   begin(0, runner ? FIRST_RUN_SAVE_NS : FIRST_SAVE_NS);
 }
 
+// A save that the parent was writing is dropped, since it may be half freed.
 void live_note_fork(void) {
-  bool has_complained = saving.has_complained;
   live_file_forget();
   begin(LIVE_FORKED, FIRST_SAVE_NS);
-  saving.has_complained = has_complained;
 }
 
 // PROF_OUTPUT is read with no way to ask whether its process still runs.
@@ -79,85 +96,119 @@ static bool add_warning(struct profile *profile) {
 }
 
 // Its start is null without memory.
-static struct live_bytes render(void) {
-  struct profile profile;
+static struct live_bytes render(struct profile *profile) {
   struct live_bytes text = {0};
-  bool is_taken = services->take(&profile);
-  FILE *stream =
-      is_taken && add_warning(&profile) ? open_memstream(&text.start, &text.count) : NULL;
-  bool is_written = stream && profile_write_json(&profile, stream) == 0;
-  if ((stream && fclose(stream) != 0) || !is_written) {
-    free(text.start);
-    text = (struct live_bytes){0};
-  }
-  profile_free(&profile);
-  return text;
+  FILE *stream = add_warning(profile) ? open_memstream(&text.start, &text.count) : NULL;
+  bool is_written = stream && profile_write_json(profile, stream) == 0;
+  if (stream && fclose(stream) == 0 && is_written)
+    return text;
+  free(text.start);
+  return (struct live_bytes){0};
 }
 
-static uint64_t cpu_ns(void) {
-  return platform_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-}
-
-static uint64_t time_paid_for(uint64_t since_cpu_ns, double share) {
-  return platform_clock_ns(CLOCK_MONOTONIC) + (uint64_t)((double)(cpu_ns() - since_cpu_ns) / share);
-}
-
-// The sampler waits meanwhile, so a slow file system gets fewer saves. One slow write may be
-// chance.
-static void save_output(struct live_bytes text) {
-  uint64_t since_ns = platform_clock_ns(CLOCK_MONOTONIC);
-  if (since_ns < saving.output_ns)
-    return;
-  services->write_output(saving.output_path, text.start, text.count);
-  uint64_t took_ns = platform_clock_ns(CLOCK_MONOTONIC) - since_ns;
-  uint64_t usual_ns = took_ns < saving.output_took_ns ? took_ns : saving.output_took_ns;
-  saving.output_took_ns = took_ns;
-  saving.output_ns = since_ns + (uint64_t)((double)usual_ns / OUTPUT_WAIT_SHARE);
-}
-
-static void save_whole(void) {
-  uint64_t since_ns = cpu_ns();
+static void write_whole(struct live_bytes text) {
   struct live_header header = {.flags = saving.flags, .runner = runner, .epoch = saving.epoch};
   snprintf(header.program, sizeof header.program, "%s", program_invocation_short_name);
-  struct live_bytes text = render();
   saving.error = live_file_replace(folder, header, text);
-  if (saving.output_path && text.start)
-    save_output(text);
-  free(text.start);
-  bool is_small = text.start && text.count <= SMALL_PROFILE_BYTES;
-  saving.whole_ns =
-      is_small ? 0 : time_paid_for(since_ns, saving.output_path ? OUTPUT_SHARE : WHOLE_SHARE);
+  saving.has_whole_failed = saving.error;
+  if (save.output_path && text.start)
+    services->write_output(save.output_path, text.start, text.count);
 }
 
-static void save(void) {
+static void discard_save(void) {
+  profile_free(&save.profile);
+  free(save.rows.start);
+  free(save.output_path);
+  save = (struct save){.is_written = true};
+}
+
+static void write_save(void) {
+  bool is_whole = save.is_whole;
+  double share = save.output_path ? OUTPUT_SHARE : WHOLE_SHARE;
+  if (save.is_taken && is_whole)
+    services->complete(&save.profile);
+  struct live_bytes text = save.is_taken ? render(&save.profile) : (struct live_bytes){0};
+  if (is_whole)
+    write_whole(text);
+  else
+    saving.error = live_file_append(folder, text, save.rows);
+  uint64_t taking_ns = save.cpu_ns;
+  bool is_small = text.start && text.count <= SMALL_PROFILE_BYTES;
+  free(text.start);
+  discard_save();
+  double cost_ns = (double)(taking_ns + cpu_ns());
+  if (is_whole)
+    saving.whole_ns = is_small ? 0 : saving.saved_ns + (uint64_t)(cost_ns / share);
+  else
+    saving.update_ns = saving.saved_ns + (uint64_t)(cost_ns / UPDATE_SHARE);
+  if (saving.saved_ns >= saving.prune_ns) {
+    live_file_prune(folder);
+    saving.prune_ns = saving.saved_ns + PRUNE_PERIOD_NS;
+  }
+}
+
+static void take_rows(void) {
+  saving.profile_ns = timeline_now_ns();
+  if (save.is_whole) {
+    saving.epoch = timeline.epoch;
+    live_rows_restart();
+  } else if (saving.epoch != timeline.epoch || !live_rows_take(&save.rows)) {
+    save.is_taken = false; // so the append fails, and a whole profile follows
+  }
+}
+
+static void start_save(bool is_whole) {
   struct guest guest;
   guest_enter(&guest);
-  uint64_t now_ns = platform_clock_ns(CLOCK_MONOTONIC);
-  bool was_reset = saving.epoch != LOAD(timeline.epoch);
-  saving.epoch = LOAD(timeline.epoch);
-  saving.profile_ns = timeline_now_ns();
-  // Once the clock has stopped, no later save will bring what an update leaves out.
-  bool is_final = (saving.flags & LIVE_EXITED) || timeline_is_stopped();
-  bool takes_updates = !was_reset && live_file_takes_updates();
-  bool is_whole_due = now_ns >= saving.whole_ns || is_final || (!takes_updates && !saving.error);
-  if (is_whole_due)
-    save_whole();
-  if (now_ns >= saving.prune_ns) {
-    live_file_prune(folder);
-    saving.prune_ns = now_ns + PRUNE_PERIOD_NS;
-  }
+  uint64_t since_ns = cpu_ns();
+  save = (struct save){.is_whole = is_whole, .is_taken = true};
+  saving.saved_ns = now_ns();
+  saving.is_whole_next &= !is_whole;
+  if (!services->take(&save.profile, !is_whole, take_rows))
+    save.is_taken = false;
+  if (is_whole && !(saving.flags & LIVE_EXITED))
+    save.output_path = services->output_path();
+  save.cpu_ns = cpu_ns() - since_ns;
+  services->start_writer(write_save);
   guest_leave(&guest);
 }
 
-static void save_apart(void) {
-  saving.output_path = saving.flags & LIVE_EXITED ? NULL : services->output_path();
-  services->run_apart(save);
-  free(saving.output_path);
-  saving.output_path = NULL;
+// If the writer could not start, the samples that it was given are lost to the file.
+static void note_outcome(void) {
+  if (!save.is_written) {
+    discard_save();
+    live_file_end_updates();
+    saving.error = EAGAIN;
+    saving.has_whole_failed = true;
+    saving.whole_ns = now_ns() + PRUNE_PERIOD_NS;
+  }
   if (saving.error && !live_file_exists() && !saving.has_complained) {
     saving.has_complained = true;
-    services->complain(live_folder_refusal(saving.error));
+    services->complain(saving.error == EAGAIN ? "the system gives no thread to write them"
+                                              : live_folder_refusal(saving.error));
   }
+}
+
+// A process may die while a large profile is being written, so an update goes before it.
+static void start_due_save(uint64_t system_ns) {
+  bool takes_updates = saving.epoch == LOAD(timeline.epoch) && live_file_takes_updates();
+  // Once the clock has stopped, no later save will bring what an update leaves out.
+  bool is_whole_due = system_ns >= saving.whole_ns || timeline_is_stopped() ||
+                      (!takes_updates && !saving.has_whole_failed);
+  if (takes_updates && system_ns >= saving.update_ns && (!is_whole_due || live_file_is_large())) {
+    saving.is_whole_next = is_whole_due;
+    start_save(false);
+  } else if (is_whole_due) {
+    start_save(true);
+  }
+}
+
+// Saves keep their step, so that a window of whole seconds is as long as was asked.
+static void plan_next_save(uint64_t system_ns) {
+  uint64_t age_ns = system_ns - saving.start_ns;
+  uint64_t gap_ns = age_ns < PERIOD_NS ? age_ns : PERIOD_NS;
+  bool is_in_step = system_ns < saving.due_ns + (gap_ns / 2);
+  saving.due_ns = (is_in_step ? saving.due_ns : system_ns) + gap_ns;
 }
 
 static bool has_news(void) {
@@ -166,18 +217,20 @@ static bool has_news(void) {
 }
 
 uint64_t live_tick(uint64_t system_ns) {
-  if (!folder || (saving.flags & LIVE_EXITED) || !has_news())
+  if (!folder || (saving.flags & LIVE_EXITED))
     return NEVER_NS;
-  if (system_ns < saving.due_ns)
-    return saving.due_ns;
-  save_apart();
-  saving.saved_ns = system_ns;
-  uint64_t age_ns = system_ns - saving.start_ns;
-  uint64_t gap_ns = age_ns < PERIOD_NS ? age_ns : PERIOD_NS;
-  // Saves keep their step, so that a window of whole seconds is as long as was asked.
-  bool is_in_step = system_ns < saving.due_ns + (gap_ns / 2);
-  saving.due_ns = (is_in_step ? saving.due_ns : system_ns) + gap_ns;
-  return saving.due_ns;
+  if (services->is_writing())
+    return system_ns + RETRY_NS;
+  note_outcome();
+  if (saving.is_whole_next) {
+    start_save(true);
+  } else if (!has_news()) {
+    return NEVER_NS;
+  } else if (system_ns >= saving.due_ns) {
+    plan_next_save(system_ns);
+    start_due_save(system_ns);
+  }
+  return saving.is_whole_next ? system_ns + RETRY_NS : saving.due_ns;
 }
 
 void live_withdraw(void) {
@@ -197,5 +250,5 @@ void live_exit(bool has_reported) {
   if (has_reported)
     live_file_remove();
   else
-    save_apart();
+    start_save(true);
 }

@@ -130,6 +130,10 @@ bool live_file_takes_updates(void) {
          file.bytes < LIVE_MOST_BYTES - (16 * SPARE_BYTES);
 }
 
+void live_file_end_updates(void) {
+  file.records = 0;
+}
+
 bool live_file_is_large(void) {
   return file.bytes > SPARE_BYTES;
 }

@@ -21,6 +21,9 @@ int live_file_append(const char *folder, struct live_bytes text, struct live_byt
 // False if there is no file, or if its updates have outgrown its whole profile.
 bool live_file_takes_updates(void);
 
+// For when samples have been lost to the file, so that only a whole profile can follow.
+void live_file_end_updates(void);
+
 // Whether a whole profile has been so large that writing one takes a good part of a period.
 bool live_file_is_large(void);
 

@@ -69,6 +69,7 @@ static char *sum_windows(const struct live_watch *watch, struct profile *sum) {
     return error;
   free(error);
   *sum = merger_finish(&merger);
+  filter_apply(&(struct filter){0}, sum);
   return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "live/history.h"
 
+#include "read/filter.h"
 #include "read/live_profile.h"
 #include "read/window.h"
 
@@ -33,6 +34,7 @@ static void move_window(struct history *history) {
   profile_free(&history->window);
   const struct profile *latest = &history->saves[history->count - 1];
   history->window = window_between(history->count > 1 ? history->saves : NULL, latest);
+  filter_apply(&(struct filter){0}, &history->window);
 }
 
 static void read_save(struct history *history, const struct live_file *file, double seconds) {

@@ -3,6 +3,7 @@
 #include "model/functions.h"
 #include "model/histogram.h"
 #include "model/text.h"
+#include "read/filter.h"
 #include "read/live_profile.h"
 #include "support/catalog.h"
 
@@ -190,8 +191,10 @@ static void put_process(struct scrape *scrape, const char *name, struct catalog 
   } else if (live_file_open(name, &file)) {
     struct profile profile;
     char *error = live_profile_read(&file, &profile);
-    if (!error)
+    if (!error) {
+      filter_apply(&(struct filter){0}, &profile);
       put_profile(scrape, &file, &profile, seen);
+    }
     ++*(error ? &scrape->omitted_processes : &scrape->processes);
     free(error);
     profile_free(&profile);

@@ -1,5 +1,6 @@
 #include "live/top_screen.h"
 
+#include "model/labels.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "support/failure.h"
@@ -160,7 +161,7 @@ static void draw_table(const struct profile_pipeline *table, double window_ns, a
     put_line(line, style, name, "%39s", "");
     free(name);
   } else {
-    put_line(line, style, table->name, "%11s  %7s  %7s  %5.0f%%  ",
+    put_line(line, style, pipeline_label(table), "%11s  %7s  %7s  %5.0f%%  ",
              figure_rate(window_ns > 0 ? (double)table->runs * 1e9 / window_ns : 0).text,
              figure_duration((double)table->p50_ns).text,
              figure_duration((double)table->p99_ns).text, 100 * busy);
@@ -219,25 +220,22 @@ static char *row_name(const struct top *top, const struct profile_pipeline *tabl
   if (!row->row)
     return must_format("(%s)", figure_things(row->folded, "smaller row", "smaller rows").text);
   if (top->view == TOP_WAITS)
-    return must_format("%s, in %s", row->row->name, table->rows[row->row->parent].name);
-  return must_copy(row->row->name);
+    return must_format("%s, in %s", row_label(row->row), row_label(&table->rows[row->row->parent]));
+  return must_copy(row_label(row->row));
 }
 
-// A tree needs lines for its folded rows too, so it takes fewer rows until it fits.
 static struct view choose_rows(enum top_view kind, const struct profile_pipeline *table,
                                size_t lines) {
   if (kind == TOP_WAITS)
     return view_waits(table);
   struct view view = {0};
-  struct view_limits limits = {
-      .min_share = LEAST_SHARE, .max_rows = lines, .max_depth = UINT32_MAX};
-  for (;; limits.max_rows -= 1 + ((view.count - lines) / 3 % (limits.max_rows - 1))) {
-    free(view.lines);
-    if (!(kind == TOP_TREE ? view_tree : view_flat)(table, &limits, &view))
-      fail("out of memory");
-    if (view.count <= lines || limits.max_rows == 1)
-      return view;
-  }
+  struct view_limits limits = {.min_share = LEAST_SHARE,
+                               .max_rows = lines > 1 ? lines - 1 : 1,
+                               .max_lines = lines,
+                               .max_depth = UINT32_MAX};
+  if (!(kind == TOP_TREE ? view_tree : view_flat)(table, &limits, &view))
+    fail("out of memory");
+  return view;
 }
 
 static void draw_rows(const struct top *top, const struct profile_pipeline *table, int *line) {

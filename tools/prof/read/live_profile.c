@@ -63,6 +63,13 @@ static char *take_text(struct span *span) {
   return end ? valid_copy(text) : NULL;
 }
 
+static void drop_if_empty(char **text) {
+  if (**text)
+    return;
+  free(*text);
+  *text = NULL;
+}
+
 static bool take_first_mention(struct span *span, const struct live_row *entry,
                                struct updates *updates) {
   if (entry->parent < -1 || entry->parent >= (int64_t)updates->row_count ||
@@ -76,14 +83,13 @@ static bool take_first_mention(struct span *span, const struct live_row *entry,
   row->line = entry->line;
   row->name = take_text(span);
   row->symbol = take_text(span);
+  row->signature = take_text(span);
   row->file = take_text(span);
   new->depth = parent ? parent->depth + 1 : 1;
   if (!row->file || new->depth > READER_MAX_DEPTH)
     return false;
-  if (!*row->file) {
-    free(row->file);
-    row->file = NULL;
-  }
+  drop_if_empty(&row->signature);
+  drop_if_empty(&row->file);
   new->sum = row_sums_add(&updates->sums, parent ? parent->sum : CATALOG_ABSENT, row, 0);
   return true;
 }
@@ -91,13 +97,16 @@ static bool take_first_mention(struct span *span, const struct live_row *entry,
 static bool take_rows(struct span rows, struct updates *updates) {
   for (struct live_row entry; rows.at < rows.end;) {
     if (!take_struct(&rows, &entry, sizeof entry) || entry.number > updates->row_count ||
-        !isfinite(entry.samples + entry.wall_ns + entry.thread_ns) ||
+        !isfinite(entry.samples + entry.wall_ns + entry.thread_ns + entry.watched_ns +
+                  entry.running_ns) ||
         (entry.number == updates->row_count && !take_first_mention(&rows, &entry, updates)))
       return false;
     struct row_sum *sum = &updates->sums.items[updates->rows[entry.number].sum];
     sum->samples += entry.samples;
     sum->self_ns += entry.wall_ns;
     sum->thread_ns += entry.thread_ns;
+    sum->watched_ns += entry.watched_ns;
+    sum->running_ns += entry.running_ns;
   }
   return true;
 }
@@ -111,11 +120,8 @@ static bool take_record(struct span *file, struct span *text, struct updates *up
 
 static void free_updates(struct updates *updates) {
   for (size_t i = 0; i < updates->row_count; i++) {
-    struct profile_row *row = updates->rows[i].row;
-    free(row->name);
-    free(row->symbol);
-    free(row->file);
-    free(row);
+    profile_free_row(updates->rows[i].row);
+    free(updates->rows[i].row);
   }
   free(updates->rows);
   row_sums_free(&updates->sums);
@@ -190,6 +196,8 @@ static void fill_outline(struct profile *outline, struct profile *whole, struct 
   profile_free(&retired);
   SWAP(outline->addresses, whole->addresses);
   SWAP(outline->overhead, whole->overhead);
+  SWAP(outline->wait_policy, whole->wait_policy);
+  outline->usage = whole->usage;
   double behind_ns = (double)process_ns(outline) - (double)process_ns(whole);
   if (behind_ns > 1e9 && has_counts(outline))
     add_warning(outline, "older_counts",

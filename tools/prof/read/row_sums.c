@@ -81,6 +81,8 @@ static struct profile_row make_row(const struct row_sum *sum, bool keeps_counts)
   struct profile_row row = keeps_counts ? *model : (struct profile_row){0};
   row.name = must_copy(model->name);
   row.symbol = must_copy(model->symbol);
+  row.signature = must_copy(model->signature);
+  row.label = (struct profile_label){0};
   row.file = must_copy(model->file);
   row.line = model->line;
   row.kind = model->kind;

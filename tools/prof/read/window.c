@@ -60,6 +60,7 @@ static struct profile copy_outer_fields(const struct profile *from) {
                         .cpu = must_copy(from->cpu),
                         .compiler = must_copy(from->compiler),
                         .optimization = must_copy(from->optimization),
+                        .wait_policy = must_copy(from->wait_policy),
                         .pid = from->pid,
                         .rank = from->rank,
                         .start_unix_ms = from->start_unix_ms,
