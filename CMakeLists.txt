@@ -32,6 +32,7 @@ if(PROF_RUNTIME_ONLY)
 endif()
 
 enable_language(CXX)
+include(cmake/versions.cmake)
 add_subdirectory(passes/policy)
 foreach(family ${prof_families})
   add_subdirectory(passes/${family})

@@ -4,12 +4,11 @@
 include(CMakePackageConfigHelpers)
 
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/prof)
-foreach(name prof-config.cmake instrument.cmake)
-  configure_file(cmake/${name} ${package}/${name} COPYONLY)
-endforeach()
+configure_file(cmake/prof-config.cmake ${package}/prof-config.cmake @ONLY)
+configure_file(cmake/instrument.cmake ${package}/instrument.cmake COPYONLY)
 write_basic_package_version_file(${package}/prof-config-version.cmake
   COMPATIBILITY SameMinorVersion)
-foreach(name prof prof-clang prof-gcc)
+foreach(name prof prof-clang prof-clang-lto prof-gcc)
   configure_file(cmake/${name}.pc.in lib/pkgconfig/${name}.pc @ONLY)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig
@@ -28,7 +27,12 @@ target_link_libraries(prof_runtime_static INTERFACE
 add_dependencies(prof_runtime_static prof_rt_static)
 add_library(prof::runtime_static ALIAS prof_runtime_static)
 
+# Under Ninja, a target's objects wait for a custom target that it depends on, but not for the link
+# of a library.
+add_custom_target(prof_ready)
+add_dependencies(prof_ready prof_plugin prof_rt ${prof_passes})
 set_target_properties(prof_plugin PROPERTIES
   PROF_FILES ${PROJECT_BINARY_DIR}/lib/libprof.so
-  PROF_TARGETS "prof_plugin;prof_rt;${prof_passes}")
+  PROF_DIGEST ${prof_digest}
+  PROF_TARGETS prof_ready)
 include(cmake/instrument.cmake)

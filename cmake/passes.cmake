@@ -16,13 +16,14 @@ endforeach()
 
 # Says which of the installed compilers will not be able to profile, and what each lacks.
 function(prof_report_missing_passes family driver package)
-  string(TOUPPER ${family} upper)
-  set(wanted ${PROF_${upper}_VERSIONS})
-  foreach(version RANGE 11 30)
+  foreach(version RANGE 11 40)
     unset(found)
     find_program(found ${driver}-${version} NO_CACHE)
-    if(found AND NOT ${family}-${version} IN_LIST prof_passes_names
-        AND (NOT wanted OR version IN_LIST wanted))
+    if(NOT found OR ${family}-${version} IN_LIST prof_passes_names)
+      continue()
+    endif()
+    prof_is_version_wanted(is_wanted ${family} ${version})
+    if(is_wanted)
       string(REPLACE N ${version} missing ${package})
       message(NOTICE "libprof: no passes for ${driver}-${version}, which need ${missing}")
     endif()
@@ -40,12 +41,19 @@ if(NOT prof_passes)
     "instrumented. Install llvm-N-dev for Clang N, or gcc-N-plugin-dev for GCC N.")
 endif()
 
-# Compiler caches and build systems see only libprof.so, and not the passes that it loads. With a
-# digest of their sources in it, it changes whenever they do.
+# Compiler caches and build systems do not see the passes that libprof.so loads. With a digest of
+# their sources in it, it changes whenever they do. sccache does not see libprof.so either, so the
+# CMake package and pkg-config put the digest on the command line.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS passes/*.c passes/*.cpp passes/*.h passes/*.hpp
   runtime/abi/*.h)
-add_custom_command(OUTPUT passes_digest.c DEPENDS ${sources} VERBATIM
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${sources}" -DOUTPUT=passes_digest.c
-    -P ${CMAKE_CURRENT_LIST_DIR}/write-digest.cmake)
-add_library(prof_passes_digest OBJECT passes_digest.c)
-target_sources(prof_plugin PRIVATE $<TARGET_OBJECTS:prof_passes_digest>)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+set(digests "")
+foreach(source IN LISTS sources)
+  file(SHA256 ${source} digest)
+  string(APPEND digests ${digest})
+endforeach()
+string(SHA256 prof_digest "${digests}")
+string(SUBSTRING ${prof_digest} 0 16 prof_digest)
+file(CONFIGURE OUTPUT passes_digest.c
+  CONTENT "__attribute__((used)) static const char passes_digest[] = \"${prof_digest}\";\n")
+target_sources(prof_plugin PRIVATE ${PROJECT_BINARY_DIR}/passes_digest.c)

@@ -17,6 +17,7 @@ if(NOT TARGET prof::plugin)
   add_library(prof::plugin MODULE IMPORTED GLOBAL)
   set_target_properties(prof::plugin PROPERTIES
     IMPORTED_LOCATION "${_prof_prefix}/lib/libprof.so"
+    PROF_DIGEST @prof_digest@
     PROF_FILES "${_prof_files}")
 
   add_library(prof::runtime SHARED IMPORTED GLOBAL)

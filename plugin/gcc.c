@@ -33,7 +33,7 @@ static struct compiler identify(const struct gcc_version *version) {
     *target = '\0';
   const char *dash = *target ? "-" : "";
   long major = strtol(version->number, NULL, 10);
-  struct compiler compiler;
+  struct compiler compiler = {.is_too_new = major > NEWEST_GCC};
   (void)snprintf(compiler.title, sizeof compiler.title, "GCC %s%s%s", version->number,
                  *target ? " for " : "", target);
   (void)snprintf(compiler.passes, sizeof compiler.passes, "gcc-%ld%s%s", major, dash, target);

@@ -42,8 +42,8 @@ __attribute__((constructor)) static void load_passes(void) {
   host_is_known = read_version(version, sizeof version);
   if (!host_is_known)
     return;
-  struct compiler compiler;
   long major = strtol(version, NULL, 10);
+  struct compiler compiler = {.is_too_new = major > NEWEST_LLVM};
   (void)snprintf(compiler.title, sizeof compiler.title, "Clang/LLVM %s", version);
   (void)snprintf(compiler.passes, sizeof compiler.passes, "llvm-%ld", major);
   (void)snprintf(compiler.package, sizeof compiler.package, "llvm-%ld-dev", major);

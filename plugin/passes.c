@@ -44,8 +44,11 @@ static void report_unsupported(const struct compiler *compiler, const char *fold
   (void)fprintf(stderr, "libprof: error: no passes were built for %s\n", compiler->title);
   (void)fprintf(stderr, "libprof: note: built in %s: ", folder);
   list_passes(folder);
-  (void)fprintf(stderr, "\nlibprof: note: install %s, then build and install libprof again\n",
-                compiler->package);
+  if (compiler->is_too_new)
+    (void)fputs("\nlibprof: note: this compiler is too new for this release of libprof\n", stderr);
+  else
+    (void)fprintf(stderr, "\nlibprof: note: install %s, then build and install libprof again\n",
+                  compiler->package);
 }
 
 void *passes_load(const struct compiler *compiler, const char *entry) {

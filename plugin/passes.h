@@ -3,10 +3,13 @@
 #ifndef PROF_PLUGIN_PASSES_H
 #define PROF_PLUGIN_PASSES_H
 
+#include <stdbool.h>
+
 struct compiler {
   char title[96];   // "GCC 12.2.0"
   char passes[96];  // the file that it needs, without ".so": "gcc-12"
   char package[96]; // Debian's name for what building that file takes
+  bool is_too_new;
 };
 
 // Loads the compiler's passes for good, and returns the address of their `entry`. Otherwise says on

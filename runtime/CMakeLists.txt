@@ -25,6 +25,12 @@ foreach(target prof_runtime_objects prof_runtime_libc)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2 -fno-plt -fno-lto
     -ftls-model=initial-exec -Wp,-U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -U_TIME_BITS>)
 endforeach()
+# A library that is not marked for CET or BTI takes that protection from the program that loads it.
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" PROF_IS_X86_64)
+set(protection $<IF:$<BOOL:${PROF_IS_X86_64}>,-fcf-protection,-mbranch-protection=standard>)
+target_compile_options(prof_runtime_objects PRIVATE ${protection})
+target_compile_options(prof_runtime_libc PRIVATE ${protection})
 set(objects $<TARGET_OBJECTS:prof_runtime_objects> $<TARGET_OBJECTS:prof_runtime_libc>)
 set_source_files_properties(core/miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
 

@@ -47,6 +47,7 @@ tree external_function(const char *symbol, tree type) {
 
 tree hook_function(Hook hook) {
   const HookShape &shape = hook_shapes[static_cast<int>(hook)];
+  define_hook(hook);
   std::vector<tree> parameters(shape.parameters, word_type());
   tree type = build_function_type_array(shape.has_result ? word_type() : void_type_node,
                                         static_cast<int>(parameters.size()), parameters.data());
@@ -54,6 +55,10 @@ tree hook_function(Hook hook) {
   DECL_VISIBILITY(decl) = VISIBILITY_HIDDEN;
   DECL_VISIBILITY_SPECIFIED(decl) = 1;
   return decl;
+}
+
+void define_hook(Hook hook) {
+  unit_define_hook(hook_shapes[static_cast<int>(hook)].symbol);
 }
 
 bool is_hook(const char *symbol) {
@@ -114,7 +119,8 @@ std::vector<tree> Code::assemble(const asm_text &text, const std::vector<tree> &
 std::vector<tree> Code::sequence(enum asm_sequence kind, const asm_site *site,
                                  const std::vector<tree> &inputs) {
   asm_target target = unit_target();
-  return assemble(asm_sequence(&target, kind, site), inputs, kind != ASM_SITE);
+  return assemble(asm_sequence(&target, kind, site), inputs,
+                  kind != ASM_SITE && kind != ASM_CALLEE);
 }
 
 tree Code::site_address(const asm_site &site) {

@@ -14,6 +14,7 @@ enum class Hook {
 tree word_type();
 
 tree hook_function(Hook hook);
+void define_hook(Hook hook); // for one that only assembly names
 bool is_hook(const char *symbol);
 
 // A function that is defined elsewhere, throws nothing and calls nothing of the program's.

@@ -9,11 +9,9 @@
 #include <unordered_set>
 #include <vector>
 
-#define asm_dialect prof_asm_dialect // the x86 back end has an enum of that name
 #include "counter_assembly.h"
 #include "known_calls.h"
 #include "placement.h"
-#undef asm_dialect
 
 // clang-format off
 #include <gcc-plugin.h>
@@ -30,7 +28,8 @@
 #include <cfgloop.h>
 #include <cgraph.h>
 #include <context.h>
-#include <diagnostic-core.h>
+#include <debug.h>
+#include <diagnostic.h>
 #include <except.h>
 #include <file-prefix-map.h>
 #include <fold-const.h>
@@ -68,6 +67,17 @@ inline std::vector<std::string> plugin_arguments(const char *plugin) {
       arguments.emplace_back(option.arg + prefix.size());
   }
   return arguments;
+}
+
+// The statement that ends a block, or null.
+inline gimple *last_statement(basic_block block) {
+  gimple_stmt_iterator last = gsi_last_nondebug_bb(block);
+  return gsi_end_p(last) ? nullptr : gsi_stmt(last);
+}
+
+// Keeps a warning from being an error, as -Wno-error= does.
+inline void never_fail_for(opt_code warning) {
+  diagnostic_classify_diagnostic(global_dc, warning, DK_WARNING, UNKNOWN_LOCATION);
 }
 
 // How many 64-bit lanes a scalable vector register has. Null on a target that has none.

@@ -27,7 +27,7 @@ tree lexical_block_of(gimple *statement) {
 bool leaves_row_unknown(edge arrival) {
   if (arrival->src == ENTRY_BLOCK_PTR_FOR_FN(cfun) || (arrival->flags & EDGE_COMPLEX))
     return true;
-  gimple *last = last_stmt(arrival->src);
+  gimple *last = last_statement(arrival->src);
   return last && stmt_ends_bb_p(last) && (is_gimple_call(last) || gimple_code(last) == GIMPLE_ASM);
 }
 

@@ -20,7 +20,7 @@ tree only_argument(const class loop *loop, gphi *phi, bool is_from_inside) {
 
 // Comparing it with a fixed limit on every trip ends the loop before it comes round, or never.
 bool is_tested_every_trip(const class loop *loop, const Induction &induction) {
-  auto *test = loop->latch ? safe_dyn_cast<gcond *>(last_stmt(loop->latch)) : nullptr;
+  auto *test = loop->latch ? safe_dyn_cast<gcond *>(last_statement(loop->latch)) : nullptr;
   if (!test || !loop_exits_from_bb_p(const_cast<class loop *>(loop), loop->latch))
     return false;
   tree variable = gimple_cond_lhs(test);

@@ -7,6 +7,11 @@
 
 namespace {
 
+bool is_bound_lazily(tree callee) {
+  return flag_plt && !DECL_WEAK(callee) && DECL_VISIBILITY(callee) == VISIBILITY_DEFAULT &&
+         !lookup_attribute("noplt", DECL_ATTRIBUTES(callee));
+}
+
 bool divert_call(gimple_stmt_iterator *at) {
   auto *call = dyn_cast<gcall *>(gsi_stmt(*at));
   tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
@@ -17,7 +22,9 @@ bool divert_call(gimple_stmt_iterator *at) {
 
   Code code(gimple_location(call));
   tree address = gimple_call_fn(call);
-  tree real = code.as_word(address);
+  asm_site linked = {PROF_SITE_LIBRARY, known->name, known->symbol, nullptr, 0};
+  tree real =
+      is_bound_lazily(callee) ? code.sequence(ASM_CALLEE, &linked)[0] : code.as_word(address);
   tree site = code.site_address({PROF_SITE_LIBRARY, known->name, known->name, nullptr, 0});
   tree symbol = build_int_cstu(word_type(), prof_identity(0, known->symbol));
   tree other = code.call(Hook::divert, {site, real, symbol});

@@ -166,8 +166,10 @@ unsigned early_instrument(function *body) {
     mark = MARK_KEEP;
   }
   note_mark(decl, mark);
-  if (mark != MARK_SKIP)
+  if (mark != MARK_SKIP) {
     keep_whole(decl);
+    unit_accept_plain_training();
+  }
   if (mark == MARK_PIPELINE)
     make_pipeline(body, subject);
   return 0;

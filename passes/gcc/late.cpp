@@ -1,9 +1,11 @@
 #include "late.h"
 
 #include "begins.h"
+#include "code.h"
 #include "counters.h"
 #include "diversion.h"
 #include "emitter.h"
+#include "sources.h"
 #include "unit.h"
 
 namespace {
@@ -17,6 +19,29 @@ void prepare_cfg(function *body) {
     split_edge(entry);
   calculate_dominance_info(CDI_DOMINATORS);
   fix_loop_structure(nullptr);
+}
+
+// For a pipeline that has no cleanup to end it in, as in C. GCC may move any block into a cold part
+// with an unwind table of its own, so every block that calls something names the personality.
+void end_pipeline_on_unwinding(function *body) {
+  fn_role role = role_of(body->decl);
+  if (mark_of(body->decl) != MARK_PIPELINE || (role != FN_ORDINARY && role != FN_MAIN) ||
+      function_needs_eh_personality(body) != eh_personality_none || !flag_unwind_tables ||
+      !dwarf2out_do_cfi_asm())
+    return;
+  define_hook(Hook::unwinding);
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, body) {
+    gimple_stmt_iterator at = gsi_start_bb(block);
+    while (!gsi_end_p(at) &&
+           (!is_gimple_call(gsi_stmt(at)) || (gimple_call_flags(gsi_stmt(at)) & ECF_RETURNS_TWICE)))
+      gsi_next(&at);
+    if (gsi_end_p(at))
+      continue;
+    Code code;
+    code.sequence(ASM_PERSONALITY, nullptr);
+    gsi_insert_seq_before(&at, code.statements, GSI_SAME_STMT);
+  }
 }
 
 } // namespace
@@ -45,6 +70,7 @@ unsigned late_instrument(function *body) {
     add_counters(body, description);
     free_dominance_info(CDI_DOMINATORS);
   }
+  end_pipeline_on_unwinding(body);
   plan_free(&plan);
   if (!has_diverted && !has_steps && !counts)
     return 0;

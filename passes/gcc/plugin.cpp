@@ -35,6 +35,21 @@ void add_phase(const char *plugin, const char *name, const char *after, Phase::W
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
+std::string word_after(const char *configuration, const char *start) {
+  const char *found = strstr(configuration, start);
+  return found ? std::string(found, strcspn(found, " ")) : "";
+}
+
+// GCC's own check also compares the date and the whole configure line, which differ after a
+// distribution's rebuild, or once an installation has been moved. What shapes its types is the
+// release, its internal checks, and the set of options, which follows the target and any patches.
+bool has_our_interface(const plugin_gcc_version &host) {
+  return strcmp(host.basever, gcc_version.basever) == 0 && cl_options_count == N_OPTS &&
+         cl_options[OPT_fplt].flag_var_offset == offsetof(gcc_options, x_flag_plt) &&
+         word_after(host.configuration_arguments, "--enable-checking") ==
+             word_after(gcc_version.configuration_arguments, "--enable-checking");
+}
+
 // File-level assembly is handed to a device's compiler along with its code, in between these two.
 bool is_stub_late;
 
@@ -54,7 +69,7 @@ void after_ipa(void * /*event*/, void * /*data*/) {
 
 extern "C" __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
                                                                   plugin_gcc_version *version) {
-  if (!plugin_default_version_check(version, &gcc_version)) {
+  if (!has_our_interface(*version)) {
     report_error(UNKNOWN_LOCATION, std::string("these passes are for another build of GCC (") +
                                        gcc_version.basever + "); build libprof again with this " +
                                        "compiler's plugin headers (GCC " + version->basever + ")");

@@ -42,6 +42,8 @@ std::string comparison_problem(tree type, const condition &condition, const std:
     return operand + " is not a number or a pointer";
   if (condition.is_null)
     return operand + " is a number, so it is never NULL";
+  if (condition.is_huge && !(TYPE_UNSIGNED(type) && TYPE_PRECISION(type) == 64))
+    return "an integer of 2^63 or more does not fit in the type of " + operand;
   if (INTEGRAL_TYPE_P(type) && !value_fits(type, condition.value))
     return std::to_string(condition.value) + " does not fit in the type of " + operand;
   return "";

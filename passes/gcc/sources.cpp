@@ -6,6 +6,7 @@ namespace {
 
 // An attribute reaches clones and the LTO link. The space keeps users from writing it.
 const char mark_attribute[] = "libprof mark";
+const char name_attribute[] = "libprof name";
 const char module_separator[] = "_MOD_"; // gfortran's __module_MOD_procedure
 
 struct Names {
@@ -50,6 +51,28 @@ std::string name_from_symbol(const std::string &symbol) {
          "::" + symbol.substr(separator + strlen(module_separator));
 }
 
+// The demangler of GCC 12 and before does not know the symbols of C++20 modules.
+std::string name_from_tree(tree node) {
+  tree scope = TYPE_P(node) ? TYPE_CONTEXT(node) : DECL_CONTEXT(node);
+  tree identifier = TYPE_P(node) ? TYPE_IDENTIFIER(node) : DECL_NAME(node);
+  std::string name = TYPE_P(node) ? "lambda" : "(anonymous namespace)";
+  if (TREE_CODE(node) == FUNCTION_DECL)
+    name = lang_hooks.decl_printable_name(node, 0);
+  else if (identifier && !IDENTIFIER_ANON_P(identifier))
+    name = IDENTIFIER_POINTER(identifier);
+  if (TREE_CODE(node) == FUNCTION_DECL && identifier && id_equal(identifier, "operator()"))
+    name = "operator()";
+  bool is_outermost =
+      !scope || TREE_CODE(scope) == TRANSLATION_UNIT_DECL ||
+      (TREE_CODE(scope) == NAMESPACE_DECL && DECL_NAME(scope) && id_equal(DECL_NAME(scope), "::"));
+  return is_outermost ? name : name_from_tree(scope) + "::" + name;
+}
+
+std::string noted_name(tree decl) {
+  tree attribute = lookup_attribute(name_attribute, DECL_ATTRIBUTES(decl));
+  return attribute ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(attribute))) : "";
+}
+
 // The demangler is used, not the tree, because -flto strips the tree of classes and namespaces.
 const Names &names_of(tree decl) {
   tree origin = DECL_ORIGIN(decl);
@@ -60,6 +83,8 @@ const Names &names_of(tree decl) {
   Names names;
   names.symbol = without_suffix(symbol_of(origin));
   names.name = name_from_symbol(names.symbol);
+  if (names.name.empty())
+    names.name = noted_name(origin);
   if (names.name.empty()) {
     names.name = DECL_NAME(origin) ? without_suffix(IDENTIFIER_POINTER(DECL_NAME(origin))) : "?";
     tree host = DECL_CONTEXT(origin);
@@ -87,7 +112,7 @@ bool is_resolver(tree decl) {
 }
 
 bool is_generated(const std::string &symbol) {
-  for (const char *start : {"_ZTh", "_ZTv", "_ZTc", "_ZTW", "_ZTH", "_GLOBAL__", "_sub_I_",
+  for (const char *start : {"_ZTh", "_ZTv", "_ZTc", "_ZTW", "_ZTH", "_ZGI", "_GLOBAL__", "_sub_I_",
                             "_sub_D_", "__tls_init", "master.", "__prof_MOD_prof_"})
     if (starts_with(symbol, start))
       return true;
@@ -145,7 +170,16 @@ fn_role role_of(tree decl) {
 
 // A constructor's origin has no body, so GCC would never mangle its name while it still can.
 void note_source(tree decl) {
-  decl_assembler_name(DECL_ORIGIN(decl));
+  tree origin = DECL_ORIGIN(decl);
+  std::string symbol = without_suffix(symbol_of(origin));
+  bool may_be_in_module = starts_with(symbol, "_Z") && contains(symbol, "W");
+  if (!may_be_in_module || !name_from_symbol(symbol).empty() || !noted_name(origin).empty())
+    return;
+  char *name = plain_name(name_from_tree(origin).c_str());
+  tree text = build_string(static_cast<unsigned>(strlen(name)) + 1, name);
+  free(name);
+  DECL_ATTRIBUTES(origin) = tree_cons(get_identifier(name_attribute),
+                                      build_tree_list(NULL_TREE, text), DECL_ATTRIBUTES(origin));
 }
 
 void note_mark(tree decl, function_mark mark) {

@@ -5,6 +5,7 @@
 #include "suspensions.h"
 
 #include "code.h"
+#include "unit.h"
 
 #include <gimple-walk.h>
 
@@ -33,6 +34,7 @@ void end_regions_at_suspensions(function *body) {
   if (!body->coroutine_component ||
       !walk_gimple_seq(statements, find_scope_begin, nullptr, &search))
     return;
+  unit_accept_plain_training();
   Code code(DECL_SOURCE_LOCATION(body->decl));
   walk_stmt_info walk = {};
   walk.info = code.call(Hook::jump_mark);

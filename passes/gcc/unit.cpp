@@ -6,6 +6,8 @@ namespace {
 
 options given_options;
 std::string compiler;
+std::vector<const char *> used_hooks;
+bool has_stub;
 
 std::string optimisation_level() {
   if (optimize_fast)
@@ -77,10 +79,33 @@ asm_target unit_target() {
   static std::string build;
   build = compiler + " " + optimisation_level();
 #ifdef TARGET_80387
-  return {ASM_X86_64, ASSEMBLER_DIALECT == ASM_INTEL ? ASM_GCC_INTEL : ASM_GCC, build.c_str()};
+  return {ASM_X86_64, ASM_GCC, ASSEMBLER_DIALECT == ASM_INTEL, build.c_str()};
 #else
-  return {ASM_AARCH64, ASM_GCC, build.c_str()};
+  return {ASM_AARCH64, ASM_GCC, false, build.c_str()};
 #endif
+}
+
+// By the late phase, GCC has already written the file-level assembly that it was given.
+void unit_define_hook(const char *symbol) {
+  if (std::find(used_hooks.begin(), used_hooks.end(), symbol) != used_hooks.end())
+    return;
+  used_hooks.push_back(symbol);
+  if (!has_stub)
+    return;
+  asm_target target = unit_target();
+  char *hook = asm_hook(&target, symbol);
+  fputs(hook, asm_out_file);
+  free(hook);
+}
+
+// A marked function is not inlined and calls hooks, so it and its callers have another control flow
+// than in a training build without the plugin. GCC then optimises those from its own estimates.
+void unit_accept_plain_training() {
+  if (!flag_branch_probabilities)
+    return;
+  never_fail_for(OPT_Wcoverage_mismatch);
+  never_fail_for(OPT_Wmissing_profile);
+  flag_profile_correction = 1; // for one that the training build had inlined everywhere
 }
 
 void unit_add_stub() {
@@ -92,6 +117,12 @@ void unit_add_stub() {
   char *stub = asm_stub(&target, runtime_path().c_str());
   add_file_assembly(stub);
   free(stub);
+  for (const char *symbol : used_hooks) {
+    char *hook = asm_hook(&target, symbol);
+    add_file_assembly(hook);
+    free(hook);
+  }
+  has_stub = true;
   char *notes = options_notes(&given_options);
   add_file_assembly(notes);
   free(notes);

@@ -14,6 +14,12 @@ bool unit_is_supported();
 // Follows the current function's optimisation level. Valid until the next call.
 asm_target unit_target();
 
+// Makes the object define a hook that its code names. `symbol` is always the same pointer for it.
+void unit_define_hook(const char *symbol);
+
+// Call when the early phase changes a function, so that -fprofile-use does not fail on it.
+void unit_accept_plain_training();
+
 // Call once, before any output.
 void unit_add_stub();
 

@@ -1,13 +1,19 @@
 # One library of passes for each LLVM whose development files are installed. None links against
 # LLVM: the compiler that loads it supplies the symbols.
-set(PROF_LLVM_VERSIONS "14;15;16;17;18;19;20;21;22" CACHE STRING "LLVM versions to build passes for")
+set(PROF_LLVM_VERSIONS "" CACHE STRING "Major versions of LLVM to build passes for; empty for all")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 
-function(prof_add_llvm_passes version config)
+function(prof_add_llvm_passes config)
+  execute_process(COMMAND ${config} --version OUTPUT_VARIABLE version ERROR_QUIET)
   execute_process(COMMAND ${config} --includedir
-    OUTPUT_VARIABLE headers OUTPUT_STRIP_TRAILING_WHITESPACE)
-  if(NOT EXISTS ${headers}/llvm/IR/PassManager.h)
+    OUTPUT_VARIABLE headers OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  string(REGEX MATCH "^[0-9]+" version "${version}")
+  if(NOT version OR NOT EXISTS ${headers}/llvm/IR/PassManager.h)
+    return()
+  endif()
+  prof_is_version_wanted(is_wanted llvm ${version})
+  if(NOT is_wanted OR TARGET prof_llvm_${version})
     return()
   endif()
   message(STATUS "libprof: passes for LLVM ${version}")
@@ -27,9 +33,10 @@ function(prof_add_llvm_passes version config)
   install(TARGETS ${target} LIBRARY DESTINATION lib/libprof)
 endfunction()
 
-foreach(version ${PROF_LLVM_VERSIONS})
-  find_program(PROF_LLVM_CONFIG_${version} NAMES llvm-config-${version})
-  if(PROF_LLVM_CONFIG_${version})
-    prof_add_llvm_passes(${version} ${PROF_LLVM_CONFIG_${version}})
-  endif()
+# Debian's is llvm-config-N, Alpine's llvmN-config, and that of most others has no number.
+foreach(folder ${prof_compiler_folders})
+  file(GLOB configs ${folder}/llvm-config ${folder}/llvm-config-[0-9]* ${folder}/llvm[0-9]*-config)
+  foreach(config ${configs})
+    prof_add_llvm_passes(${config})
+  endforeach()
 endforeach()

@@ -49,6 +49,15 @@ inline Value *frame_address(IRBuilder<> &builder) {
                                  {builder.getInt32(0)});
 }
 
+// From LLVM 19, only the block's own iterator means a place before its first debug records.
+inline PHINode *create_phi(BasicBlock &block, Type *type) {
+  return IRBuilder<>(&block, block.begin()).CreatePHI(type, 2);
+}
+
+inline void move_before(Instruction &moved, Instruction &place) {
+  moved.moveBefore(*place.getParent(), place.getIterator());
+}
+
 // For a function or a call whose callee is about to get side effects.
 template <typename Holder> void forget_memory_effects(Holder &holder) {
 #if LLVM_VERSION_MAJOR >= 16

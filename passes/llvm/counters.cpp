@@ -92,9 +92,8 @@ private:
 
   // The back end often finds that one of the loop's own variables will do for the register.
   void tally_trips(const counter_step &step, Loop &loop) {
-    IRBuilder<> builder(&loop.getHeader()->front());
-    PHINode *trips = builder.CreatePHI(word, 2);
-    builder.SetInsertPoint(loop.getLoopLatch()->getTerminator());
+    PHINode *trips = create_phi(*loop.getHeader(), word);
+    IRBuilder<> builder(loop.getLoopLatch()->getTerminator());
     Value *next = builder.CreateAdd(trips, builder.getInt64(1));
     for (BasicBlock *before : predecessors(loop.getHeader()))
       trips->addIncoming(loop.contains(before) ? next : builder.getInt64(1), before);

@@ -3,14 +3,30 @@
 #include "thread_calls.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace prof {
 namespace {
 
-void divert(CallBase &call, const stand_in &known, RuntimeCalls &runtime) {
+bool is_bound_lazily(const Function &callee) {
+  return callee.isDeclaration() && !callee.hasExternalWeakLinkage() &&
+         callee.hasDefaultVisibility() && !callee.hasFnAttribute(Attribute::NonLazyBind);
+}
+
+Value *address_to_call(IRBuilder<> &builder, Function &callee, const stand_in &known,
+                       RuntimeCalls &runtime) {
+  if (!is_bound_lazily(callee))
+    return builder.CreatePtrToInt(&callee, builder.getInt64Ty());
+  if (runtime.is_before_lto()) // the link must know of a symbol that only assembly names
+    appendToCompilerUsed(*callee.getParent(), {&callee});
+  asm_site site{PROF_SITE_LIBRARY, known.name, known.symbol, nullptr, 0};
+  return runtime.sequence(builder, ASM_CALLEE, {}, &site)[0];
+}
+
+void divert(CallBase &call, Function &function, const stand_in &known, RuntimeCalls &runtime) {
   IRBuilder<> builder(&call);
   Value *callee = call.getCalledOperand();
-  Value *real = builder.CreatePtrToInt(callee, builder.getInt64Ty());
+  Value *real = address_to_call(builder, function, known, runtime);
   Value *site = runtime.site(builder, {PROF_SITE_LIBRARY, known.name, known.name, nullptr, 0});
   Value *other = runtime.ask(builder, "divert",
                              {site, real, builder.getInt64(prof_identity(0, known.symbol))});
@@ -50,7 +66,7 @@ void divert_calls(Function &function, const options &options, RuntimeCalls &runt
     if (!callee->isDeclaration() && !thread_call_may_be_defined(callee->getName().str().c_str()))
       continue;
     if (const stand_in *known = stand_in_under(&options, callee->getName().str().c_str()))
-      divert(*call, *known, runtime);
+      divert(*call, *callee, *known, runtime);
   }
 }
 

@@ -19,8 +19,9 @@ void add_link_reminder(Module &module) {
     return;
   LLVMContext &context = module.getContext();
   IRBuilder<> builder(context);
-  Function *reminder = Function::Create(FunctionType::get(builder.getVoidTy(), false),
-                                        GlobalValue::WeakAnyLinkage, reminder_name, module);
+  Function *reminder =
+      Function::createWithDefaultAttr(FunctionType::get(builder.getVoidTy(), false),
+                                      GlobalValue::WeakAnyLinkage, 0, reminder_name, &module);
   reminder->setVisibility(GlobalValue::HiddenVisibility);
   reminder->setComdat(module.getOrInsertComdat(reminder_name));
   builder.SetInsertPoint(BasicBlock::Create(context, "", reminder));

@@ -1,5 +1,7 @@
 #include "locations.h"
 
+#include "command_line.h"
+
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -28,7 +30,7 @@ void add_locations(Module &module) {
   if (!module.getModuleFlag("Debug Info Version"))
     module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   DIBuilder builder(module);
-  StringRef path = module.getSourceFileName();
+  std::string path = mapped_path(module.getSourceFileName());
   DIFile *file = builder.createFile(path.empty() ? "-" : path, "");
   builder.createCompileUnit(dwarf::DW_LANG_C, file, own_producer, true, "", 0, "",
                             DICompileUnit::NoDebug);

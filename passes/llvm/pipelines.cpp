@@ -9,6 +9,7 @@
 #include "halide.h"
 #include "query.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/EscapeEnumerator.h>
 
 namespace prof {
@@ -87,6 +88,22 @@ const char *why_no_pipeline(const Function &function, const Source &source) {
 }
 
 } // namespace
+
+// A link could still inline C++ into it, and then the function needs that language's personality.
+void end_pipeline_on_unwinding(Function &function, RuntimeCalls &runtime) {
+  if (function.hasPersonalityFn() || !function.needsUnwindTableEntry() || runtime.is_before_lto())
+    return;
+  Function *enter = function.getParent()->getFunction(PROF_ABI_PREFIX "pipeline_enter");
+  if (!enter || recorded_mark(function) != MARK_PIPELINE)
+    return;
+  for (Instruction &instruction : instructions(function)) {
+    if (auto *call = dyn_cast<CallInst>(&instruction); call && call->getCalledFunction() == enter) {
+      runtime.define_hook("unwinding");
+      IRBuilder<> builder(call);
+      runtime.sequence(builder, ASM_PERSONALITY);
+    }
+  }
+}
 
 void apply_marks(Module &module, const options &options, RuntimeCalls &runtime) {
   SourceTable sources(module);

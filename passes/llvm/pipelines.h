@@ -1,4 +1,4 @@
-// The early changes to marked functions.
+// The changes to marked functions.
 #ifndef PROF_LLVM_PIPELINES_H
 #define PROF_LLVM_PIPELINES_H
 
@@ -9,6 +9,9 @@ namespace prof {
 
 // Keeps pipelines and kept functions out of line, and wraps each pipeline in its hooks.
 void apply_marks(Module &module, const options &options, RuntimeCalls &runtime);
+
+// Late, for a pipeline that has no landing pad to end it in, as in C.
+void end_pipeline_on_unwinding(Function &function, RuntimeCalls &runtime);
 
 } // namespace prof
 

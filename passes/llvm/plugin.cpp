@@ -10,6 +10,7 @@
 #include "describe.h"
 #include "diversion.h"
 #include "emit.h"
+#include "link_inlining.h"
 #include "link_reminder.h"
 #include "locations.h"
 #include "pipelines.h"
@@ -90,7 +91,7 @@ struct EarlyPass : PassInfoMixin<EarlyPass> {
   std::string level;
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
-    bool is_before_lto = !tokens_at_link && module.getModuleFlag("EnableSplitLTOUnit");
+    bool is_before_lto = !tokens_at_link && is_for_lto(module);
     std::string build = level + (is_before_lto ? PROF_BUILD_BEFORE_LTO : "");
     if (module.getNamedMetadata(module_seen) || !is_host_module(module))
       return PreservedAnalyses::all();
@@ -107,9 +108,10 @@ struct EarlyPass : PassInfoMixin<EarlyPass> {
     runtime.add_stub();
     add_locations(module);
     record_sources(module, options.parsed);
-    module.appendModuleInlineAsm(MallocText(options_notes(&options.parsed)).get());
+    runtime.add_assembly(options_notes(&options.parsed));
     apply_marks(module, options.parsed, runtime);
     end_regions_at_suspensions(module, runtime);
+    runtime.finish();
     return PreservedAnalyses::none();
   }
 };
@@ -127,11 +129,10 @@ std::vector<Function *> pending_callees_first(Module &module) {
   return order;
 }
 
-// Clang sets the flag when it compiles for LTO. A fat object has embedded its bitcode by the time
+// A fat object has embedded its bitcode by the time
 // that the pass runs for its machine code.
 bool awaits_link(const Module &module) {
-  return tokens_at_link && module.getModuleFlag("EnableSplitLTOUnit") &&
-         !module.getNamedGlobal("llvm.embedded.object");
+  return tokens_at_link && is_for_lto(module) && !module.getNamedGlobal("llvm.embedded.object");
 }
 
 void add_tokens(Module &module, FunctionAnalysisManager &analyses, const options &options,
@@ -148,7 +149,12 @@ void add_tokens(Module &module, FunctionAnalysisManager &analyses, const options
     plan plan = placement_plan(&options, &view);
     if (plan.explanation)
       errs() << plan.explanation;
+    Value *needs_tokens = runtime.is_before_lto() && !options.counters
+                              ? needs_tokens_after_link(*function, plan, analyses)
+                              : nullptr;
     emit_plan(plan, description, runtime);
+    guard_tokens(*function, needs_tokens);
+    end_pipeline_on_unwinding(*function, runtime);
     note_stack_frame(*function, stack_frame_site(&options, &view, &plan), runtime);
     divert_calls(*function, options, runtime);
     if (options.counters) {
@@ -180,6 +186,7 @@ struct LatePass : PassInfoMixin<LatePass> {
     RuntimeCalls runtime(module, cast<MDString>(seen->getOperand(0)->getOperand(0))->getString());
     add_tokens(module, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager(),
                options.parsed, runtime);
+    runtime.finish();
     remove_link_reminder(module);
     forget_sources(module);
     remove_locations(module);

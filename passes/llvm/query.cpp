@@ -131,24 +131,30 @@ Type *accessed_through(const Argument &pointer, int depth) {
   return nullptr;
 }
 
+// An enumeration stands for the type under it.
 const DIType *without_aliases(const DIType *type) {
   while (const auto *derived = dyn_cast_or_null<DIDerivedType>(type)) {
     if (derived->getTag() == dwarf::DW_TAG_pointer_type)
       break;
     type = derived->getBaseType();
   }
-  return type;
+  const auto *composite = dyn_cast_or_null<DICompositeType>(type);
+  bool is_enumeration = composite && composite->getTag() == dwarf::DW_TAG_enumeration_type;
+  return is_enumeration ? without_aliases(composite->getBaseType()) : type;
 }
 
-// The debug type of a C function's parameter, or of what it points to. Null without -g.
+// The debug type of a parameter, or of what it points to. Null without -g.
 const DIBasicType *debug_type(const Function &function, const condition &condition) {
   const DISubprogram *subprogram = function.getSubprogram();
-  if (!subprogram || !subprogram->getType() || starts_with(function.getName(), "_Z"))
+  if (!subprogram || !subprogram->getType())
     return nullptr;
   auto types = subprogram->getType()->getTypeArray();
-  if (condition.parameter >= types.size())
+  unsigned index = condition.parameter;
+  for (unsigned i = 1; i < types.size() && types[i] && types[i]->isArtificial(); i++)
+    index++; // `this`, and what else the compiler adds
+  if (index >= types.size())
     return nullptr;
-  const DIType *type = without_aliases(types[condition.parameter]);
+  const DIType *type = without_aliases(types[index]);
   const auto *pointer = dyn_cast_or_null<DIDerivedType>(type);
   if (pointer && condition.dereferences)
     type = without_aliases(pointer->getBaseType());
@@ -167,6 +173,73 @@ Type *pointee_of(const Parameter &parameter, const DIBasicType *debug) {
   return accessed_through(*parameter.argument, 4);
 }
 
+enum Signs { SEEN_SIGNED = 1, SEEN_UNSIGNED = 2 };
+
+// What one use of an integer says about its type.
+unsigned sign_shown_by(const User &user) {
+  if (const auto *comparison = dyn_cast<ICmpInst>(&user))
+    return (comparison->isSigned() * SEEN_SIGNED) | (comparison->isUnsigned() * SEEN_UNSIGNED);
+  switch (Operator::getOpcode(&user)) {
+  case Instruction::SExt:
+  case Instruction::SIToFP:
+  case Instruction::SDiv:
+  case Instruction::SRem:
+    return SEEN_SIGNED;
+  case Instruction::ZExt:
+  case Instruction::UIToFP:
+  case Instruction::UDiv:
+  case Instruction::URem:
+    return SEEN_UNSIGNED;
+  case Instruction::Add:
+  case Instruction::Sub:
+  case Instruction::Mul:
+    return cast<Instruction>(user).hasNoSignedWrap() ? SEEN_SIGNED : SEEN_UNSIGNED;
+  default:
+    return 0;
+  }
+}
+
+// Follows a value through local variables and into callees, and through `loads` pointers.
+unsigned signs_shown(const Value &value, int loads, int steps) {
+  unsigned signs = 0;
+  for (const Use &use : value.uses()) {
+    const User *user = use.getUser();
+    const auto *store = dyn_cast<StoreInst>(user);
+    const auto *call = dyn_cast<CallBase>(user);
+    const Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (isa<LoadInst>(user) && loads > 0)
+      signs |= signs_shown(*user, loads - 1, steps);
+    else if (store && use.getOperandNo() == 0 && isa<AllocaInst>(store->getPointerOperand()))
+      signs |= steps ? signs_shown(*store->getPointerOperand(), loads + 1, steps - 1) : 0;
+    else if (callee && use.getOperandNo() < callee->arg_size())
+      signs |= steps ? signs_shown(*callee->getArg(use.getOperandNo()), loads, steps - 1) : 0;
+    else if (loads == 0)
+      signs |= sign_shown_by(*user);
+  }
+  return signs;
+}
+
+// LLVM's integers have no sign. Where neither debug information nor the symbol gives the type, as
+// in C without -g, the way that the function uses the value has to.
+bool is_unsigned_operand(const Parameter &parameter, const DIBasicType *debug,
+                         const condition &condition) {
+  if (debug)
+    return debug->getSignedness() != DIBasicType::Signedness::Signed;
+  StringRef spelling = StringRef(parameter.spelling).rtrim("*&");
+  if (starts_with(spelling, "unsigned") || parameter.argument->hasZExtAttr())
+    return true;
+  bool is_char = starts_with(spelling, "char"); // whose sign depends on the target
+  if (!is_char && number_type(parameter.argument->getContext(), spelling))
+    return false;
+  bool asks_for_negative = condition.value < 0
+                               ? !condition.is_huge
+                               : condition.value == 0 && (condition.comparison == COMPARE_LT ||
+                                                          condition.comparison == COMPARE_GE);
+  int loads = parameter.argument->getType()->isPointerTy();
+  return !asks_for_negative && !parameter.argument->hasSExtAttr() &&
+         signs_shown(*parameter.argument, loads, 5) == SEEN_UNSIGNED;
+}
+
 Expected<Value *> compare(IRBuilder<> &builder, Value *value, const condition &condition,
                           bool is_unsigned) {
   using Predicate = CmpInst::Predicate;
@@ -177,18 +250,23 @@ Expected<Value *> compare(IRBuilder<> &builder, Value *value, const condition &c
   Type *type = value->getType();
   if (condition.is_null && !type->isPointerTy())
     return refusal("NULL is compared with something that is not a pointer");
-  if (type->isFloatingPointTy())
+  if (type->isFloatingPointTy() && !condition.is_huge)
     return builder.CreateFCmp(reals[condition.comparison], value,
                               ConstantFP::get(type, double(condition.value)));
   if (type->isPointerTy())
     value = builder.CreatePtrToInt(value, builder.getInt64Ty());
   if (!value->getType()->isIntegerTy())
-    return refusal("the value is not a number or a pointer");
+    return refusal(type->isFloatingPointTy()
+                       ? "an integer of 2^63 or more needs an integer parameter"
+                       : "the value is not a number or a pointer");
   unsigned bits = value->getType()->getIntegerBitWidth();
+  if (condition.is_huge && bits != 64)
+    return refusal("an integer of 2^63 or more needs a parameter of 64 bits");
   if (!isIntN(bits, condition.value) && !isUIntN(bits, condition.value))
     return refusal(Twine(condition.value) + " does not fit in its " + Twine(bits) + " bits");
   Predicate predicate = integers[condition.comparison];
-  if (CmpInst::isSigned(predicate) && (is_unsigned || !isIntN(bits, condition.value)))
+  if (CmpInst::isSigned(predicate) &&
+      (is_unsigned || condition.is_huge || !isIntN(bits, condition.value)))
     predicate = ICmpInst::getUnsignedPredicate(predicate);
   APInt constant = APInt(64, condition.value, true).sextOrTrunc(bits);
   return builder.CreateICmp(predicate, value, builder.getInt(constant));
@@ -225,9 +303,7 @@ Expected<Value *> emit_condition(IRBuilder<> &builder, const condition &conditio
     return refusal(which + " is not a number or a pointer");
 
   const DIBasicType *debug = debug_type(function, condition);
-  bool is_unsigned = parameter.argument->hasZExtAttr() ||
-                     starts_with(parameter.spelling, "unsigned") ||
-                     (debug && debug->getEncoding() == dwarf::DW_ATE_unsigned);
+  bool is_unsigned = is_unsigned_operand(parameter, debug, condition);
   if (!condition.dereferences && !is_reference(parameter.spelling))
     return compare(builder, parameter.argument, condition, is_unsigned);
   if (!parameter.argument->getType()->isPointerTy())

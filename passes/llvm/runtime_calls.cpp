@@ -1,9 +1,12 @@
 #include "runtime_calls.h"
 
+#include "command_line.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include <dlfcn.h>
 
@@ -51,6 +54,11 @@ bool is_host_module(const Module &module) {
   return false;
 }
 
+// Clang sets this flag when it compiles for either kind.
+bool is_for_lto(const Module &module) {
+  return module.getModuleFlag("EnableSplitLTOUnit") != nullptr;
+}
+
 bool is_hook(const Function &function) {
   return starts_with(function.getName(), PROF_ABI_PREFIX);
 }
@@ -60,13 +68,52 @@ RuntimeCalls::RuntimeCalls(Module &module, StringRef build)
       machine(Triple(module.getTargetTriple()).isAArch64() ? ASM_AARCH64 : ASM_X86_64) {}
 
 asm_target RuntimeCalls::target() const {
-  return {machine, ASM_LLVM, build.c_str()};
+  // An LTO link always uses LLVM's own assembler.
+  bool is_intel = machine == ASM_X86_64 && pastes_into_intel_syntax() && !is_for_lto(module);
+  return {machine, ASM_LLVM, is_intel, build.c_str()};
+}
+
+bool RuntimeCalls::is_before_lto() const {
+  return StringRef(build).contains(PROF_BUILD_BEFORE_LTO);
+}
+
+void RuntimeCalls::define_hook(StringRef name) {
+  asm_target where = target();
+  if (defined_hooks.insert(name).second)
+    add_assembly(asm_hook(&where, (PROF_ABI_PREFIX + name).str().c_str()));
 }
 
 void RuntimeCalls::add_stub() {
   asm_target where = target();
-  MallocText stub(asm_stub(&where, runtime_path().c_str()));
-  module.appendModuleInlineAsm(stub.get());
+  add_assembly(asm_stub(&where, runtime_path().c_str()));
+}
+
+void RuntimeCalls::add_assembly(char *text) {
+  assembly += MallocText(text).get();
+}
+
+// Once a module's file-level assembly has a label, ThinLTO inlines none of its functions that hold
+// inline assembly into another module. So under LTO the text is the body of a function instead,
+// which is never called. Equal ones share a name, and the link keeps one.
+void RuntimeCalls::finish() {
+  if (assembly.empty() || !is_for_lto(module)) {
+    module.appendModuleInlineAsm(assembly);
+    return;
+  }
+  std::string name = PROF_ABI_PREFIX "assembly_" + utohexstr(prof_identity(0, assembly.c_str()));
+  std::string escaped;
+  for (char c : assembly)
+    escaped.append(c == '$' ? 2 : 1, c);
+  IRBuilder<> builder(module.getContext());
+  auto *type = FunctionType::get(builder.getVoidTy(), false);
+  Function *holder =
+      Function::createWithDefaultAttr(type, GlobalValue::WeakAnyLinkage, 0, name, &module);
+  holder->setVisibility(GlobalValue::HiddenVisibility);
+  holder->setDoesNotThrow();
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", holder));
+  builder.CreateCall(InlineAsm::get(type, escaped, "", true));
+  builder.CreateRetVoid();
+  appendToCompilerUsed(module, {holder});
 }
 
 CallInst *RuntimeCalls::assemble(IRBuilder<> &builder, const asm_text &text,
@@ -90,9 +137,10 @@ SmallVector<Value *, 3> RuntimeCalls::sequence(IRBuilder<> &builder, enum asm_se
                                                ArrayRef<Value *> inputs, const asm_site *site) {
   asm_target where = target();
   asm_text text = ::asm_sequence(&where, which, site);
-  CallInst *call = assemble(builder, text, inputs, which != ASM_SITE);
+  CallInst *call = assemble(builder, text, inputs, which != ASM_SITE && which != ASM_CALLEE);
   SmallVector<Value *, 3> outputs;
-  unsigned results = which == ASM_SET ? 0 : 1 + (which == ASM_ENTER_BOTH);
+  unsigned results =
+      which == ASM_SET || which == ASM_PERSONALITY ? 0 : 1 + (which == ASM_ENTER_BOTH);
   for (unsigned i = 0; i < results; i++)
     outputs.push_back(text.outputs == 1 ? call : builder.CreateExtractValue(call, i));
   return outputs;
@@ -104,6 +152,7 @@ Value *RuntimeCalls::site(IRBuilder<> &builder, const asm_site &site) {
 
 Value *RuntimeCalls::call_hook(IRBuilder<> &builder, StringRef name, Type *result,
                                ArrayRef<Value *> arguments) {
+  define_hook(name);
   SmallVector<Type *, 2> parameters(arguments.size(), builder.getInt64Ty());
   FunctionCallee hook = module.getOrInsertFunction((PROF_ABI_PREFIX + name).str(),
                                                    FunctionType::get(result, parameters, false));

@@ -5,6 +5,8 @@
 #include "assembly.h"
 #include "compat.h"
 
+#include <llvm/ADT/StringSet.h>
+
 #include <memory>
 
 namespace prof {
@@ -19,6 +21,8 @@ using MallocText = std::unique_ptr<char, FreeText>;
 // False for the device half of an offloading compile, and for a target that has no tokens.
 bool is_host_module(const Module &module);
 
+bool is_for_lto(const Module &module);
+
 bool is_hook(const Function &function);
 
 // Nodes, sites, marks and teams are all 64-bit integers here.
@@ -27,7 +31,17 @@ public:
   RuntimeCalls(Module &module, StringRef build);
 
   asm_target target() const;
+
+  // File-level assembly is gathered, and goes into the module at `finish`. The second frees it.
   void add_stub();
+  void add_assembly(char *text);
+  void finish();
+
+  // Tokens go in now, although a link may still inline and vectorise.
+  bool is_before_lto() const;
+
+  // For a hook that only assembly names. `ask` and `tell` do this themselves.
+  void define_hook(StringRef name);
 
   // Frees the text. Several outputs come as a structure.
   CallInst *assemble(IRBuilder<> &builder, const asm_text &text, ArrayRef<Value *> inputs,
@@ -48,6 +62,8 @@ private:
   Module &module;
   std::string build;
   asm_machine machine;
+  StringSet<> defined_hooks;
+  std::string assembly;
 };
 
 } // namespace prof

@@ -1,5 +1,6 @@
 #include "sources.h"
 
+#include "command_line.h"
 #include "halide.h"
 #include "locations.h"
 #include "names.h"
@@ -83,8 +84,8 @@ const Function &owner_of(const Function &body) {
 }
 
 bool is_generated(StringRef symbol) {
-  return any_of(std::initializer_list<StringRef>{"_ZT", "_GLOBAL__", "__cxx_global_", "__clang_",
-                                                 "__tls_init", "__cuda_"},
+  return any_of(std::initializer_list<StringRef>{"_ZT", "_ZGI", "_GLOBAL__", "__cxx_global_",
+                                                 "__clang_", "__tls_init", "__cuda_"},
                 [&](StringRef start) { return starts_with(symbol, start); }) ||
          symbol.contains("__device_stub__");
 }
@@ -109,7 +110,7 @@ void locate(const Function &function, Source &source) {
   bool is_shared = function.hasLinkOnceLinkage() || function.hasWeakODRLinkage() ||
                    function.hasAvailableExternallyLinkage();
   if (!subprogram || is_made_up(*subprogram)) {
-    source.file = is_shared ? "" : function.getParent()->getSourceFileName();
+    source.file = is_shared ? "" : mapped_path(function.getParent()->getSourceFileName());
     return;
   }
   SmallString<128> path;

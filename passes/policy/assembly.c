@@ -13,11 +13,13 @@
 #include "signature.h"
 
 #define MODULE PROF_ABI_PREFIX "module"
+#define MODULES PROF_ABI_PREFIX "modules"
 #define LOCAL ".L" PROF_ABI_PREFIX
 
 static const char missing_message[] =
     "libprof: cannot load " PROF_RUNTIME_SONAME ", so this run is not profiled. Put its folder in "
-    "LD_LIBRARY_PATH, or link a static program with -lprof_rt.\n";
+    "LD_LIBRARY_PATH, or link a static program with -lprof_rt. Before glibc 2.34, link with "
+    "-Wl,--no-as-needed -ldl.\n";
 
 struct output {
   const struct asm_target *target;
@@ -37,12 +39,14 @@ static void open_output(struct output *out) {
   out->stream = open_memstream(&out->text, &out->size);
   if (!out->stream)
     abort();
-  if (out->target->dialect == ASM_GCC_INTEL)
+  // LLVM's own assembler reads file-level assembly as -masm says.
+  bool is_llvm_file = out->target->compiler == ASM_LLVM && !out->has_operands;
+  if (out->target->machine == ASM_X86_64 && (out->target->is_intel || is_llvm_file))
     fputs(".att_syntax\n", out->stream);
 }
 
 static char *close_output(struct output *out) {
-  if (out->target->dialect == ASM_GCC_INTEL)
+  if (out->target->is_intel)
     fputs("\n.intel_syntax noprefix\n", out->stream);
   if (fclose(out->stream) != 0)
     abort();
@@ -118,12 +122,15 @@ static bool is_field(const char *field, const char *name) {
 }
 
 static void put_field(const struct output *out, const char *field) {
-  static const char *const operand[] = {[ASM_LLVM] = "$", [ASM_GCC] = "%", [ASM_GCC_INTEL] = "%%%"};
   FILE *stream = out->stream;
   if (isdigit((unsigned char)*field))
-    fprintf(stream, "%s%c", operand[out->target->dialect], *field);
+    fprintf(stream, "%s%c", operand_prefix(out->target), *field);
   else if (is_field(field, "module"))
     fputs(MODULE, stream);
+  else if (is_field(field, "modules"))
+    fputs(MODULES, stream);
+  else if (is_field(field, "symbol"))
+    fputs(out->site->symbol, stream);
   else if (is_field(field, "site"))
     put_site(out);
   else if (is_field(field, "key"))
@@ -136,6 +143,9 @@ static void put_field(const struct output *out, const char *field) {
     fputs(LOCAL, stream);
   else if (is_field(field, "offset"))
     fprintf(stream, "%zu", out->hook_offset);
+  else if (is_field(field, "idle"))
+    fprintf(stream, "%d",
+            out->hook_offset == offsetof(struct prof_hooks, unwinding) ? PROF_CONTINUE_UNWIND : 0);
   else if (is_field(field, "version"))
     fprintf(stream, "%d", PROF_ABI_VERSION);
   else if (is_field(field, "hook_bytes"))
@@ -147,7 +157,7 @@ static void put_field(const struct output *out, const char *field) {
 }
 
 static void put_template(const struct output *out, const char *text) {
-  char special = out->target->dialect == ASM_LLVM ? '$' : '%';
+  char special = out->target->compiler == ASM_LLVM ? '$' : '%';
   for (; *text; text++) {
     if (*text == '<') {
       put_field(out, text + 1);
@@ -171,38 +181,50 @@ struct asm_text asm_sequence(const struct asm_target *target, enum asm_sequence 
                            machine->sequences[sequence].clobbers};
 }
 
-// Zeroed words that the linker keeps one copy of. Stubs of every version share the unversioned
-// ones, so each has a guard of its own.
-static void put_variable(FILE *stream, const char *name, size_t bytes, bool hidden) {
-  fprintf(stream,
-          ".ifndef .Lhas_%1$s\n.set .Lhas_%1$s, 1\n"
-          ".pushsection .bss.%1$s,\"awG\",@nobits,%1$s,comdat\n"
-          ".balign 8\n.weak %1$s\n.type %1$s,@object\n.size %1$s, %2$zu\n%1$s: .zero %2$zu\n",
-          name, bytes);
-  if (hidden)
-    fprintf(stream, ".hidden %s\n", name);
-  fputs(".popsection\n.endif\n", stream);
+// An object's code must not refer into a comdat group that others share: once `objcopy` has made
+// its symbols local, the linker cannot replace them, but still discards the group. So every object
+// defines the module and its hooks as plain weak symbols. The modules of a link form an array, all
+// of which the one constructor attaches, since more than one may be in use.
+static void put_module(FILE *stream) {
+  static const char variable[] = ".weak %1$s\n.hidden %1$s\n.type %1$s,@object\n.size %1$s, %2$zu\n"
+                                 "%1$s: .zero %3$zu\n";
+  fputs(".pushsection " MODULES ",\"aw\",@progbits\n.balign 8\n", stream);
+  fprintf(stream, variable, MODULE, sizeof(struct prof_module),
+          offsetof(struct prof_module, calls));
+  fprintf(stream, variable, "libprof_module_calls", sizeof(void *), sizeof(void *));
+  fputs(".popsection\n", stream);
 }
 
-static void put_function(const struct output *out, const char *name, const char *body) {
+// `group` is empty, or the arguments that put a section into one.
+static void put_function(const struct output *out, const char *name, const char *group,
+                         const char *body) {
   fprintf(out->stream,
-          ".pushsection .text.%1$s,\"axG\",@progbits,%1$s,comdat\n"
+          ".pushsection .text.%1$s,\"ax%2$s\",@progbits%3$s\n"
           ".balign 4\n.weak %1$s\n.hidden %1$s\n.type %1$s,@function\n%1$s:\n.Lbody_%1$s:\n",
-          name);
+          name, *group ? "G" : "", group);
   put_template(out, body);
   fprintf(out->stream, ".size %1$s, .-.Lbody_%1$s\n.popsection\n", name);
 }
 
-// It runs before the constructors that users can write, whose priorities start at 101.
+#define LOAD_GROUP "," PROF_ABI_PREFIX "load,comdat"
+
+// It runs before the constructors that users can write, whose priorities start at 101. It has no
+// split-stack prologue, which a linker accepts only from an object with that note.
 static void put_constructor(const struct output *out, const char *runtime_path) {
-  const char *strings[][2] = {{"dlopen", "dlopen"},          {"soname", PROF_RUNTIME_SONAME},
+  const char *strings[][2] = {{"dlmopen", "dlmopen"},        {"soname", PROF_RUNTIME_SONAME},
                               {"path", runtime_path},        {"attach", "libprof_attach"},
                               {"build", out->target->build}, {"message", missing_message}};
-  fputs(".weak libprof_attach, dlsym, dlerror, getauxval, __errno_location\n", out->stream);
-  put_function(out, PROF_ABI_PREFIX "load", machine_of(out->target)->constructor);
-  fputs(".pushsection .init_array.00100,\"awG\",@init_array," PROF_ABI_PREFIX "load,comdat\n"
-        ".balign 8\n.quad " PROF_ABI_PREFIX "load\n.popsection\n"
-        ".pushsection .rodata.libprof_stub,\"aG\",@progbits," PROF_ABI_PREFIX "load,comdat\n",
+  fputs(".weak libprof_attach, dlsym, dlerror, getauxval, __errno_location\n"
+        ".hidden __start_" MODULES "\n.hidden __stop_" MODULES "\n",
+        out->stream);
+  put_function(out, PROF_ABI_PREFIX "load", LOAD_GROUP, machine_of(out->target)->constructor);
+  fputs(".pushsection .note.GNU-no-split-stack,\"\",@progbits\n.popsection\n"
+        ".pushsection .init_array.00100,\"awG\",@init_array" LOAD_GROUP "\n"
+        ".balign 8\n.quad .Lbody_" PROF_ABI_PREFIX "load\n.popsection\n"
+        ".pushsection .data.libprof_stub,\"awG\",@progbits" LOAD_GROUP "\n"
+        ".balign 8\n.weak libprof_said_missing\n.type libprof_said_missing,@object\n"
+        ".size libprof_said_missing, 8\nlibprof_said_missing: .zero 8\n.popsection\n"
+        ".pushsection .rodata.libprof_stub,\"aG\",@progbits" LOAD_GROUP "\n",
         out->stream);
   for (size_t i = 0; i < sizeof strings / sizeof *strings; i++) {
     fprintf(out->stream, LOCAL "%s: ", strings[i][0]);
@@ -212,21 +234,25 @@ static void put_constructor(const struct output *out, const char *runtime_path) 
 }
 
 char *asm_stub(const struct asm_target *target, const char *runtime_path) {
+  struct output out = {.target = target};
+  open_output(&out);
+  fputs(".ifndef " LOCAL "stub\n.set " LOCAL "stub, 1\n", out.stream);
+  put_module(out.stream);
+  put_constructor(&out, runtime_path);
+  fputs(".endif\n", out.stream);
+  return close_output(&out);
+}
+
+char *asm_hook(const struct asm_target *target, const char *symbol) {
 #define HOOK_NAME(result, name, parameters) PROF_ABI_PREFIX #name,
   static const char *const hooks[] = {PROF_HOOKS(HOOK_NAME)};
   struct output out = {.target = target};
+  for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++)
+    if (strcmp(symbol, hooks[i]) == 0)
+      out.hook_offset = i * sizeof(void *);
   open_output(&out);
-  if (target->machine == ASM_X86_64 && target->dialect == ASM_LLVM)
-    fputs(".att_syntax\n", out.stream); // LLVM reads file-level assembly as -masm says
-  fputs(".ifndef " LOCAL "stub\n.set " LOCAL "stub, 1\n", out.stream);
-  put_variable(out.stream, MODULE, sizeof(struct prof_module), true);
-  put_variable(out.stream, "libprof_module_calls", sizeof(void *), true);
-  put_variable(out.stream, "libprof_said_missing", sizeof(void *), false);
-  for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++) {
-    out.hook_offset = i * sizeof(void *);
-    put_function(&out, hooks[i], machine_of(target)->hook);
-  }
-  put_constructor(&out, runtime_path);
+  fprintf(out.stream, ".ifndef .Lhas_%1$s\n.set .Lhas_%1$s, 1\n", symbol);
+  put_function(&out, symbol, "", machine_of(target)->hook);
   fputs(".endif\n", out.stream);
   return close_output(&out);
 }

@@ -6,18 +6,21 @@
 
 #include "abi/abi.h"
 
+#include <stdbool.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 enum asm_machine { ASM_X86_64, ASM_AARCH64 };
 
-// How operands and escapes are written. GCC under -masm=intel prints registers without their %.
-enum asm_dialect { ASM_LLVM, ASM_GCC, ASM_GCC_INTEL };
+// How operands and escapes are written.
+enum asm_compiler { ASM_LLVM, ASM_GCC };
 
 struct asm_target {
   enum asm_machine machine;
-  enum asm_dialect dialect;
+  enum asm_compiler compiler;
+  bool is_intel;     // the text goes into a file in Intel's syntax, which it must leave as it was
   const char *build; // "clang 19.1.7 -O2"
 };
 
@@ -41,6 +44,13 @@ enum asm_sequence {
   ASM_IS_FIRST,   // (parent, node) -> not 0 if the node is a true child, not folded recursion
   ASM_NOTE_FRAME, // (the caller's stack pointer) -> (): tells the site's frame size, the first time
   ASM_SITE,       // () -> the site's address, for a hook. Needs no volatility.
+  // () -> an address through which the site's symbol can be called. Taking the function's own
+  // would bind it at load time, so that a program could not start without a function that it never
+  // calls. Needs no volatility.
+  ASM_CALLEE,
+  // () -> (): no code. Makes the hook `unwinding` the personality routine of the function, which
+  // must have unwind tables and no personality of its own.
+  ASM_PERSONALITY,
   ASM_SEQUENCES
 };
 
@@ -54,10 +64,13 @@ struct asm_text {
 struct asm_text asm_sequence(const struct asm_target *target, enum asm_sequence sequence,
                              const struct asm_site *site);
 
-// File-level assembly for every instrumented object: the module's data, the hooks, and the
+// File-level assembly for every instrumented object: the module's data, and the
 // constructor that loads the runtime by its soname or else from `runtime_path`. Any number of
 // copies may meet in one file or one link.
 char *asm_stub(const struct asm_target *target, const char *runtime_path);
+
+// File-level assembly for an object that calls this hook, given with PROF_ABI_PREFIX. Likewise.
+char *asm_hook(const struct asm_target *target, const char *symbol);
 
 #ifdef __cplusplus
 }

@@ -63,9 +63,13 @@ static const char *parse_value(const char **cursor, struct condition *condition)
     return "expected an integer or NULL after the comparison";
   char *end = NULL;
   errno = 0;
-  condition->value = strtoll(*cursor, &end, strncasecmp(digits, "0x", 2) == 0 ? 16 : 10);
+  int base = strncasecmp(digits, "0x", 2) == 0 ? 16 : 10;
+  bool is_negative = **cursor == '-';
+  condition->value =
+      is_negative ? strtoll(*cursor, &end, base) : (int64_t)strtoull(*cursor, &end, base);
+  condition->is_huge = !is_negative && condition->value < 0;
   *cursor = end;
-  return errno == ERANGE ? "the integer does not fit in 64 signed bits" : NULL;
+  return errno == ERANGE ? "the integer does not fit in 64 bits" : NULL;
 }
 
 const char *condition_parse(const char *text, struct condition *condition) {

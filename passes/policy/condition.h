@@ -17,6 +17,7 @@ struct condition {
   enum comparison comparison;
   int64_t value; // 0 for NULL
   bool is_null;  // the value was written NULL; the comparison is then == or !=
+  bool is_huge;  // it is 2^63 or more, so `value` holds its bits and it fits only a uint64_t
 };
 
 // Returns null, or a static phrase that says what is wrong.

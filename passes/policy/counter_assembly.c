@@ -106,7 +106,7 @@ static const struct template aarch64[COUNTER_ASM_SEQUENCES] = {
 
 struct output {
   FILE *stream;
-  enum asm_dialect dialect;
+  const struct asm_target *target;
   const struct counter_table *table;
   int slot;
 };
@@ -123,7 +123,7 @@ static uint64_t identity_of(const struct counter_table *table) {
 static void put_data(const struct output *out) {
   uint64_t identity = identity_of(out->table);
   fprintf(out->stream,
-          ".ifndef " SPARE "\n.pushsection .bss\n.balign 8\n" SPARE ": .zero %d\n.popsection\n"
+          ".ifndef " SPARE "\n.pushsection .data\n.balign 8\n" SPARE ": .zero %d\n.popsection\n"
           ".endif\n",
           PROF_PLATE_SLOTS_OFFSET + (8 * PROF_MOST_SLOTS));
   fprintf(out->stream, ".ifndef .L" PROF_ABI_PREFIX "%" PRIx64 "\n", identity);
@@ -138,9 +138,8 @@ static void put_data(const struct output *out) {
 }
 
 static void put_field(const struct output *out, const char *field) {
-  static const char *const operand[] = {[ASM_LLVM] = "$", [ASM_GCC] = "%", [ASM_GCC_INTEL] = "%%%"};
   if (isdigit((unsigned char)*field))
-    fprintf(out->stream, "%s%c", operand[out->dialect], *field);
+    fprintf(out->stream, "%s%c", operand_prefix(out->target), *field);
   else if (strncmp(field, "slot", 4) == 0)
     fprintf(out->stream, "%d", PROF_PLATE_SLOTS_OFFSET + (8 * out->slot));
   else if (strncmp(field, "cache", 5) == 0)
@@ -162,21 +161,21 @@ struct asm_text counter_sequence(const struct asm_target *target, enum counter_s
   const struct template *form = &(target->machine == ASM_X86_64 ? x86_64 : aarch64)[sequence];
   struct asm_text result = {NULL, form->outputs, form->inputs, form->clobbers};
   size_t size;
-  struct output out = {open_memstream(&result.text, &size), target->dialect, table, slot};
+  struct output out = {open_memstream(&result.text, &size), target, table, slot};
   if (!out.stream)
     abort();
-  fputs(target->dialect == ASM_GCC_INTEL ? ".att_syntax\n" : "", out.stream);
+  fputs(target->is_intel ? ".att_syntax\n" : "", out.stream);
   for (const char *at = form->text; *at; at++) {
     if (*at == '<') {
       put_field(&out, at + 1);
       at = strchr(at, '>');
       continue;
     }
-    if (*at == (target->dialect == ASM_LLVM ? '$' : '%'))
+    if (*at == (target->compiler == ASM_LLVM ? '$' : '%'))
       fputc(*at, out.stream);
     fputc(*at, out.stream);
   }
-  fputs(target->dialect == ASM_GCC_INTEL ? "\n.intel_syntax noprefix\n" : "", out.stream);
+  fputs(target->is_intel ? "\n.intel_syntax noprefix\n" : "", out.stream);
   if (fclose(out.stream) != 0)
     abort();
   return result;
@@ -185,7 +184,7 @@ struct asm_text counter_sequence(const struct asm_target *target, enum counter_s
 // Of the sequences that name the module, ASM_READ has neither an input nor a site, and
 // ASM_NOTE_FRAME alone has a variable.
 enum counter_token_use counter_token_use_of(const char *text, unsigned inputs) {
-  if (!strstr(text, MODULE) || strstr(text, "\n.pushsection .bss"))
+  if (!strstr(text, MODULE) || strstr(text, NOTED_SECTION))
     return COUNTER_TOKEN_UNTOUCHED;
   if (strstr(text, ".pushsection"))
     return inputs ? COUNTER_TOKEN_CHILD : COUNTER_TOKEN_ENTER;

@@ -1,5 +1,5 @@
 // What each kind of operation counts for. A pass says what an instruction does and to what; the
-// rules, which docs/counters.md gives, are here.
+// rules, which docs/reference/counts.md gives, are here.
 #ifndef PROF_POLICY_COUNTER_WEIGHTS_H
 #define PROF_POLICY_COUNTER_WEIGHTS_H
 

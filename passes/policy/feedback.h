@@ -1,4 +1,5 @@
-// The `feedback` option: which tokens a rebuild leaves out. docs/feedback.md gives the rules.
+// The `feedback` option: which tokens a rebuild leaves out. docs/reference/options.md gives the
+// rules.
 //
 // A token is known by the hash of its function's name, which outlasts edits, moved files and a
 // change of compiler. Running out of memory aborts.

@@ -8,8 +8,13 @@
 
 #include "assembly.h"
 
-// A zeroed byte for one copy of a sequence, as the local label 8.
-#define NOTED_FLAG ".pushsection .bss.libprof,\"aw?\",@nobits\n8: .zero 1\n.popsection\n"
+// A zeroed byte for one copy of a sequence, as the local label 8. Nothing of ours is in .bss, most
+// of which is beyond the reach of a relative address in the large code model.
+#define NOTED_SECTION ".pushsection .data.libprof"
+#define NOTED_FLAG NOTED_SECTION ",\"aw?\",@progbits\n8: .zero 1\n.popsection\n"
+
+// The encoding is a relative address of 32 bits.
+#define SET_PERSONALITY ".cfi_personality 0x1b, " PROF_ABI_PREFIX "unwinding"
 
 // Runs `code`, which moves the stack pointer, and goes on at the label `then`. The compiler's
 // unwind table knows nothing of that move, and would crash an unwinder called from a signal
@@ -25,20 +30,21 @@ struct machine {
     const char *const *clobbers;
   } sequences[ASM_SEQUENCES];
 
-  // The body of a hook: jumps to the entry at <offset> of the module's hooks, or returns 0.
+  // The body of a hook: jumps to the entry at <offset> of the module's hooks, or returns <idle>.
   const char *hook;
 
   // The body of the constructor. In C it would be:
   //
-  //   if (module.tried++) return;
+  //   if (module.hooks) return;
   //   attach = libprof_attach;                       // weak: linked in, or already global
   //   if (!attach && dlsym) {
   //     if (getauxval(AT_SECURE)) return;            // never load code into a privileged program
-  //     open = dlsym(RTLD_DEFAULT, "dlopen");        // naming dlopen makes static links warn
-  //     runtime = open(soname) ?: open(path);        // by soname first: one runtime per process
+  //     open = dlsym(RTLD_DEFAULT, "dlmopen");       // naming it makes static links warn
+  //     // One runtime for the process: in the first namespace, and by its soname if possible.
+  //     runtime = open(LM_ID_BASE, soname) ?: open(LM_ID_BASE, path);
   //     attach = dlsym(runtime, "libprof_attach");   // errno and dlerror() are left as they were
   //   }
-  //   if (attach) libprof_module_calls = attach(version, hook_bytes, &module, build);
+  //   if (attach) libprof_module_calls = attach(version, hook_bytes, modules, modules_end, build);
   //   else if (!libprof_said_missing++) write(2, message);
   //
   // Every libc symbol is weak, so that the stub links wherever the plain object did.
@@ -46,5 +52,12 @@ struct machine {
 };
 
 extern const struct machine machine_x86_64, machine_aarch64;
+
+// What goes before an operand's number. GCC under -masm=intel prints registers without their %.
+static inline const char *operand_prefix(const struct asm_target *target) {
+  if (target->compiler == ASM_LLVM)
+    return "$";
+  return target->is_intel ? "%%%" : "%";
+}
 
 #endif

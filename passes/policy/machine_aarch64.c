@@ -74,6 +74,13 @@ const struct machine machine_aarch64 = {
                             OFF_THE_TABLE("b", CALL_MISS("<0>") "add sp, sp, #16\n", "1f")
                             "<site>" NOTED_FLAG "1:", 1, 1, calls},
         [ASM_SITE] = {ADDRESS("<0>", "2f") "<site>", 1, 0, flags + 1},
+        // No relocation gives the address of a PLT entry, so this is that of a branch to it.
+        [ASM_CALLEE] = {ADDRESS("<0>", "9f")
+                        ".subsection 1\n"
+                        "9: hint 34\n"
+                        "b <symbol>\n"
+                        ".subsection 0", 1, 0, flags + 1},
+        [ASM_PERSONALITY] = {SET_PERSONALITY, 0, 0, flags + 1},
     },
 
     .hook = "hint 34\n" // bti c
@@ -82,19 +89,18 @@ const struct machine machine_aarch64 = {
             "cbz x16, 1f\n"
             "ldr x16, [x16, #<offset>]\n"
             "br x16\n"
-            "1: mov x0, xzr\n"
+            "1: mov x0, #<idle>\n"
             "ret\n",
 
-    // x19: dlopen, then attach. x20: the address of errno. x21: its value. x22: the module.
+    // x19: dlmopen, then attach. x20: the address of errno. x21: its value.
     .constructor = "hint 34\n"
                    "stp x29, x30, [sp, #-48]!\n"
                    "mov x29, sp\n"
                    "stp x19, x20, [sp, #16]\n"
-                   "stp x21, x22, [sp, #32]\n"
-                   ADDRESS("x22", "<module>")
-                   "ldr x0, [x22, #24]\n"
+                   "str x21, [sp, #32]\n"
+                   "adrp x0, <module>+8\n"
+                   "ldr x0, [x0, :lo12:<module>+8]\n"
                    "cbnz x0, 9f\n"
-                   "str x22, [x22, #24]\n"
                    FROM_GOT("x19", "libprof_attach")
                    "cbnz x19, 7f\n"
                    ".irp needed, dlsym, dlerror, getauxval, __errno_location\n"
@@ -107,13 +113,14 @@ const struct machine machine_aarch64 = {
                    "mov x0, #23\n"
                    CALL("getauxval")
                    "cbnz x0, 9f\n"
-                   ADDRESS("x1", "<local>dlopen")
+                   ADDRESS("x1", "<local>dlmopen")
                    CALL("dlsym")
                    "mov x19, x0\n"
                    "cbz x0, 6f\n"
                    ".irp name, soname, path\n"
-                   ADDRESS("x0", "<local>\\name")
-                   "mov w1, #2\n"
+                   "mov x0, xzr\n"
+                   ADDRESS("x1", "<local>\\name")
+                   "mov w2, #2\n"
                    "blr x19\n"
                    "cbnz x0, 5f\n"
                    ".endr\n"
@@ -129,8 +136,9 @@ const struct machine machine_aarch64 = {
                    "cbz x19, 8f\n"
                    "7: mov w0, #<version>\n"
                    "mov w1, #<hook_bytes>\n"
-                   "mov x2, x22\n"
-                   ADDRESS("x3", "<local>build")
+                   ADDRESS("x2", "__start_<modules>")
+                   ADDRESS("x3", "__stop_<modules>")
+                   ADDRESS("x4", "<local>build")
                    "blr x19\n"
                    "cbz x0, 9f\n"
                    "adrp x1, libprof_module_calls\n"
@@ -146,7 +154,7 @@ const struct machine machine_aarch64 = {
                    "mov x2, #<message_bytes>\n"
                    "mov x8, #64\n"
                    "svc #0\n"
-                   "9: ldp x21, x22, [sp, #32]\n"
+                   "9: ldr x21, [sp, #32]\n"
                    "ldp x19, x20, [sp, #16]\n"
                    "ldp x29, x30, [sp], #48\n"
                    "ret\n",

@@ -75,6 +75,8 @@ const struct machine machine_x86_64 = {
                                 "subq %rsp, <0>\n" TELL_FRAME "<site>" NOTED_FLAG "1:",
                                 2, 1, flags},
             [ASM_SITE] = {"leaq 2f(%rip), <0>\n<site>", 1, 0, flags + 1},
+            [ASM_CALLEE] = {"leaq <symbol>@PLT(%rip), <0>", 1, 0, flags + 1},
+            [ASM_PERSONALITY] = {SET_PERSONALITY, 0, 0, flags + 1},
         },
 
     .hook = "endbr64\n"
@@ -82,15 +84,16 @@ const struct machine machine_x86_64 = {
             "testq %rax, %rax\n"
             "jz 1f\n"
             "jmp *<offset>(%rax)\n"
-            "1: ret\n",
+            "1: movl $<idle>, %eax\n"
+            "ret\n",
 
-    // rbx: dlopen, then attach. r12: the address of errno. r13: its value.
+    // rbx: dlmopen, then attach. r12: the address of errno. r13: its value.
     .constructor = "endbr64\n"
                    "pushq %rbx\n"
                    "pushq %r12\n"
                    "pushq %r13\n"
-                   "btsq $0, <module>+24(%rip)\n"
-                   "jc 9f\n"
+                   "cmpq $0, <module>+8(%rip)\n"
+                   "jne 9f\n"
                    "movq libprof_attach@GOTPCREL(%rip), %rbx\n"
                    "testq %rbx, %rbx\n"
                    "jnz 7f\n"
@@ -107,14 +110,15 @@ const struct machine machine_x86_64 = {
                    "testq %rax, %rax\n"
                    "jnz 9f\n"
                    "xorl %edi, %edi\n"
-                   "leaq <local>dlopen(%rip), %rsi\n"
+                   "leaq <local>dlmopen(%rip), %rsi\n"
                    "call *dlsym@GOTPCREL(%rip)\n"
                    "movq %rax, %rbx\n"
                    "testq %rax, %rax\n"
                    "jz 6f\n"
                    ".irp name, soname, path\n"
-                   "leaq <local>\\name(%rip), %rdi\n"
-                   "movl $2, %esi\n"
+                   "xorl %edi, %edi\n"
+                   "leaq <local>\\name(%rip), %rsi\n"
+                   "movl $2, %edx\n"
                    "call *%rbx\n"
                    "testq %rax, %rax\n"
                    "jnz 5f\n"
@@ -131,8 +135,9 @@ const struct machine machine_x86_64 = {
                    "jz 8f\n"
                    "7: movl $<version>, %edi\n"
                    "movl $<hook_bytes>, %esi\n"
-                   "leaq <module>(%rip), %rdx\n"
-                   "leaq <local>build(%rip), %rcx\n"
+                   "leaq __start_<modules>(%rip), %rdx\n"
+                   "leaq __stop_<modules>(%rip), %rcx\n"
+                   "leaq <local>build(%rip), %r8\n"
                    "call *%rbx\n"
                    "testq %rax, %rax\n"
                    "jz 9f\n"

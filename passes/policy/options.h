@@ -1,6 +1,6 @@
-// The compile options, parsed once for both compilers and for `prof flags`. docs/options.md is the
-// user's view. Nothing here is thread-safe while options are being added, and running out of memory
-// aborts.
+// The compile options, parsed once for both compilers and for `prof flags`.
+// docs/reference/options.md is the user's view. Nothing here is thread-safe while options are being
+// added, and running out of memory aborts.
 #ifndef PROF_POLICY_OPTIONS_H
 #define PROF_POLICY_OPTIONS_H
 

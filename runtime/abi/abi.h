@@ -98,6 +98,8 @@ struct prof_closure {
 };
 static_assert(sizeof(struct prof_closure) == 40, "closures are five words");
 
+enum { PROF_CONTINUE_UNWIND = 8 }; // _URC_CONTINUE_UNWIND
+
 // Calls from instrumented code. Each is a hidden function PROF_ABI_PREFIX name in the stub, which
 // returns 0 until the runtime is attached. All take 0 for a mark, team or token and then do
 // nothing. None throws, blocks or changes errno, and all may be called from a signal handler.
@@ -125,7 +127,10 @@ static_assert(sizeof(struct prof_closure) == 40, "closures are five words");
   /* Returns a stand-in of the same type, to call in its place; or 0 if there is none. */          \
   X(void *, divert, (const struct prof_site *site, void *function, uint64_t symbol))               \
   /* What to hand to the members: the closure, or a copy that lasts as long as its team. */        \
-  X(struct prof_closure *, team_closure, (struct prof_closure * closure))
+  X(struct prof_closure *, team_closure, (struct prof_closure * closure))                          \
+  /* The personality routine of a pipeline that has no cleanups, as in C: ends its invocation */   \
+  /* when an exception passes. It returns PROF_CONTINUE_UNWIND, attached or not. */                \
+  X(int, unwinding, (int version, int actions))
 
 struct prof_hooks {
 #define PROF_HOOK_FIELD(result, name, parameters) result(*name) parameters; // NOLINT
@@ -133,7 +138,8 @@ struct prof_hooks {
 #undef PROF_HOOK_FIELD
 };
 
-// One for each executable or shared library, hidden: PROF_ABI_PREFIX "module".
+// The hidden PROF_ABI_PREFIX "module". Every object defines one, and the code of an executable or
+// shared library uses the first, unless an object's symbols were made local.
 struct prof_module {
   intptr_t token_offset; // from the thread pointer to the token. While 0, tokens are skipped.
   const struct prof_hooks *hooks;
@@ -141,7 +147,7 @@ struct prof_module {
   // x16, x17 and x30). Its caller pushes the site and the parent, and pops the parent and the
   // child. An odd word in place of the parent is the size of the site's stack frame, plus one.
   void (*miss)(void);
-  uint64_t tried; // the stub's own: its constructor has run
+  const void *calls; // the hidden `libprof_module_calls`: the table behind prof.h
 };
 static_assert(offsetof(struct prof_module, hooks) == 8, "the stub reads it");
 static_assert(offsetof(struct prof_module, miss) == 16, "token sequences call it");
@@ -149,13 +155,12 @@ static_assert(sizeof(struct prof_module) == 32, "the stub reserves it");
 
 // The stub's constructor calls this once. Its name and its first two parameters are the same in
 // every version. `hook_bytes` is the size of the struct prof_hooks that the module was built with.
-// Returns the table behind prof.h, which the stub keeps in the hidden `libprof_module_calls`, or
-// null when the module is to run unprofiled.
+// Fills in the array of modules and returns their `calls`, or null if they are to run unprofiled.
 #ifdef __cplusplus
 extern "C"
 #endif
     const void *
-    libprof_attach(uint32_t abi_version, uint32_t hook_bytes, struct prof_module *module,
-                   const char *build);
+    libprof_attach(uint32_t abi_version, uint32_t hook_bytes, struct prof_module *modules,
+                   struct prof_module *end, const char *build);
 
 #endif

@@ -90,8 +90,8 @@ void platform_become_sampler(void) {
     uint32_t priority;
     uint64_t slice_ns, deadline_ns, period_ns;
   } attributes = {0};
-  prctl(PR_SET_NAME, PLATFORM_SAMPLER_NAME);
-  prctl(PR_SET_TIMERSLACK, 1);
+  prctl(PR_SET_NAME, PLATFORM_SAMPLER_NAME, 0, 0, 0);
+  prctl(PR_SET_TIMERSLACK, 1, 0, 0, 0);
   if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
       attributes.policy == SCHED_OTHER) {
     attributes.slice_ns = 100000;
@@ -178,6 +178,7 @@ void platform_restore_floats(const struct platform_float_state *saved) {
 
 void miss_entry(void);
 bool miss_has_wide_registers; // read by miss_entry: XSAVE on x86-64, SVE on AArch64
+bool miss_has_streaming_mode; // likewise: SME on AArch64
 
 void (*platform_miss_entry(void))(void) {
 #if defined(__x86_64__)
@@ -185,6 +186,7 @@ void (*platform_miss_entry(void))(void) {
   miss_has_wide_registers = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_OSXSAVE);
 #else
   miss_has_wide_registers = getauxval(AT_HWCAP) & HWCAP_SVE;
+  miss_has_streaming_mode = getauxval(AT_HWCAP2) & 1UL << 23; // HWCAP2_SME, of Linux 5.19
 #endif
   return miss_entry;
 }

@@ -1,5 +1,7 @@
 #include "core/frame.h"
 
+#include <unwind.h>
+
 #include "base/warning.h"
 #include "core/invocation.h"
 #include "features/trace/trace.h"
@@ -81,8 +83,26 @@ void frame_end(struct thread *thread, struct frame *frame) {
     frame_end_from(thread, depth);
 }
 
+// Ends the innermost call of a marked function. A recursive one may be only a count.
+static void end_marked_call(struct thread *thread, bool is_repeat) {
+  for (uint32_t i = thread->depth; i-- > 0;) {
+    struct frame *frame = &thread->frames[i];
+    if (!frame->is_scoped || (frame->kind != FRAME_INVOCATION && frame->kind != FRAME_PASSIVE))
+      continue;
+    if (frame->repeats)
+      frame->repeats--;
+    else if (!is_repeat)
+      frame_end(thread, frame);
+    return;
+  }
+}
+
 // A mark that is not there belongs to a frame that something further out has ended already.
 static __attribute__((noinline)) void end_marked(struct thread *thread, uint64_t mark) {
+  if (mark == FRAME_REPEAT_MARK) {
+    end_marked_call(thread, true);
+    return;
+  }
   for (uint32_t i = thread->depth; i-- > 0;) {
     if (thread->frames[i].mark == mark) {
       frame_end(thread, &thread->frames[i]);
@@ -101,6 +121,17 @@ void frame_leave(uint64_t mark) {
   else
     end_marked(thread, mark);
   thread_unlock(thread);
+}
+
+// The unwinder calls it twice for a stack frame: as it looks for a handler, and as it leaves.
+int frame_unwinding(int version, int actions) {
+  (void)version;
+  struct thread *thread = actions & _UA_CLEANUP_PHASE ? thread_lock() : NULL;
+  if (thread) {
+    end_marked_call(thread, false);
+    thread_unlock(thread);
+  }
+  return PROF_CONTINUE_UNWIND;
 }
 
 uint64_t frame_jump_mark(void) {

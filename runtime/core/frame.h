@@ -39,7 +39,11 @@ void frame_end_from(struct thread *thread, uint32_t depth);
 // Makes the topmost frames, and the place above them, what they would be if begun at `base`.
 void frame_rebase(struct frame *frames, uint32_t count, struct place *current, struct place base);
 
+// The mark of a scoped begin that was only counted in the `repeats` of a passive frame.
+#define FRAME_REPEAT_MARK UINT64_MAX
+
 void frame_leave(uint64_t mark);
+int frame_unwinding(int version, int actions);
 uint64_t frame_jump_mark(void);
 void frame_jump_landed(uint64_t mark);
 void frame_end_all(void);

@@ -56,8 +56,8 @@ RARE uint64_t begin_passive(struct thread *thread, struct tally *reentered, bool
   struct frame *frame = frame_under_regions(thread);
   if (frame && frame->kind == FRAME_PASSIVE && frame->tally == reentered &&
       frame->is_scoped == is_scoped) {
-    frame->repeats += !is_scoped;
-    return 0;
+    frame->repeats++;
+    return is_scoped ? FRAME_REPEAT_MARK : 0;
   }
   frame = frame_push(thread, FRAME_PASSIVE, is_scoped);
   if (!frame) {

@@ -1,7 +1,11 @@
 // struct prof_module's `miss`. Instrumented code calls it with any register live, so it saves the
 // general ones for miss_known, which uses no others, and the vector state too for miss_unknown.
 // Both take the address of the caller's two words: the parent and the site.
+#include <sys/syscall.h>
+
 #include "core/miss.h"
+
+#define SPARE_STACK_BYTES 65536
 
         .text
         .globl miss_entry
@@ -71,9 +75,42 @@ miss_entry:
         ret
         .cfi_restore_state
 
-        // x87, SSE, AVX and AVX-512 take 2688 bytes. XRSTOR wants a zeroed header.
-2:      subq $2688, %rsp
+        // A program built with -fsplit-stack keeps the limit of the stack's segment at %fs:0x70, and
+        // leaves too little below it. So near that limit, this goes on in a stack of its own.
+2:      movq %rsp, %rax
+        subq %fs:0x70, %rax
+        addq $SPARE_STACK_BYTES, %rax
+        cmpq $2 * SPARE_STACK_BYTES, %rax
+        jb 5f
+        call 6f
+        jmp 1b
+5:      xorl %edi, %edi
+        movl $SPARE_STACK_BYTES, %esi
+        movl $3, %edx      // PROT_READ | PROT_WRITE
+        movl $0x22, %r10d  // MAP_PRIVATE | MAP_ANONYMOUS
+        movq $-1, %r8
+        xorl %r9d, %r9d
+        movl $SYS_mmap, %eax
+        syscall
+        testq %rax, %rax
+        js 7f
+        leaq SPARE_STACK_BYTES(%rax), %rsp
+7:      call 6f
+        leaq -SPARE_STACK_BYTES(%rsp), %rdi
+        testq %rax, %rax
+        js 1b
+        leaq -72(%rbp), %rsp
+        movl $SPARE_STACK_BYTES, %esi
+        movl $SYS_munmap, %eax
+        syscall
+        jmp 1b
+
+        // Keeps %rax. x87, SSE, AVX and AVX-512 take 2688 bytes. XRSTOR wants a zeroed header.
+6:      pushq %rax
+        movq %rsp, %rax
+        subq $2688 + 8, %rsp
         andq $-64, %rsp
+        movq %rax, 2688(%rsp)
         leaq 16(%rbp), %rdi
         cmpb $0, miss_has_wide_registers(%rip)
         je 3f
@@ -87,11 +124,13 @@ miss_entry:
         xorl %edx, %edx
         movl $0xe7, %eax
         xrstor64 (%rsp)
-        jmp 1b
+        jmp 8f
 3:      fxsave64 (%rsp)
         call miss_unknown
         fxrstor64 (%rsp)
-        jmp 1b
+8:      movq 2688(%rsp), %rsp
+        popq %rax
+        ret
 
 #elif defined(__aarch64__)
 
@@ -126,7 +165,28 @@ miss_entry:
         bl miss_known
         tbnz w0, #0, 1f
         add x0, x29, #176
-        adrp x1, miss_has_wide_registers
+        adrp x1, miss_has_streaming_mode
+        ldrb w1, [x1, :lo12:miss_has_streaming_mode]
+        cbz w1, 3f
+        mrs x1, s3_3_c4_c2_2 // SVCR
+        tbz w1, #0, 3f
+
+        // In SME's streaming mode, ordinary SIMD instructions trap. A change of mode clears the
+        // vector registers and resets FPSR, but leaves ZA alone.
+        mrs x1, fpsr
+        str x1, [x29, #168]
+        addvl sp, sp, #-32
+        addvl sp, sp, #-2
+        vectors str, 1
+        .inst 0xd503427f // smstop sm
+        bl miss_unknown
+        .inst 0xd503437f // smstart sm
+        vectors ldr, 1
+        ldr x1, [x29, #168]
+        msr fpsr, x1
+        b 1f
+
+3:      adrp x1, miss_has_wide_registers
         ldrb w1, [x1, :lo12:miss_has_wide_registers]
         cbz w1, 2f
         addvl sp, sp, #-32
@@ -154,3 +214,15 @@ miss_entry:
         .cfi_endproc
         .size miss_entry, . - miss_entry
         .section .note.GNU-stack, "", %progbits
+
+// One object without this note would take the protection of branches and returns from the library,
+// and from every program that loads or links it.
+        .section .note.gnu.property, "a", %note
+        .balign 8
+        .long 4, 16, 5 // NT_GNU_PROPERTY_TYPE_0
+        .asciz "GNU"
+#if defined(__x86_64__)
+        .long 0xc0000002, 4, 3, 0 // GNU_PROPERTY_X86_FEATURE_1_AND: IBT, SHSTK
+#else
+        .long 0xc0000000, 4, 7, 0 // GNU_PROPERTY_AARCH64_FEATURE_1_AND: BTI, PAC, GCS
+#endif

@@ -88,16 +88,35 @@ struct libprof_calls {
   int (*metric_add)(const struct prof_metric *);
 };
 
-/* The plugin defines the first. The second is there when the runtime is linked in. */
-extern const struct libprof_calls *libprof_module_calls __attribute__((weak, visibility("hidden")));
+/* The plugin defines the first, as hidden. It is not declared so, since gold gives a hidden symbol
+ * that stays undefined an address other than null. The second is there when the runtime is linked
+ * in. */
+extern const struct libprof_calls *libprof_module_calls
+    __attribute__((weak, visibility("default")));
 extern const struct libprof_calls *libprof_linked_calls(void)
     __attribute__((weak, visibility("default")));
 
-#define PROF_INLINE_ static __inline__ __attribute__((always_inline, unused))
+/* The runtime is not built with control-flow integrity, so calls into it go unchecked. */
+#if defined(__clang__) && __clang_major__ >= 16
+#define PROF_UNCHECKED_ __attribute__((no_sanitize("cfi-icall", "kcfi", "function")))
+#elif defined(__clang__)
+#define PROF_UNCHECKED_ __attribute__((no_sanitize("cfi-icall")))
+#else
+#define PROF_UNCHECKED_
+#endif
+
+/* What a C++20 module exports may not name a static function. */
+#ifdef __cplusplus
+#define PROF_INLINE_ inline __attribute__((always_inline, visibility("hidden"))) PROF_UNCHECKED_
+#else
+#define PROF_INLINE_ static __inline__ __attribute__((always_inline, unused)) PROF_UNCHECKED_
+#endif
 #if defined(__cplusplus) && __cplusplus >= 201103L
 #define PROF_NULL_ nullptr
+#define PROF_MAY_THROW_ noexcept(false) /* or each caller gets a path to std::terminate */
 #else
 #define PROF_NULL_ NULL
+#define PROF_MAY_THROW_
 #endif
 
 PROF_INLINE_ const struct libprof_calls *prof_calls_(void) {
@@ -165,9 +184,21 @@ PROF_INLINE_ void prof_scope_end_(const uint64_t *mark) {
 #define PROF_SCOPE_(n) PROF_PASTE_(prof_region_, n)
 #define PROF_QUOTE_(line) #line
 #define PROF_LINE_(line) PROF_QUOTE_(line)
+#define PROF_SCOPE_BEGIN_(name) prof_scope_begin_(name, __FILE__ ":" PROF_LINE_(__LINE__))
+#ifdef __cplusplus /* GCC cannot put the cleanup attribute into a C++20 module */
+struct prof_scope_ {
+  uint64_t mark;
+  __attribute__((always_inline, visibility("hidden"))) ~prof_scope_() PROF_MAY_THROW_ {
+    prof_scope_end_(&mark);
+  }
+};
+#define PROF_REGION(name)                                                                          \
+  __attribute__((unused)) const prof_scope_ PROF_SCOPE_(__COUNTER__) = {PROF_SCOPE_BEGIN_(name)}
+#else
 #define PROF_REGION(name)                                                                          \
   __attribute__((cleanup(prof_scope_end_), unused)) const uint64_t PROF_SCOPE_(__COUNTER__) =      \
-      prof_scope_begin_(name, __FILE__ ":" PROF_LINE_(__LINE__))
+      PROF_SCOPE_BEGIN_(name)
+#endif
 
 /* A workload parameter of this invocation. */
 PROF_INLINE_ void prof_param(const char *name, double value) {

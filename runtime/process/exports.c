@@ -33,6 +33,7 @@ static const struct prof_hooks hooks = {
     .member_run = team_member_run,
     .divert = divert,
     .team_closure = team_closure,
+    .unwinding = frame_unwinding,
 };
 
 // The name, its implementation, its parameters and arguments and, if it has a result, the type and
@@ -98,7 +99,8 @@ static void warn_of_version(uint32_t abi_version) {
 }
 
 EXPORT const void *libprof_attach(uint32_t abi_version, uint32_t hook_bytes,
-                                  struct prof_module *module, const char *build) {
+                                  struct prof_module *modules, struct prof_module *end,
+                                  const char *build) {
   if (!lifecycle_start())
     return NULL;
   if (abi_version != PROF_ABI_VERSION || hook_bytes > sizeof hooks) {
@@ -106,9 +108,13 @@ EXPORT const void *libprof_attach(uint32_t abi_version, uint32_t hook_bytes,
     return NULL;
   }
   label_note_build(build);
-  notes_read(module);
-  module->miss = platform_miss_entry();
-  RELEASE(module->hooks, &hooks);
-  RELEASE(module->token_offset, (char *)&this_thread.token - (char *)__builtin_thread_pointer());
+  notes_read(modules);
+  void (*miss)(void) = platform_miss_entry();
+  for (struct prof_module *module = modules; module < end; module++) {
+    module->miss = miss;
+    module->calls = &calls;
+    RELEASE(module->hooks, &hooks);
+    RELEASE(module->token_offset, (char *)&this_thread.token - (char *)__builtin_thread_pointer());
+  }
   return &calls;
 }

@@ -9,9 +9,9 @@ int main(void) {
   struct prof_module other = {0};
   struct prof_module newer = {0};
   struct prof_module same = {0};
-  return libprof_attach(PROF_ABI_VERSION + 1, sizeof(struct prof_hooks), &other, "") ||
-         libprof_attach(PROF_ABI_VERSION, sizeof(struct prof_hooks) + 8, &newer, "") ||
+  return libprof_attach(PROF_ABI_VERSION + 1, sizeof(struct prof_hooks), &other, &other + 1, "") ||
+         libprof_attach(PROF_ABI_VERSION, sizeof(struct prof_hooks) + 8, &newer, &newer + 1, "") ||
          other.token_offset || newer.token_offset ||
-         !libprof_attach(PROF_ABI_VERSION, sizeof(struct prof_hooks), &same, "") ||
+         !libprof_attach(PROF_ABI_VERSION, sizeof(struct prof_hooks), &same, &same + 1, "") ||
          !same.token_offset;
 }

@@ -21,6 +21,7 @@ static void check_query(const char *option, const char *glob, struct condition w
   CHECK_EQ(got->comparison, want.comparison);
   CHECK_EQ(got->value, want.value);
   CHECK_EQ(got->is_null, want.is_null);
+  CHECK_EQ(got->is_huge, want.is_huge);
   options_free(&options);
 }
 
@@ -58,13 +59,18 @@ static void test_globs_as_typed(void) {
 
 int main(void) {
   test_globs_as_typed();
-  check_query("query=a::b:*arg7==-1", "a::b", (struct condition){7, true, COMPARE_EQ, -1, false});
-  check_query("query = f : arg2 != NULL", "f", (struct condition){2, false, COMPARE_NE, 0, true});
+  check_query("query=a::b:*arg7==-1", "a::b",
+              (struct condition){7, true, COMPARE_EQ, -1, false, false});
+  check_query("query = f : arg2 != NULL", "f",
+              (struct condition){2, false, COMPARE_NE, 0, true, false});
   check_query("query=file:*.c:arg1<=0x10", "*.c",
-              (struct condition){1, false, COMPARE_LE, 16, false});
+              (struct condition){1, false, COMPARE_LE, 16, false, false});
   check_query("query=file::f:arg1>010", "file::f",
-              (struct condition){1, false, COMPARE_GT, 10, false});
-  check_query("query=file:arg1<0", "file", (struct condition){1, false, COMPARE_LT, 0, false});
+              (struct condition){1, false, COMPARE_GT, 10, false, false});
+  check_query("query=file:arg1<0", "file",
+              (struct condition){1, false, COMPARE_LT, 0, false, false});
+  check_query("query=f:arg1==0xffffffffffffffff", "f",
+              (struct condition){1, false, COMPARE_EQ, -1, false, true});
   test_repeated_query_counts_once();
 
   check_refused("pipelin=f", "unknown option 'pipelin'; the options are pipeline, skip,");
@@ -82,5 +88,5 @@ int main(void) {
   check_refused("query=f:arg1==", "expected an integer");
   check_refused("query=f:arg1==1.5", "ends after one integer");
   check_refused("query=f:arg1<NULL", "only be compared with == or !=");
-  check_refused("query=f:arg1==9223372036854775808", "does not fit");
+  check_refused("query=f:arg1==18446744073709551616", "does not fit");
 }

@@ -6,7 +6,7 @@
 // DEFINE: %{load} = -Wl,--load-pass-plugin=%plugin
 // RUN: for kind in thin full; do \
 // RUN:   %{compile} -flto=$kind -c %s -o %t.o && llvm-dis-19 %t.o -o %t.ll && \
-// RUN:   not grep -q "asm sideeffect" %t.ll && \
+// RUN:   not grep -qF .rodata.libprof, %t.ll && \
 // RUN:   %{link} -flto=$kind %{load} %t.o -o %t && \
 // RUN:   %t 2>&1 | FileCheck %s --implicit-check-not=load-pass-plugin && \
 // RUN:   %{link} -flto=$kind %t.o -o %t && %t 2>&1 | FileCheck %s --check-prefix=FORGOTTEN \

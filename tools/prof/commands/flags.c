@@ -7,10 +7,10 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { QUOTE, OUTPUT };
 
@@ -55,6 +55,27 @@ static struct words expand_options(char *const *given) {
   return words;
 }
 
+// sccache does not look into a plugin, so its digest goes on the command line.
+static char *digest_flag(const char *plugin) {
+  FILE *file = fopen(plugin, "rb");
+  if (!file)
+    fail("cannot find the plugin %s: %s", plugin, strerror(errno));
+  uint64_t digest = 0xcbf29ce484222325U; // FNV-1a
+  for (int byte = 0; (byte = getc(file)) != EOF;)
+    digest = (digest ^ (uint64_t)byte) * 0x100000001b3U;
+  fclose(file);
+  return must_format("-DLIBPROF_PLUGIN=%016" PRIx64, digest);
+}
+
+// Whether a query's answer depends on the sign of a parameter.
+static bool compares_order(const struct words *options) {
+  for (size_t i = 0; i < options->count; i++)
+    if (strncmp(options->items[i], "query=", strlen("query=")) == 0 &&
+        strpbrk(strrchr(options->items[i], ':'), "<>"))
+      return true;
+  return false;
+}
+
 // Clang needs -fplugin to learn the passes' option in time, and ccache needs it to notice a new
 // plugin. The brackets keep Clang quiet on assembly files and links, which use none of this.
 static void add_clang_flags(struct words *flags, const struct compiler *compiler,
@@ -66,12 +87,15 @@ static void add_clang_flags(struct words *flags, const struct compiler *compiler
     words_split(flags, "-Xclang -mllvm -Xclang");
     words_take(flags, must_format("-libprof=%s", options->items[i]));
   }
+  if (compares_order(options)) // in C, only debug information tells the passes the sign
+    words_split(flags, "-g");
   // ThinLTO vectorises in the linker, so that is where tokens belong if it can load the plugin.
   if (compiler_links_with_passes(compiler)) {
     words_split(flags, "-Xclang -mllvm -Xclang -libprof-at-link");
     words_take(flags, must_format("-Wl,--load-pass-plugin=%s", plugin));
   }
   words_take(flags, must_format("-I%s", include));
+  words_take(flags, digest_flag(plugin));
   words_split(flags, "--end-no-unused-arguments");
 }
 
@@ -81,14 +105,13 @@ static void add_gcc_flags(struct words *flags, const char *plugin, const char *i
   for (size_t i = 0; i < options->count; i++)
     words_take(flags, must_format("-fplugin-arg-libprof-%s", options->items[i]));
   words_take(flags, must_format("-I%s", include));
+  words_take(flags, digest_flag(plugin));
 }
 
 static struct words make_flags(const struct compiler *compiler, const char *prefix,
                                const struct words *options) {
   char *plugin = must_format("%s/lib/libprof.so", prefix);
   char *include = must_format("%s/include", prefix);
-  if (access(plugin, R_OK) != 0)
-    fail("cannot find the plugin %s: %s", plugin, strerror(errno));
   struct words flags = {0};
   if (compiler->is_clang)
     add_clang_flags(&flags, compiler, plugin, include, options);
