@@ -20,6 +20,10 @@ static const struct {
                                                 "thread. Pair the two."},
     [WARNING_STRAY_QUERY] = {"stray_query", "prof_query was called outside any pipeline, and "
                                             "ignored. Mark its function PROF_PIPELINE."},
+    [WARNING_UNMATCHED_OPTION] =
+        {"unmatched_option",
+         "This matched no function in the program. Give the whole name as a table shows it, with "
+         "its namespaces, and compile the file that defines it with the option."},
     [WARNING_BAD_RATE] = {"bad_rate", "prof_set_rate was ignored. Give it 0, or from 0.01 to "
                                       "100000 samples a second."},
     [WARNING_BEFORE_LTO] =
