@@ -31,6 +31,8 @@ static void put_run(FILE *stream, size_t index, const struct profile_slow_run *r
   json_put_count(stream, "samples", run->samples);
   if (run->hottest) {
     json_put_text(stream, "hottest", run->hottest);
+    if (run->hottest_symbol)
+      json_put_text(stream, "hottest_symbol", run->hottest_symbol);
     json_put_number(stream, "hottest_share", run->hottest_share);
   }
   fputs(", \"parameters\": [", stream);

@@ -28,6 +28,7 @@ void slices_free_run(struct profile_slow_run *run) {
   }
   free(run->parameters);
   free(run->hottest);
+  free(run->hottest_symbol);
 }
 
 void slices_free_group(struct profile_group *group) {

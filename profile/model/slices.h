@@ -38,7 +38,8 @@ struct profile_slow_run {
   uint64_t start_unix_us;
   uint32_t source; // in a merged profile
   uint64_t samples;
-  char *hottest; // the row with most of them; null without any
+  char *hottest;        // the row with most of them; null without any
+  char *hottest_symbol; // may be null even so
   double hottest_share;
   struct profile_value *parameters;
   size_t parameter_count;

@@ -13,6 +13,17 @@ static const double IDLE_SHARE_OF_LIFE = 0.05, IDLE_SHARE_OF_WORK = 0.01;
 // Sampling alone leaves a pipeline's rows this near to its measured time.
 static const double LEAST_UNCOVERED_SHARE = 0.2;
 
+bool threads_is_start(const struct profile_pipeline *table, const struct profile_row *row) {
+  static const char prefix[] = "thread ";
+  const struct profile_row *thread = row->parent < 0 ? NULL : &table->rows[row->parent];
+  if (!thread || thread->kind != ROW_THREAD || strncmp(thread->name, prefix, strlen(prefix)) != 0)
+    return false;
+  const char *name = thread->name + strlen(prefix);
+  size_t length = strlen(row->name);
+  return row->kind == ROW_FUNCTION && strncmp(name, row->name, length) == 0 &&
+         (!name[length] || name[length] == ' ');
+}
+
 bool *threads_find_foreign(const struct profile_pipeline *table) {
   bool *is_foreign = calloc(table->row_count + 1, sizeof *is_foreign);
   for (size_t i = 1; is_foreign && i < table->row_count; i++)

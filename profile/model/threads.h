@@ -17,6 +17,9 @@ static inline bool row_is_beside(const struct profile_row *row) {
   return row->thread_ns && !row->self_ns;
 }
 
+// Whether a row is the start function of the thread row above it, and so says nothing new.
+bool threads_is_start(const struct profile_pipeline *table, const struct profile_row *row);
+
 // For each row, whether it is another thread's: of kind ROW_THREAD or under one, the root apart.
 // The caller frees it; null without memory.
 bool *threads_find_foreign(const struct profile_pipeline *table);

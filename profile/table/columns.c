@@ -55,9 +55,14 @@ static void pad(FILE *stream, size_t columns) {
   fprintf(stream, "%*s", (int)columns, "");
 }
 
+// In a chain, a thread stands for its start function.
 static const struct profile_row *caller_of(const struct profile_pipeline *pipeline,
+                                           const struct view_line *line,
                                            const struct profile_row *row) {
-  return &pipeline->rows[row->parent];
+  const struct profile_row *caller = &pipeline->rows[row->parent];
+  return caller != line->head && threads_is_start(pipeline, caller)
+             ? &pipeline->rows[caller->parent]
+             : caller;
 }
 
 // Of a line's row, with the whole chain before it.
@@ -65,14 +70,14 @@ static size_t names_width(const struct profile_pipeline *pipeline, const struct 
   const struct profile_row *row = line->row;
   size_t width = text_width(row_label(row));
   while (line->head && row != line->head) {
-    row = caller_of(pipeline, row);
+    row = caller_of(pipeline, line, row);
     width += strlen(VIEW_LINK) + text_width(row_label(row));
   }
   return width;
 }
 
 static const char *link_of(const struct profile_pipeline *pipeline, const struct view_line *line) {
-  return caller_of(pipeline, line->row) == line->head ? VIEW_LINK : VIEW_LONG_LINK;
+  return caller_of(pipeline, line, line->row) == line->head ? VIEW_LINK : VIEW_LONG_LINK;
 }
 
 static size_t least_names_width(const struct profile_pipeline *pipeline,
@@ -86,8 +91,8 @@ static size_t put_chain(FILE *stream, const struct profile_pipeline *pipeline,
   size_t used = 0;
   for (const struct profile_row *done = NULL; done != line->row;) {
     const struct profile_row *next = line->row;
-    while (next != line->head && caller_of(pipeline, next) != done)
-      next = caller_of(pipeline, next);
+    while (next != line->head && caller_of(pipeline, line, next) != done)
+      next = caller_of(pipeline, line, next);
     used += (size_t)fprintf(stream, "%s", done ? VIEW_LINK : "");
     used += text_put(stream, row_label(next), SIZE_MAX);
     done = next;

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { EXPLANATION_DISCOUNT = 10 };
+
 // A row that is this large stays, however long its tree.
 static const double KEPT_SHARE = 0.1;
 
@@ -77,6 +79,7 @@ struct walk {
   const struct view_limits *limits;
   struct tree_node *nodes;
   struct branch *branches;
+  bool *is_foreign;
 };
 
 static struct view_line line_of_row(const struct walk *walk, size_t index) {
@@ -91,6 +94,20 @@ static struct view_line line_of_row(const struct walk *walk, size_t index) {
                             .running_ns = row->running_ns};
 }
 
+// A pool's idle waits are explained by all that its feeder did meanwhile. In a short table of
+// threads, that must not crowd out their own work.
+static void discount_explanations(const struct walk *walk, struct view *scratch) {
+  size_t kept = 0;
+  for (size_t i = 0; i < scratch->count; i++) {
+    struct view_line line = scratch->lines[i];
+    bool is_foreign = walk->is_foreign[line.row - walk->pipeline->rows];
+    line.total_ns /= is_foreign ? EXPLANATION_DISCOUNT : 1;
+    if (!is_foreign || is_large(walk->pipeline, walk->limits, line.total_ns))
+      scratch->lines[kept++] = line;
+  }
+  scratch->count = kept;
+}
+
 // No row is larger than its parent, so the largest rows always form a tree.
 static void choose_rows(struct walk *walk, struct view *scratch) {
   const struct profile_pipeline *pipeline = walk->pipeline;
@@ -100,6 +117,8 @@ static void choose_rows(struct walk *walk, struct view *scratch) {
                    is_large(pipeline, walk->limits, pipeline->rows[i].total_ns)))
       scratch->lines[scratch->count++] = line_of_row(walk, i);
   }
+  if (pipeline->thread_count && walk->limits->max_lines)
+    discount_explanations(walk, scratch);
   keep_largest(scratch, VIEW_BY_TOTAL, walk->limits);
   while (scratch->count) {
     const struct profile_row *row = scratch->lines[--scratch->count].row;
@@ -159,10 +178,11 @@ static void list_rows(const struct walk *walk, struct view *view) {
 static bool make_tree(const struct profile_pipeline *pipeline, const struct view_limits *limits,
                       struct view *view) {
   struct walk walk = {pipeline, limits, tree_link(pipeline),
-                      calloc(pipeline->row_count, sizeof *walk.branches)};
+                      calloc(pipeline->row_count, sizeof *walk.branches),
+                      threads_find_foreign(pipeline)};
   // A fold stands for at least one row, so there are never more lines than rows.
   *view = (struct view){.lines = calloc(pipeline->row_count, sizeof *view->lines)};
-  bool allocated = walk.nodes && walk.branches && view->lines;
+  bool allocated = walk.nodes && walk.branches && walk.is_foreign && view->lines;
   if (allocated) {
     choose_rows(&walk, view);
     fold_rows(&walk);
@@ -170,6 +190,7 @@ static bool make_tree(const struct profile_pipeline *pipeline, const struct view
   }
   free(walk.nodes);
   free(walk.branches);
+  free(walk.is_foreign);
   return allocated;
 }
 
@@ -181,50 +202,57 @@ static size_t count_large(const struct profile_pipeline *pipeline, double share)
   return count;
 }
 
-static bool can_pass_through(const struct view_line *line, const struct view_line *head) {
-  enum row_kind kind = line->row->kind;
-  return kind == ROW_FUNCTION || (line == head && (kind == ROW_REGION || kind == ROW_THREAD));
+struct joining {
+  const struct profile_pipeline *pipeline;
+  struct view_line *lines;
+  size_t *ends; // for each line, the one after its subtree
+};
+
+// The next line, if that is this one's only child and no fold; otherwise null.
+static const struct view_line *only_child(const struct joining *at, size_t line) {
+  bool is_only = line + 1 < at->ends[line] && at->ends[line + 1] == at->ends[line];
+  return is_only && at->lines[line + 1].row ? &at->lines[line + 1] : NULL;
 }
 
-// How many lines after `head` belong to its chain. `ends` has the line after each one's subtree.
-static size_t chain_length(const struct profile_pipeline *pipeline, const struct view *tree,
-                           const size_t *ends, size_t first, size_t room) {
-  const struct view_line *head = &tree->lines[first];
-  size_t length = 0;
-  for (size_t at = first; first && head->row && at + 1 < ends[at] && ends[at + 1] == ends[at];
-       at++) {
-    const struct view_line *next = &tree->lines[at + 1];
+// The last line of the chain that starts at `first` and has reached `last`.
+static size_t end_of_chain(const struct joining *at, size_t first, size_t last, size_t indent) {
+  const struct view_line *head = &at->lines[first];
+  const struct view_line *next;
+  for (size_t line = last, start = last; (next = only_child(at, line)); line++) {
+    enum row_kind kind = at->lines[line].row->kind;
     double own_ns = (double)(head->total_ns - next->total_ns);
-    if (!next->row || next->row->kind == ROW_THREAD || !can_pass_through(&tree->lines[at], head) ||
-        own_ns > CHAIN_SHARE_OF_WALL * (double)pipeline->wall_ns ||
-        own_ns > CHAIN_SHARE_OF_TOTAL * (double)head->total_ns)
+    if ((kind != ROW_FUNCTION && (line > first || (kind != ROW_REGION && kind != ROW_THREAD))) ||
+        next->row->kind == ROW_THREAD || own_ns > CHAIN_SHARE_OF_TOTAL * (double)head->total_ns ||
+        own_ns > CHAIN_SHARE_OF_WALL * (double)at->pipeline->wall_ns)
       break;
-    size_t link = at > first ? strlen(VIEW_LONG_LINK) : strlen(VIEW_LINK);
-    if (labels_least_width(head->row) + link + labels_least_width(next->row) <= room)
-      length = at + 1 - first;
+    size_t link = line > start ? strlen(VIEW_LONG_LINK) : strlen(VIEW_LINK);
+    if (indent + labels_least_width(head->row) + link + labels_least_width(next->row) <=
+        VIEW_CHAIN_COLUMNS)
+      last = line + 1;
   }
-  return length;
+  return last;
 }
 
-// `ends` and `depths` have room for a figure for each line.
-static void join_chains(const struct profile_pipeline *pipeline, struct view *tree, size_t *ends,
-                        uint32_t *depths) {
+// A thread's line stands for its start function too. The root heads no other chain.
+// `depths` gives, for an old depth, the new one of the lines that come next.
+static void join_chains(const struct joining *at, struct view *tree, uint32_t *depths) {
   struct view_line *lines = tree->lines;
   for (size_t i = tree->count; i-- > 0;)
-    for (ends[i] = i + 1; ends[i] < tree->count && lines[ends[i]].depth > lines[i].depth;)
-      ends[i] = ends[ends[i]];
+    for (at->ends[i] = i + 1;
+         at->ends[i] < tree->count && lines[at->ends[i]].depth > lines[i].depth;)
+      at->ends[i] = at->ends[at->ends[i]];
   size_t kept = 0;
   for (size_t i = 0; i < tree->count; i++) {
     struct view_line line = lines[i];
-    line.depth = depths[line.depth]; // by the old depth, the new one of the lines that come next
-    size_t indent = 2 * (size_t)line.depth;
-    size_t length = indent < VIEW_CHAIN_COLUMNS
-                        ? chain_length(pipeline, tree, ends, i, VIEW_CHAIN_COLUMNS - indent)
-                        : 0;
-    line.head = length ? line.row : NULL;
-    for (; length; length--) {
-      line.row = lines[++i].row;
-      line.self_ns += lines[i].self_ns;
+    line.depth = depths[line.depth];
+    size_t start = i + (only_child(at, i) && threads_is_start(at->pipeline, lines[i + 1].row));
+    size_t last = i ? end_of_chain(at, i, start, 2 * (size_t)line.depth) : start;
+    if (last > start) {
+      line.head = line.row;
+      line.row = lines[last].row;
+    }
+    while (i < last) {
+      line.self_ns += lines[++i].self_ns;
       line.watched_ns += lines[i].watched_ns;
       line.running_ns += lines[i].running_ns;
     }
@@ -244,7 +272,7 @@ static bool make_joined_tree(const struct profile_pipeline *pipeline,
   uint32_t *depths = calloc(view->count + 1, sizeof *depths);
   bool allocated = ends && depths;
   if (allocated)
-    join_chains(pipeline, view, ends, depths);
+    join_chains(&(struct joining){pipeline, view->lines, ends}, view, depths);
   free(ends);
   free(depths);
   return allocated;

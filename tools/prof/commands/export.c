@@ -1,8 +1,9 @@
-// prof export: a profile or an event log in another tool's format. The writers are under formats/
+// prof export: a profile or an event log in another tool's format. The writers are under export/
 // and log/.
 #include "export/formats.h"
 #include "lines/row_sources.h"
 #include "log/writers.h"
+#include "model/threads.h"
 #include "read/filter.h"
 #include "read/reader.h"
 #include "support/command.h"
@@ -10,13 +11,33 @@
 
 #include <unistd.h>
 
-enum { FORMAT, PIPELINE, FOCUS, HIDE, OUTPUT };
+enum { FORMAT, PIPELINE, FOCUS, HIDE, ALL, OUTPUT };
 
-#define FORMAT_NAMES "csv|folded|pprof|speedscope|tvm|chrome|dfatool"
-static void (*const writers[])(const struct profile *, FILE *) = {
-    csv_write, folded_write, pprof_write, speedscope_write, tvm_write};
+struct format {
+  void (*write)(const struct profile *, FILE *); // null for a format of event logs
+  bool is_summed; // its readers add all tables up, so each thread's time must stand once
+  bool is_raw;    // a record for each row of the profile, plumbing included
+  bool is_binary;
+  log_visitor *write_run;
+  void (*read_log)(const char *, log_visitor *, void *);
+  void (*finish_log)(struct log_writer *); // may be null
+};
 
-enum { CHROME = sizeof writers / sizeof *writers, DFATOOL };
+// Each format's name, and its fields above.
+#define FORMATS(X)                                                                                 \
+  X(csv, .write = csv_write, .is_raw = true)                                                       \
+  X(folded, .write = folded_write, .is_summed = true)                                              \
+  X(pprof, .write = pprof_write, .is_summed = true, .is_binary = true)                             \
+  X(speedscope, .write = speedscope_write)                                                         \
+  X(tvm, .write = tvm_write, .is_summed = true)                                                    \
+  X(chrome, .write_run = chrome_write_run, .read_log = log_read_pieces,                            \
+    .finish_log = chrome_finish)                                                                   \
+  X(dfatool, .write_run = dfatool_write_run, .read_log = log_read)
+
+#define AS_FORMAT(name, ...) {__VA_ARGS__},
+#define AS_CHOICE(name, ...) "|" #name
+#define FORMAT_NAMES (&FORMATS(AS_CHOICE)[1])
+static const struct format formats[] = {FORMATS(AS_FORMAT)};
 
 struct log_export {
   struct log_writer writer;
@@ -34,40 +55,44 @@ static void export_run(const struct log_run *run, void *context) {
   }
 }
 
-static int export_logs(const struct arguments *arguments, int format) {
+static int export_logs(const struct arguments *arguments, const struct format *format) {
   const char *const *values = arguments->values;
   if (values[FOCUS] || values[HIDE])
     fail("--focus and --hide choose a profile's rows; a log has none");
   struct log_export export = {{output_open(values[OUTPUT]), .has_every_run = !values[PIPELINE]},
-                              format == CHROME ? chrome_write_run : dfatool_write_run,
+                              format->write_run,
                               values[PIPELINE],
                               false};
   for (char **path = arguments->operands; *path; path++)
-    (format == CHROME ? log_read_pieces : log_read)(*path, export_run, &export);
+    format->read_log(*path, export_run, &export);
   if (!export.has_matched)
     fail("no pipeline matches '%s'", export.glob);
-  if (format == CHROME)
-    chrome_finish(&export.writer);
+  if (format->finish_log)
+    format->finish_log(&export.writer);
   output_close(export.writer.stream);
   return STATUS_OK;
 }
 
 static int run_export(const struct arguments *arguments) {
   const char *const *values = arguments->values;
-  int format = arguments_choice(arguments, FORMAT);
-  if (format < 0)
-    fail("choose a format: --format " FORMAT_NAMES);
-  if (format >= CHROME)
+  int choice = arguments_choice(arguments, FORMAT);
+  if (choice < 0)
+    fail("choose a format: --format %s", FORMAT_NAMES);
+  const struct format *format = &formats[choice];
+  if (!format->write)
     return export_logs(arguments, format);
   if (arguments->operand_count > 1)
     fail("unexpected argument '%s': give one profile, or prof merge them", arguments->operands[1]);
   struct profile profile = reader_load(arguments->operands[0]);
   row_sources_fill(&profile);
-  filter_apply(&(struct filter){values[PIPELINE], values[FOCUS], values[HIDE]}, &profile);
+  if (format->is_summed && !values[PIPELINE] && !values[ALL] && !threads_count_once(&profile))
+    fail("out of memory");
+  filter_apply_keeping(&(struct filter){values[PIPELINE], values[FOCUS], values[HIDE]},
+                       format->is_raw || values[ALL] ? "*" : NULL, &profile);
   FILE *stream = output_open(values[OUTPUT]);
-  if (writers[format] == pprof_write && isatty(fileno(stream)))
-    fail("pprof's format is binary; write it to a file with -o");
-  writers[format](&profile, stream);
+  if (format->is_binary && isatty(fileno(stream)))
+    fail("%s's format is binary; write it to a file with -o", values[FORMAT]);
+  format->write(&profile, stream);
   output_close(stream);
   profile_free(&profile);
   return STATUS_OK;
@@ -78,8 +103,9 @@ const struct command export_command = {
     .operands = "--format FORMAT [FLAG...] FILE...",
     .summary = "convert a profile or log for pprof, flame graphs, timelines and more",
     .description =
-        "Writes the profile in another tool's format. Pipelines overlap, since the process\n"
-        "contains the others, so choose one with --pipeline where a tool adds them up.\n"
+        "Writes the profile in another tool's format. Where that tool adds tables up, each\n"
+        "thread's time stands once. A table chosen with --pipeline is whole, with the\n"
+        "threads that explain its waits.\n"
         "chrome and dfatool take event logs, from PROF_TRACE or dfatool, and not profiles.",
     .examples = "  prof export --format folded -p render app.json | flamegraph.pl >render.svg\n"
                 "  prof export --format pprof -o app.pb.gz app.json && go tool pprof app.pb.gz\n"
@@ -89,6 +115,7 @@ const struct command export_command = {
               [PIPELINE] = PIPELINE_FLAG,
               [FOCUS] = FOCUS_FLAG,
               [HIDE] = HIDE_FLAG,
+              [ALL] = {"all", 'a', NULL, "keep every row of every table, though they overlap"},
               [OUTPUT] = OUTPUT_FLAG},
     .takes_profiles = true,
     .min_operands = 1,

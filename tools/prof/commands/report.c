@@ -6,12 +6,12 @@
 #include "support/command.h"
 #include "support/failure.h"
 #include "support/output.h"
+#include "support/process.h"
 #include "views/report_views.h"
 #include "views/slice_views.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -67,6 +67,9 @@ static struct table_options choose_options(const struct arguments *arguments, FI
   struct view_limits *limits = &options.limits;
   // Asking for smaller rows means more rows. A script wants them all unless it says otherwise.
   bool all = arguments->values[ALL] || arguments->values[JSON];
+  limits->joins_chains = !all;
+  options.is_brief = !all && !arguments->values[PIPELINE] && !arguments->values[MIN_SHARE] &&
+                     !arguments->values[ROWS];
   if (all || arguments->values[PIPELINE])
     options.max_pipelines = SIZE_MAX;
   if (all || arguments->values[MIN_SHARE])
@@ -170,7 +173,10 @@ static pid_t report_once(const struct arguments *arguments) {
   if (values[RANKS] && !profile.source_count)
     fail("%s is of one process; --ranks needs a profile from `prof merge`", arguments->operands[0]);
   row_sources_fill(&profile);
-  filter_apply(&(struct filter){values[PIPELINE], values[FOCUS], values[HIDE]}, &profile);
+  // Rows that join have no spread, so --ranks keeps its plumbing too.
+  const char *kept = values[ALL] || values[JSON] || values[RANKS] ? "*" : values[FUNCTION];
+  filter_apply_keeping(&(struct filter){values[PIPELINE], values[FOCUS], values[HIDE]}, kept,
+                       &profile);
 
   FILE *stream = output_open(values[OUTPUT]);
   struct table_options options = choose_options(arguments, stream);
@@ -202,12 +208,14 @@ static void follow(const struct arguments *arguments) {
   const char *path = arguments->operands[0];
   struct stat shown = {0};
   struct stat current;
+  if (arguments_is_process(path))
+    fail("--follow needs a file; prof top follows a process");
   if (strcmp(path, "-") == 0)
     fail("--follow needs a file, not standard input");
   if (stat(path, &current) != 0 && errno == ENOENT)
     complain("waiting for %s", path);
   for (pid_t writer = 0;; usleep(POLL_INTERVAL_US)) {
-    bool ended = writer && kill(writer, 0) != 0 && errno == ESRCH;
+    bool ended = writer && process_has_ended(writer);
     bool exists = stat(path, &current) == 0;
     if (!exists && errno != ENOENT)
       fail("%s: %s", path, strerror(errno));
@@ -233,7 +241,7 @@ const struct command report_command = {
     .operands = "[FLAG...] FILE",
     .summary = "print a saved profile as a table",
     .description = "Prints the table that the program printed at exit, or another view of it.\n"
-                   "A glob for rows matches their name, or their source as file:GLOB.",
+                   "A glob for rows matches their name or label, or their source as file:GLOB.",
     .examples = "  prof report app.json\n"
                 "  prof report --flat --rows 10 --pipeline render app.json\n"
                 "  prof report --function 'pthread_*' app.json\n"
@@ -260,7 +268,7 @@ const struct command report_command = {
               [MIN_SHARE] = {"min-share", 0, "PERCENT", "fold smaller rows (default 1)"},
               [ROWS] = {"rows", 'n', "COUNT", "show the largest COUNT rows (default at most 40)"},
               [DEPTH] = {"depth", 0, "LEVELS", "fold the tree below this depth"},
-              [ALL] = {"all", 'a', NULL, "fold nothing, and show every pipeline"},
+              [ALL] = {"all", 'a', NULL, "fold nothing, and show every pipeline and thread"},
               [PER_RUN] = {"per-run", 0, NULL, "give the rows' times as means over the runs"},
               [FOLLOW] = {"follow", 'f', NULL, "print again at each save, until the program ends"},
               [CSV] = {"csv", 0, NULL, "print the time series as CSV"},

@@ -1,25 +1,13 @@
-// RFC 4180 CSV: a header, then a record for each row of each pipeline. A profile with counters
-// has further columns for them.
+// RFC 4180 CSV: a header, then a record for each row of each table. A profile with counters has
+// further columns for them. Tables overlap, so the column to add up is counted_ns.
 #include "export/formats.h"
 #include "model/confidence.h"
+#include "model/labels.h"
+#include "model/rows.h"
+#include "model/threads.h"
+#include "support/failure.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-// A spreadsheet would run a cell that starts like a formula, so such text gets an apostrophe.
-void csv_put_text(FILE *stream, const char *text) {
-  char *printable = formats_printable(text);
-  char first = printable[strspn(printable, " ")];
-  fputs(first && strchr("=+-@", first) ? "\"'" : "\"", stream);
-  for (const char *c = printable; *c; c++) {
-    if (*c == '"')
-      fputc('"', stream);
-    fputc(*c, stream);
-  }
-  fputs("\",", stream);
-  free(printable);
-}
 
 static void put_row(FILE *stream, const struct profile_pipeline *pipeline, size_t index) {
   const struct profile_row *row = &pipeline->rows[index];
@@ -38,9 +26,10 @@ static void put_row(FILE *stream, const struct profile_pipeline *pipeline, size_
 }
 
 static bool has_counters(const struct profile *profile) {
-  for (size_t i = 0; i < profile->pipeline_count; i++)
-    for (size_t row = 0; row < profile->pipelines[i].row_count; row++)
-      if (profile_has_counters(&profile->pipelines[i].rows[row].counters))
+  const struct profile_pipeline *table;
+  for (size_t i = 0; (table = profile_table_at(profile, i)); i++)
+    for (size_t row = 0; row < table->row_count; row++)
+      if (profile_has_counters(&table->rows[row].counters))
         return true;
   return false;
 }
@@ -55,19 +44,28 @@ static void put_counters(FILE *stream, const struct profile_counters *counters) 
 }
 
 void csv_write(const struct profile *profile, FILE *stream) {
+  struct profile once;
+  if (!rows_copy_profile(profile, &once) || !threads_count_once(&once))
+    fail("out of memory");
   bool is_counted = has_counters(profile);
   fputs("pipeline,process,runs,row,parent,name,kind,symbol,file,line,samples,self_ns,total_ns,"
         "thread_ns,share,share_low,share_high",
         stream);
   for (int i = 0; is_counted && i < COUNTERS; i++)
     fprintf(stream, ",%s", profile_counter_names[i]);
-  fputs("\r\n", stream);
-  for (size_t i = 0; i < profile->pipeline_count; i++) {
-    for (size_t row = 0; row < profile->pipelines[i].row_count; row++) {
-      put_row(stream, &profile->pipelines[i], row);
+  fputs(",label,threads,counted_ns,watched_ns,running_ns\r\n", stream);
+  const struct profile_pipeline *table;
+  for (size_t i = 0; (table = profile_table_at(profile, i)); i++) {
+    for (size_t index = 0; index < table->row_count; index++) {
+      const struct profile_row *row = &table->rows[index];
+      put_row(stream, table, index);
       if (is_counted)
-        put_counters(stream, &profile->pipelines[i].rows[row].counters);
-      fputs("\r\n", stream);
+        put_counters(stream, &row->counters);
+      fputc(',', stream);
+      csv_put_text(stream, row_label(row));
+      fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\r\n", table->thread_count,
+              profile_table_at(&once, i)->rows[index].self_ns, row->watched_ns, row->running_ns);
     }
   }
+  rows_free_copy(&once);
 }

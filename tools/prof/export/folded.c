@@ -1,5 +1,6 @@
 // Folded stacks, as flamegraph.pl reads them: "pipeline;caller;row SELF_NS".
 #include "export/formats.h"
+#include "model/labels.h"
 #include "model/tree.h"
 #include "support/failure.h"
 
@@ -22,12 +23,12 @@ static char *frame_name(const char *name) {
 static void put_pipeline(const struct profile_pipeline *pipeline, FILE *stream) {
   struct tree_node *nodes = must(tree_link(pipeline));
   char **path = must_allocate(pipeline->row_count, sizeof *path); // the frame at each depth
-  char *title = frame_name(pipeline->name);
-  bool titled = strcmp(pipeline->name, pipeline->rows[0].name) != 0;
+  char *title = frame_name(pipeline_label(pipeline));
+  bool titled = !pipeline->thread_count && strcmp(pipeline->name, pipeline->rows[0].name) != 0;
   for (int32_t row = 0; row != TREE_NONE; row = tree_next(pipeline, nodes, row)) {
     uint32_t depth = nodes[row].depth;
     free(path[depth]);
-    path[depth] = frame_name(pipeline->rows[row].name);
+    path[depth] = frame_name(row_label(&pipeline->rows[row]));
     if (!pipeline->rows[row].self_ns)
       continue;
     if (titled)
@@ -44,6 +45,6 @@ static void put_pipeline(const struct profile_pipeline *pipeline, FILE *stream) 
 }
 
 void folded_write(const struct profile *profile, FILE *stream) {
-  for (size_t i = 0; i < profile->pipeline_count; i++)
-    put_pipeline(&profile->pipelines[i], stream);
+  for (size_t i = 0; profile_table_at(profile, i); i++)
+    put_pipeline(profile_table_at(profile, i), stream);
 }

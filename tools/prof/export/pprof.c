@@ -1,11 +1,13 @@
-// pprof's gzipped protocol buffer: a sample for each row, labelled with its pipeline.
+// pprof's gzipped protocol buffer: a sample for each row, labelled with its pipeline or thread.
 //
 // Messages that are joined end to end decode as one, with their lists joined too. So each string,
 // function and sample is written as a profile of its own, and none has to be kept.
 #include "export/formats.h"
+#include "model/labels.h"
 #include "pprof.pb-c.h"
 #include "support/catalog.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -58,9 +60,9 @@ static uint64_t locate(struct writer *writer, const struct profile_row *row) {
     return id;
   Pprof__Function function = PPROF__FUNCTION__INIT;
   function.id = id;
-  function.name = intern(writer, row->name);
+  function.name = intern(writer, row_label(row));
   // pprof takes a name that equals its symbol to be raw, and strips what is in brackets.
-  function.symbol = strcmp(row->name, row->symbol) != 0 ? intern(writer, row->symbol) : 0;
+  function.symbol = strcmp(row_label(row), row->symbol) != 0 ? intern(writer, row->symbol) : 0;
   function.file = intern(writer, row->file ? row->file : "");
   function.first_line = row->line;
   Pprof__Line line = PPROF__LINE__INIT;
@@ -83,8 +85,8 @@ static void put_pipeline(struct writer *writer, const struct profile_pipeline *p
   const struct profile_row *rows = pipeline->rows;
   uint64_t *locations = must_allocate(pipeline->row_count, sizeof *locations);
   Pprof__Label label = PPROF__LABEL__INIT;
-  label.key = intern(writer, "pipeline");
-  label.text = intern(writer, pipeline->name);
+  label.key = intern(writer, pipeline->thread_count ? "thread" : "pipeline");
+  label.text = intern(writer, pipeline_label(pipeline));
   int64_t values[MEASURES];
   Pprof__Sample sample = PPROF__SAMPLE__INIT;
   sample.stack = must_allocate(pipeline->row_count, sizeof *sample.stack);
@@ -112,6 +114,16 @@ static void put_pipeline(struct writer *writer, const struct profile_pipeline *p
   free(locations);
 }
 
+// The processes of a merge ran side by side, as far as a viewer's time axis goes.
+static uint64_t duration_ns(const struct profile *profile) {
+  uint64_t longest_ns = 0;
+  for (size_t i = 0; i < profile->source_count; i++)
+    longest_ns =
+        profile->sources[i].wall_ns > longest_ns ? profile->sources[i].wall_ns : longest_ns;
+  bool has_process = profile->pipeline_count && profile->pipelines[0].process;
+  return !longest_ns && has_process ? profile->pipelines[0].wall_ns : longest_ns;
+}
+
 static void put_header(struct writer *writer, const struct profile *profile) {
   static const char *const names[MEASURES][2] = {
       {"samples", "count"}, {"thread", "nanoseconds"}, {"wall", "nanoseconds"}};
@@ -129,8 +141,9 @@ static void put_header(struct writer *writer, const struct profile *profile) {
   part.default_measure = intern(writer, "wall");
   if (profile->start_unix_ms < INT64_MAX / 1000000)
     part.start_ns = profile->start_unix_ms * 1000000;
-  if (profile->pipeline_count && profile->pipelines[0].process)
-    part.duration_ns = (int64_t)profile->pipelines[0].wall_ns;
+  part.duration_ns = (int64_t)duration_ns(profile);
+  part.period_measure = &measures[MEASURES - 1];
+  part.period = profile->rate_hz >= 1e-9 ? llround(1e9 / profile->rate_hz) : 0;
   put_part(writer, &part);
 }
 
@@ -140,8 +153,8 @@ void pprof_write(const struct profile *profile, FILE *stream) {
                    ZLIB_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
     fail("out of memory");
   put_header(&writer, profile);
-  for (size_t i = 0; i < profile->pipeline_count; i++)
-    put_pipeline(&writer, &profile->pipelines[i]);
+  for (size_t i = 0; profile_table_at(profile, i); i++)
+    put_pipeline(&writer, profile_table_at(profile, i));
   put_compressed(&writer, NULL, 0, Z_FINISH);
   deflateEnd(&writer.gzip);
   catalog_free(&writer.strings);

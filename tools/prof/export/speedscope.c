@@ -1,6 +1,7 @@
-// speedscope's JSON: an evented profile for each pipeline, in which each row opens and closes once.
+// speedscope's JSON: an evented profile for each table, in which each row opens and closes once.
 // The time axis is cumulative time, not the order in which things happened.
 #include "export/formats.h"
+#include "model/labels.h"
 #include "model/tree.h"
 #include "support/catalog.h"
 #include "support/document.h"
@@ -16,8 +17,9 @@ struct frames {
 static size_t find_frame(struct frames *frames, const struct profile_row *row) {
   size_t index = catalog_add_row(&frames->catalog, 0, row);
   if (index == json_array_size(frames->list))
-    document_append(frames->list, json_pack("{ss ss* so*}", "name", row->name, "file", row->file,
-                                            "line", row->line ? json_integer(row->line) : NULL));
+    document_append(frames->list,
+                    json_pack("{ss ss* so*}", "name", row_label(row), "file", row->file, "line",
+                              row->line ? json_integer(row->line) : NULL));
   return index;
 }
 
@@ -45,15 +47,16 @@ static json_t *describe_pipeline(const struct profile_pipeline *pipeline, struct
     open = row;
   }
   free(nodes);
-  return json_pack("{ss ss ss si sI so}", "type", "evented", "name", pipeline->name, "unit",
+  return json_pack("{ss ss ss si sI so}", "type", "evented", "name",
+                   pipeline->thread_count ? row_label(rows) : pipeline_label(pipeline), "unit",
                    "nanoseconds", "startValue", 0, "endValue", (json_int_t)at_ns, "events", events);
 }
 
 void speedscope_write(const struct profile *profile, FILE *stream) {
   struct frames frames = {.list = json_array()};
   json_t *profiles = json_array();
-  const struct profile_pipeline **order = must(table_order(profile));
-  for (size_t i = 0; i < profile->pipeline_count; i++)
+  const struct profile_pipeline **order = must(table_order_all(profile));
+  for (size_t i = 0; order[i]; i++)
     document_append(profiles, describe_pipeline(order[i], &frames));
   free(order);
   catalog_free(&frames.catalog);

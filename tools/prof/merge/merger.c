@@ -1,6 +1,7 @@
 #include "merge/merger.h"
 
 #include "merge/configuration.h"
+#include "table/table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -103,7 +104,34 @@ static void add_pipelines(struct merger *merger, const struct profile *input,
     merger->sums = must_extend(merger->sums, count, sizeof *merger->sums);
   for (size_t i = 0; i < input->pipeline_count; i++)
     pipeline_sum_add(&merger->sums[numbers[i]], &input->pipelines[i], sources);
+  energy_note(&merger->energy, input, sources, merger->sums, numbers);
   free(numbers);
+}
+
+static void add_threads(struct merger *merger, const struct profile *input,
+                        struct source_range sources) {
+  size_t count = catalog_size(&merger->threads);
+  size_t *numbers = catalog_add_threads(&merger->threads, input);
+  for (; count < catalog_size(&merger->threads); count++)
+    merger->thread_sums = must_extend(merger->thread_sums, count, sizeof *merger->thread_sums);
+  for (size_t i = 0; i < input->thread_table_count; i++)
+    pipeline_sum_add(&merger->thread_sums[numbers[i]], &input->thread_tables[i], sources);
+  free(numbers);
+}
+
+static void finish_threads(struct merger *merger, struct profile *profile) {
+  struct profile threads = {.thread_table_count = catalog_size(&merger->threads)};
+  threads.thread_tables = must_allocate(threads.thread_table_count, sizeof *threads.thread_tables);
+  for (size_t i = 0; i < threads.thread_table_count; i++)
+    threads.thread_tables[i] = pipeline_sum_finish(&merger->thread_sums[i], profile->source_count);
+  const struct profile_pipeline **busiest = must(table_order_all(&threads));
+  profile->thread_tables = must_allocate(threads.thread_table_count, sizeof *threads.thread_tables);
+  for (size_t i = 0; busiest[i]; i++)
+    profile->thread_tables[profile->thread_table_count++] = *busiest[i];
+  free(busiest);
+  free(threads.thread_tables);
+  free(merger->thread_sums);
+  catalog_free(&merger->threads);
 }
 
 void merger_add(struct merger *merger, const struct profile *input, const char *path) {
@@ -124,12 +152,15 @@ void merger_add(struct merger *merger, const struct profile *input, const char *
   struct source_range sources = add_sources(profile, input);
   merger->reached_sum_hz += input->reached_hz * sources.count;
   add_pipelines(merger, input, sources);
+  add_threads(merger, input, sources);
 }
 
 struct profile merger_finish(struct merger *merger) {
   struct profile profile = merger->profile;
   profile.reached_hz = merger->reached_sum_hz / (double)profile.source_count;
   size_t count = catalog_size(&merger->pipelines);
+  energy_settle(&merger->energy, &profile, merger->sums, count);
+  finish_threads(merger, &profile);
   profile.pipelines = must_allocate(count, sizeof *profile.pipelines);
   for (size_t i = 0; i < count; i++)
     profile.pipeline_count += merger->sums[i].pipeline.process;

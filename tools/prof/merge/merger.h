@@ -2,15 +2,17 @@
 #ifndef PROF_MERGER_H
 #define PROF_MERGER_H
 
+#include "merge/energy.h"
 #include "merge/pipeline_sum.h"
 #include "read/address_section.h"
 
 // All zeros is empty.
 struct merger {
-  struct profile profile; // all but its pipelines
-  struct pipeline_sum *sums;
-  struct catalog pipelines, warning_codes, differences;
+  struct profile profile; // all but its tables
+  struct pipeline_sum *sums, *thread_sums;
+  struct catalog pipelines, threads, warning_codes, differences;
   double reached_sum_hz;
+  struct energy_shares energy;
   struct address_sum addresses;
 };
 

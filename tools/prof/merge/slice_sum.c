@@ -211,6 +211,7 @@ static struct profile_slow_run copy_run(const struct profile_slow_run *run, uint
   struct profile_slow_run copy = *run;
   copy.source += first_source;
   copy.hottest = must_copy(run->hottest);
+  copy.hottest_symbol = must_copy(run->hottest_symbol);
   copy.parameters = must_allocate(run->parameter_count, sizeof *copy.parameters);
   for (size_t i = 0; i < run->parameter_count; i++) {
     const struct profile_value *value = &run->parameters[i];

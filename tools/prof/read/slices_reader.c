@@ -97,6 +97,7 @@ static void read_slowest(struct reading *reading, const json_t *pipeline, size_t
     run->source = (uint32_t)field_integer(reading, object, "source", 0, last_source, 0);
     run->samples = field_count(reading, object, "samples", OPTIONAL);
     run->hottest = optional_text(reading, object, "hottest");
+    run->hottest_symbol = optional_text(reading, object, "hottest_symbol");
     run->hottest_share = fmin(fmax(field_number(reading, object, "hottest_share", 0), 0), 1);
     read_values(reading, object, run);
   }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 __attribute__((format(printf, 1, 0))) static char *make_key(const char *format, va_list parts) {
   char *key = NULL;
@@ -55,6 +56,31 @@ size_t *catalog_add_pipelines(struct catalog *catalog, const struct profile *pro
     numbers[i] = catalog_add(catalog, "%zu %s", uses[catalog_add(&names, "%s", name)]++, name);
   }
   catalog_free(&names);
+  free(uses);
+  return numbers;
+}
+
+// Static functions may share a symbol, and the order of their tables changes from run to run.
+size_t *catalog_add_threads(struct catalog *catalog, const struct profile *profile) {
+  size_t count = profile->thread_table_count;
+  struct catalog symbols = {0};
+  struct catalog keys = {0};
+  size_t *tables = must_allocate(count, sizeof *tables); // with each symbol
+  size_t *uses = must_allocate(count, sizeof *uses);     // of each key
+  size_t *numbers = must_allocate(count, sizeof *numbers);
+  for (size_t i = 0; i < count; i++)
+    tables[catalog_add(&symbols, "%s", profile->thread_tables[i].rows[0].symbol)]++;
+  for (size_t i = 0; i < count; i++) {
+    const struct profile_row *root = &profile->thread_tables[i].rows[0];
+    bool is_shared = tables[catalog_find(&symbols, "%s", root->symbol)] > 1;
+    char *key = must_format("%s" KEY_BREAK "%s", root->symbol,
+                            is_shared && root->file ? basename(root->file) : "");
+    numbers[i] = catalog_add(catalog, "%zu %s", uses[catalog_add(&keys, "%s", key)]++, key);
+    free(key);
+  }
+  catalog_free(&symbols);
+  catalog_free(&keys);
+  free(tables);
   free(uses);
   return numbers;
 }

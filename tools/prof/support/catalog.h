@@ -28,6 +28,9 @@ size_t catalog_add_row(struct catalog *catalog, int64_t scope, const struct prof
 // and the process whatever its name. Several of one name, such as overloads, match in their order.
 size_t *catalog_add_pipelines(struct catalog *catalog, const struct profile *profile);
 
+// The same for its thread tables, which match by the symbol of their root.
+size_t *catalog_add_threads(struct catalog *catalog, const struct profile *profile);
+
 size_t catalog_size(const struct catalog *catalog);
 void catalog_free(struct catalog *catalog);
 

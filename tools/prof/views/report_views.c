@@ -1,12 +1,15 @@
 #include "views/report_views.h"
 
 #include "model/confidence.h"
+#include "model/labels.h"
 #include "model/text.h"
+#include "model/threads.h"
 #include "model/tree.h"
 #include "support/document.h"
 #include "support/failure.h"
 #include "views/callers.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { DEEPEST_RANKS_INDENT = 16 };
@@ -28,7 +31,7 @@ static bool put_list(const struct table *table, const struct profile_pipeline *p
   else
     fputs("  no function matches\n", table->stream);
   free(lines.lines);
-  return true;
+  return table_put_beside(table, pipeline, view->choose);
 }
 
 static void put_ranks_line(const struct table *table, const struct view_line *line) {
@@ -40,13 +43,15 @@ static void put_ranks_line(const struct table *table, const struct view_line *li
                      figure_duration((double)spread->max_ns).text,
                      line->total_ns ? (double)spread->max_ns / mean_ns : 1,
                      table_source_name(&table->profile->sources[spread->slowest]).text, indent, "");
-  text_put_name(table->stream, line->row->name, used < TEXT_COLUMNS ? TEXT_COLUMNS - used : 0);
+  labels_put(table->stream, line->row, used < TEXT_COLUMNS ? TEXT_COLUMNS - used : 0);
   fputc('\n', table->stream);
 }
 
 // Folded rows have no line here, since their extremes need not be on the same rank.
 static bool put_ranks(const struct table *table, const struct profile_pipeline *pipeline) {
-  struct view lines = choose_lines(&report_ranks, pipeline, &table->options->limits);
+  struct view_limits limits = table->options->limits;
+  limits.joins_chains = false;
+  struct view lines = choose_lines(&report_ranks, pipeline, &limits);
   table_set_style(table, STYLE_FAINT);
   fprintf(table->stream, "\n  %7s  %7s  %7s  %8s  %-12s  %s", "min", "mean", "max", "max/mean",
           "slowest", report_ranks.heading);
@@ -67,6 +72,8 @@ const struct report_view report_ranks = {"ranks", "call tree, by total time", vi
 
 static void describe_row(json_t *object, const struct profile_row *row, bool with_spread) {
   document_set(object, "name", json_string(row->name));
+  if (row->label.text)
+    document_set(object, "label", json_string(row->label.text));
   document_set(object, "symbol", json_string(row->symbol));
   document_set(object, "kind", json_string(profile_kind_names[row->kind]));
   if (row->file)
@@ -79,6 +86,11 @@ static void describe_row(json_t *object, const struct profile_row *row, bool wit
                  json_pack("{sI sI sI sI}", "min_ns", (json_int_t)spread->min_ns, "mean_ns",
                            (json_int_t)spread->mean_ns, "max_ns", (json_int_t)spread->max_ns,
                            "slowest", (json_int_t)spread->slowest));
+}
+
+static json_t *describe_cpu(uint64_t watched_ns, uint64_t running_ns) {
+  return json_pack("{sI sI}", "watched_ns", (json_int_t)watched_ns, "running_ns",
+                   (json_int_t)running_ns);
 }
 
 static json_t *describe_line(const struct profile_pipeline *pipeline, const struct view_line *line,
@@ -97,6 +109,8 @@ static json_t *describe_line(const struct profile_pipeline *pipeline, const stru
   document_set(object, "share_high", json_real(share.high));
   document_set(object, "threads",
                json_real(line->share_ns ? (double)line->thread_ns / (double)line->share_ns : 0));
+  if (line->watched_ns)
+    document_set(object, "cpu", describe_cpu(line->watched_ns, line->running_ns));
   return object;
 }
 
@@ -110,18 +124,65 @@ json_t *report_describe_rows(const struct profile_pipeline *pipeline,
   return rows;
 }
 
+// Thread time is no share of the wall time.
+static void describe_beside(json_t *object, const struct profile_pipeline *pipeline,
+                            const struct report_view *view, const struct view_limits *limits) {
+  struct profile_pipeline beside;
+  if (!view_beside(pipeline, &beside))
+    fail("out of memory");
+  if (!beside.row_count)
+    return;
+  json_t *rows = report_describe_rows(&beside, view == &report_ranks ? &report_tree : view, limits);
+  for (size_t i = 0; i < json_array_size(rows); i++)
+    for (const char *const *key =
+             (const char *[]){"share", "share_low", "share_high", "threads", NULL};
+         *key; key++)
+      json_object_del(json_array_get(rows, i), *key);
+  document_set(object, "beside", rows);
+  free(beside.rows);
+}
+
+static json_t *describe_hottest(const struct profile *profile, const struct view_limits *limits) {
+  struct hot_functions hottest;
+  if (!threads_find_hottest(profile, &hottest))
+    fail("out of memory");
+  json_t *list = json_array();
+  for (size_t i = 0; i < hottest.count && i < limits->max_rows; i++) {
+    const struct hot_function *hot = &hottest.items[i];
+    if (hot->running_ns < limits->min_share * hottest.running_ns)
+      break;
+    json_t *object = json_object();
+    describe_row(object, hot->function.row, false);
+    json_object_update_new(
+        object, json_pack("{sI sf sf ss}", "thread_ns", (json_int_t)hot->function.thread_ns,
+                          "running_ns", round(hot->running_ns), "share",
+                          hot->running_ns / hottest.running_ns, "mostly_in", hot->table->name));
+    document_append(list, object);
+  }
+  threads_free_hottest(&hottest);
+  return list;
+}
+
 void report_write_json(const struct profile *profile, const struct report_view *view,
                        const struct view_limits *limits, FILE *stream) {
   json_t *document = document_outline(profile);
   document_set(document, "format", json_string("prof-report"));
   document_set(document, "view", json_string(view->name));
-  for (size_t i = 0; i < profile->pipeline_count; i++) {
-    const struct profile_pipeline *pipeline = &profile->pipelines[i];
-    json_t *object = json_array_get(json_object_get(document, "pipelines"), i);
-    document_set(object, "threads", json_real(tree_average_threads(pipeline)));
-    if (!pipeline->advice_count)
+  double all_busy_ns = threads_all_busy_ns(profile);
+  const struct profile_pipeline *table;
+  for (size_t i = 0; (table = profile_table_at(profile, i)); i++) {
+    json_t *object =
+        i < profile->pipeline_count
+            ? json_array_get(json_object_get(document, "pipelines"), i)
+            : json_array_get(json_object_get(document, "threads"), i - profile->pipeline_count);
+    document_set(object, "threads", json_real(tree_average_threads(table)));
+    if (!table->advice_count)
       document_set(object, "advice", json_array());
-    document_set(object, "rows", report_describe_rows(pipeline, view, limits));
+    if (table->thread_count) // which an outline cannot tell, having no rows
+      document_set(object, "only_waited", json_boolean(threads_only_waited(table, all_busy_ns)));
+    document_set(object, "rows", report_describe_rows(table, view, limits));
+    describe_beside(object, table, view, limits);
   }
+  document_set(document, "hottest", describe_hottest(profile, limits));
   document_write(document, stream);
 }

@@ -1,9 +1,10 @@
 // prof report --series: how a pipeline's runs changed over time, as text, JSON and CSV.
-#include "export/formats.h"
 #include "merge/slice_sum.h"
 #include "model/confidence.h"
+#include "model/labels.h"
 #include "model/tree.h"
 #include "support/document.h"
+#include "views/printable.h"
 #include "views/slice_views.h"
 
 #include <inttypes.h>
@@ -146,10 +147,11 @@ static json_t *describe_top_rows(const struct profile_pipeline *slice) {
   for (size_t i = 0; i < top.count; i++) {
     const struct view_line *line = &top.lines[i];
     struct share share = confidence_share(slice, line->self_ns);
-    document_append(array, json_pack("{ss ss sI sf sf sf}", "name", line->row->name, "kind",
-                                     profile_kind_names[line->row->kind], "self_ns",
-                                     (json_int_t)line->self_ns, "share", share.value, "share_low",
-                                     share.low, "share_high", share.high));
+    document_append(array,
+                    json_pack("{ss ss* ss sI sf sf sf}", "name", line->row->name, "label",
+                              line->row->label.text, "kind", profile_kind_names[line->row->kind],
+                              "self_ns", (json_int_t)line->self_ns, "share", share.value,
+                              "share_low", share.low, "share_high", share.high));
   }
   free(top.lines);
   return array;
@@ -211,7 +213,7 @@ static void put_number(FILE *stream, bool is_known, double number) {
 static void put_top_cells(FILE *stream, const struct profile_pipeline *slice) {
   struct view top = slice_top_rows(slice, CSV_TOP_ROWS);
   for (size_t i = 0; i < CSV_TOP_ROWS; i++) {
-    csv_put_text(stream, i < top.count ? top.lines[i].row->name : "");
+    csv_put_text(stream, i < top.count ? row_label(top.lines[i].row) : "");
     if (i < top.count)
       fprintf(stream, "%.6f", confidence_share(slice, top.lines[i].self_ns).value);
     fputs(i + 1 < CSV_TOP_ROWS ? "," : "\r\n", stream);

@@ -1,6 +1,7 @@
 #include "views/slice_views.h"
 
 #include "model/confidence.h"
+#include "model/labels.h"
 #include "model/text.h"
 #include "model/tree.h"
 #include "support/document.h"
@@ -60,6 +61,7 @@ void slice_view_write_json(const struct slice_view *view, const struct profile *
     json_object_del(object, "rows");
     describe_into(object, view, profile, i, options);
   }
+  json_object_del(document, "threads"); // they have no slices
   document_write(document, stream);
 }
 
@@ -119,7 +121,7 @@ struct figure slice_percent(double share, uint64_t samples) {
 void slice_put_top_rows(FILE *stream, const struct profile_pipeline *slice, size_t column) {
   struct view top = slice_top_rows(slice, TOP_ROWS_IN_A_LINE);
   for (size_t i = 0; i < top.count; i++) {
-    const char *name = top.lines[i].row->name;
+    const char *name = row_label(top.lines[i].row);
     size_t used = column + sizeof ", 100% " - 1;
     size_t room =
         used + LEAST_NAME_COLUMNS < TEXT_COLUMNS ? TEXT_COLUMNS - used : LEAST_NAME_COLUMNS;
@@ -128,7 +130,7 @@ void slice_put_top_rows(FILE *stream, const struct profile_pipeline *slice, size
     double share = confidence_share(slice, top.lines[i].self_ns).value;
     column +=
         (size_t)fprintf(stream, i ? ", %s " : "  %4s ", slice_percent(share, slice->samples).text);
-    column += text_put_name(stream, name, room);
+    column += labels_put(stream, top.lines[i].row, room);
   }
   free(top.lines);
   fputc('\n', stream);

@@ -1,5 +1,6 @@
 // prof report --slow: the slowest runs beside the typical ones, and one by one.
 #include "model/confidence.h"
+#include "model/labels.h"
 #include "model/text.h"
 #include "support/document.h"
 #include "views/slice_views.h"
@@ -7,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { DEEPEST_INDENT = 16, MOST_HOTTEST_COLUMNS = 28, LEAST_NAME_COLUMNS = 16 };
@@ -42,13 +44,52 @@ static double named_share(const struct slow_contrast *contrast,
   return confidence_share(slice, contrast->row ? row->total_ns : row->self_ns).value;
 }
 
+// The nearest thread row at or above a row; null if the row is the owner's.
+static const struct profile_row *thread_of(const struct profile_row *rows,
+                                           const struct profile_row *row) {
+  while (row->parent >= 0 && row->kind != ROW_THREAD)
+    row = &rows[row->parent];
+  return row->parent >= 0 ? row : NULL;
+}
+
+// The owner's wait that another thread's row explains.
+static const struct profile_row *wait_of(const struct profile_row *rows,
+                                         const struct profile_row *thread) {
+  const struct profile_row *wait = &rows[thread->parent];
+  while ((thread = thread_of(rows, wait)))
+    wait = &rows[thread->parent];
+  return wait;
+}
+
 // These texts are from malloc.
 static char *named_row(const struct slow_contrast *contrast) {
   const struct profile_row *rows = contrast->slow.rows;
   const struct profile_row *row = &rows[contrast->row];
+  const struct profile_row *thread = thread_of(rows, row);
+  if (thread && thread != row)
+    return must_format("%s (on %s)", row_label(row), row_label(thread));
   if (row->parent > 0)
-    return must_format("%s (in %s)", row->name, rows[row->parent].name);
-  return must_format("%s%s", row->name, row->parent ? " (its own code)" : "");
+    return must_format("%s (in %s)", row_label(row), row_label(&rows[row->parent]));
+  return must_format("%s%s", row_label(row), row->parent ? " (its own code)" : "");
+}
+
+// Who waited for whom, from the owner to the thread of the named row. Empty for the owner's rows.
+static char *waits_of(const struct slow_contrast *contrast) {
+  const struct profile_row *rows = contrast->slow.rows;
+  char *text = must_copy("");
+  const struct profile_row *thread = thread_of(rows, &rows[contrast->row]);
+  while (thread) {
+    const struct profile_row *wait = &rows[thread->parent];
+    const struct profile_row *waiter = thread_of(rows, wait);
+    char *longer =
+        must_format("%s%s waits in %s for %s%s", waiter ? ", which" : " ",
+                    waiter ? "" : row_label(wait->parent < 0 ? wait : &rows[wait->parent]),
+                    row_label(wait), row_label(thread), *text ? text : ".");
+    free(text);
+    text = longer;
+    thread = waiter;
+  }
+  return text;
 }
 
 static char *summary_of(const struct slow_contrast *contrast) {
@@ -82,10 +123,13 @@ static char *finding_of(const struct slow_contrast *contrast) {
                                                  : "")
           : must_copy("But its share of a slow run is not clearly larger than usual: the whole run "
                       "may be slower, from a larger input or a busy machine.");
-  char *text = must_format(
-      "Of the extra %s, %s is in %s, with a 95%% interval of %s to %s. %s",
-      figure_duration(slow_runs_extra(contrast, 0).ns).text, figure_duration(extra.ns).text, name,
-      figure_duration(fmax(0, extra.low_ns)).text, figure_duration(extra.high_ns).text, shares);
+  char *waits = waits_of(contrast);
+  char *text =
+      must_format("Of the extra %s, %s is in %s, with a 95%% interval of %s to %s%s%s %s",
+                  figure_duration(slow_runs_extra(contrast, 0).ns).text,
+                  figure_duration(extra.ns).text, name, figure_duration(fmax(0, extra.low_ns)).text,
+                  figure_duration(extra.high_ns).text, *waits ? ":" : ".", waits, shares);
+  free(waits);
   free(name);
   free(shares);
   return text;
@@ -97,12 +141,14 @@ static char *aside_of(const struct slow_analysis *analysis) {
   if (!step || (analysis->slowest.verdict == SLOW_STAGE && analysis->slowest.row == step->row))
     return NULL;
   char *name = named_row(step);
+  char *waits = waits_of(step);
   char *text = must_format(
-      "In the %s of %s to %s, %s stands out: it is %.0f%% of them and %.0f%% of shorter ones.",
+      "In the %s of %s to %s, %s stands out: it is %.0f%% of them and %.0f%% of shorter ones.%s%s",
       figure_things(step->slow.runs, "run", "runs").text,
       figure_duration((double)step->slow.min_ns).text,
       figure_duration((double)step->slow.max_ns).text, name, 100 * named_share(step, &step->slow),
-      100 * named_share(step, &step->typical));
+      100 * named_share(step, &step->typical), *waits ? " There," : "", waits);
+  free(waits);
   free(name);
   return text;
 }
@@ -110,8 +156,9 @@ static char *aside_of(const struct slow_analysis *analysis) {
 static struct view lines_of(const struct slow_contrast *contrast,
                             const struct slice_options *options) {
   struct view lines = {0};
-  if (contrast->slow.rows[0].total_ns &&
-      !view_tree(&contrast->slow, &options->table.limits, &lines))
+  struct view_limits limits = options->table.limits;
+  limits.joins_chains = false;
+  if (contrast->slow.rows[0].total_ns && !view_tree(&contrast->slow, &limits, &lines))
     fail("out of memory");
   return lines;
 }
@@ -135,7 +182,7 @@ static void put_line(const struct table *table, const struct slow_contrast *cont
                      row ? signed_duration(extra.low_ns).text : "", row ? "to" : "",
                      row ? signed_duration(extra.high_ns).text : "",
                      line->depth < DEEPEST_INDENT / 2 ? 2 * (int)line->depth : DEEPEST_INDENT, "");
-  text_put_name(table->stream, line->row->name, room_after((size_t)used));
+  labels_put(table->stream, line->row, room_after((size_t)used));
   table_set_style(table, STYLE_PLAIN);
   fputc('\n', table->stream);
 }
@@ -180,7 +227,7 @@ static void put_steps(const struct table *table, const struct slow_analysis *ana
                        figure_duration((double)slow->min_ns).text,
                        figure_duration((double)slow->max_ns).text, figure_count(slow->runs).text,
                        figure_count(slow->samples).text);
-    text_put_name(table->stream, finding, room_after((size_t)used));
+    text_put(table->stream, finding, room_after((size_t)used));
     fputc('\n', table->stream);
     free(finding);
   }
@@ -196,8 +243,24 @@ static struct figure time_of_day(uint64_t unix_us) {
   return figure;
 }
 
+// A run has only the name of its hottest row, and maybe its symbol. Null if it has none.
+static const char *hottest_label(const struct profile_pipeline *pipeline,
+                                 const struct profile_slow_run *run) {
+  const char *label = NULL;
+  for (size_t i = 0; run->hottest && i < pipeline->row_count; i++) {
+    const struct profile_row *row = &pipeline->rows[i];
+    if (strcmp(row->name, run->hottest) != 0 ||
+        (run->hottest_symbol && strcmp(row->symbol, run->hottest_symbol) != 0))
+      continue;
+    if (label && strcmp(label, row_label(row)) != 0)
+      return run->hottest;
+    label = row_label(row);
+  }
+  return label ? label : run->hottest;
+}
+
 static void put_run(const struct table *table, const struct profile_slow_run *run,
-                    size_t name_columns) {
+                    const char *hottest, size_t name_columns) {
   FILE *stream = table->stream;
   size_t used =
       (size_t)fprintf(stream, "  %7s  %9.3f s  %12s  %7s  ",
@@ -206,7 +269,7 @@ static void put_run(const struct table *table, const struct profile_slow_run *ru
   size_t indent = used + name_columns + sizeof "100% ";
   if (run->hottest) {
     used += (size_t)fprintf(stream, "%4s ", slice_percent(run->hottest_share, run->samples).text);
-    used += text_put_name(stream, run->hottest, name_columns);
+    used += text_put_name(stream, hottest, name_columns);
   }
   struct paragraph line = {stream, indent, used};
   if (table->profile->source_count)
@@ -223,17 +286,19 @@ static void put_run(const struct table *table, const struct profile_slow_run *ru
   fputc('\n', stream);
 }
 
-static void put_runs(const struct table *table, const struct profile_slices *slices) {
+static void put_runs(const struct table *table, const struct profile_pipeline *pipeline) {
+  const struct profile_slices *slices = pipeline->slices;
   size_t columns = sizeof "mostly in" - sizeof "100% ";
   for (size_t i = 0; i < slices->slowest_count; i++) {
-    size_t width = slices->slowest[i].hottest ? text_width(slices->slowest[i].hottest) : 0;
+    const char *hottest = hottest_label(pipeline, &slices->slowest[i]);
+    size_t width = hottest ? text_width(hottest) : 0;
     columns = width > columns ? width : columns;
   }
   columns = columns < MOST_HOTTEST_COLUMNS ? columns : MOST_HOTTEST_COLUMNS;
   slice_put_heading(table, "  %7s  %11s  %12s  %7s  %-*s parameters", "slowest", "started",
                     "at (UTC)", "samples", (int)(columns + sizeof "100% " - 1), "mostly in");
   for (size_t i = 0; i < slices->slowest_count; i++)
-    put_run(table, &slices->slowest[i], columns);
+    put_run(table, &slices->slowest[i], hottest_label(pipeline, &slices->slowest[i]), columns);
 }
 
 static void put(const struct table *table, const struct profile_pipeline *pipeline,
@@ -247,19 +312,20 @@ static void put(const struct table *table, const struct profile_pipeline *pipeli
   if (analysis.step_count > 1)
     put_steps(table, &analysis);
   if (pipeline->slices->slowest_count)
-    put_runs(table, pipeline->slices);
+    put_runs(table, pipeline);
   slow_runs_free(&analysis);
 }
 
-static json_t *describe_extra(const char *name, struct slow_extra extra) {
-  return must(json_pack("{ss sf sf sf}", "name", name, "extra_ns", extra.ns, "extra_low_ns",
-                        extra.low_ns, "extra_high_ns", extra.high_ns));
+static json_t *describe_extra(const struct profile_row *row, struct slow_extra extra) {
+  return must(json_pack("{ss ss* sf sf sf}", "name", row->name, "label", row->label.text,
+                        "extra_ns", extra.ns, "extra_low_ns", extra.low_ns, "extra_high_ns",
+                        extra.high_ns));
 }
 
 static json_t *describe_line(const struct slow_contrast *contrast, const struct view_line *line) {
   size_t row = (size_t)(line->row - contrast->slow.rows);
   const struct profile_pipeline *typical = &contrast->typical;
-  json_t *object = describe_extra(line->row->name, slow_runs_extra(contrast, row));
+  json_t *object = describe_extra(line->row, slow_runs_extra(contrast, row));
   double typical_ns =
       slow_runs_per_run(typical, row ? typical->rows[row].total_ns : typical->wall_ns);
   json_object_update_new(
@@ -275,10 +341,15 @@ static json_t *describe_contrast(const struct slow_contrast *contrast) {
       must(json_pack("{so so ss sb}", "slow", slice_describe(&contrast->slow), "typical",
                      slice_describe(&contrast->typical), "verdict",
                      verdict_names[contrast->verdict], "oversampled", contrast->is_oversampled));
-  if (names_a_row(contrast))
-    document_set(
-        object, "row",
-        describe_extra(contrast->slow.rows[contrast->row].name, slow_runs_named_extra(contrast)));
+  if (!names_a_row(contrast))
+    return object;
+  const struct profile_row *rows = contrast->slow.rows;
+  const struct profile_row *thread = thread_of(rows, &rows[contrast->row]);
+  json_t *row = describe_extra(&rows[contrast->row], slow_runs_named_extra(contrast));
+  if (thread)
+    json_object_update_new(
+        row, json_pack("{ss ss}", "thread", thread->name, "wait", wait_of(rows, thread)->name));
+  document_set(object, "row", row);
   return object;
 }
 
@@ -298,16 +369,18 @@ static json_t *describe_steps(const struct slow_analysis *analysis) {
   return array;
 }
 
-static json_t *describe_run(const struct profile *profile, const struct profile_slow_run *run) {
+static json_t *describe_run(const struct profile *profile, const struct profile_pipeline *pipeline,
+                            const struct profile_slow_run *run) {
   json_t *parameters = json_object();
   for (size_t i = 0; i < run->parameter_count; i++) {
     const struct profile_value *value = &run->parameters[i];
     document_set(parameters, value->name,
                  value->text ? json_string(value->text) : document_number(value->number));
   }
-  return json_pack("{sI sI sI sI ss* so* so* so}", "wall_ns", (json_int_t)run->wall_ns, "start_ns",
-                   (json_int_t)run->start_ns, "start_unix_us", (json_int_t)run->start_unix_us,
-                   "samples", (json_int_t)run->samples, "hottest", run->hottest, "hottest_share",
+  return json_pack("{sI sI sI sI ss* ss* so* so* so}", "wall_ns", (json_int_t)run->wall_ns,
+                   "start_ns", (json_int_t)run->start_ns, "start_unix_us",
+                   (json_int_t)run->start_unix_us, "samples", (json_int_t)run->samples, "hottest",
+                   run->hottest, "hottest_label", hottest_label(pipeline, run), "hottest_share",
                    run->hottest ? json_real(run->hottest_share) : NULL, "source",
                    profile->source_count ? json_integer(run->source) : NULL, "parameters",
                    parameters);
@@ -340,7 +413,7 @@ static json_t *describe(const struct profile *profile, const struct profile_pipe
   slow_runs_free(&analysis);
   json_t *runs = json_array();
   for (size_t i = 0; i < slices->slowest_count; i++)
-    document_append(runs, describe_run(profile, &slices->slowest[i]));
+    document_append(runs, describe_run(profile, pipeline, &slices->slowest[i]));
   document_set(object, "slowest", runs);
   return object;
 }
