@@ -165,7 +165,29 @@ bool threads_count_once(struct profile *profile) {
   return is_whole;
 }
 
-// Puts every row with time under one root. `tables` gets the index of the table of each.
+// The share on a CPU of work that has too few samples to tell its own: whatever of the table's
+// running time the other rows leave.
+static double unwatched_share(const struct profile *profile, const struct profile_pipeline *table) {
+  bool *is_foreign = table->watched_ns ? threads_find_foreign(table) : NULL;
+  double left_ns = threads_busy_ns(table);
+  double unwatched_ns = 0;
+  for (size_t i = 0; is_foreign && i < table->row_count; i++) {
+    const struct profile_row *row = &table->rows[i];
+    if (is_foreign[i] || !row->self_ns)
+      continue;
+    if (threads_is_watched(profile, row->watched_ns))
+      left_ns -= (double)row->thread_ns * running_share(row->watched_ns, row->running_ns);
+    else if (!row_is_wait(row))
+      unwatched_ns += (double)row->thread_ns;
+  }
+  free(is_foreign);
+  if (!unwatched_ns || left_ns >= unwatched_ns)
+    return 1;
+  return left_ns > 0 ? left_ns / unwatched_ns : 0;
+}
+
+// Puts every row with time under one root. `tables` gets the index of the table of each. A row's
+// self_ns becomes its running time, as far as that can be told without its own samples.
 static size_t gather_rows(const struct profile *profile, struct hot_functions *hottest,
                           size_t *tables) {
   double all_busy_ns = threads_all_busy_ns(profile);
@@ -174,11 +196,13 @@ static size_t gather_rows(const struct profile *profile, struct hot_functions *h
   for (size_t i = 0; (table = profile_table_at(&hottest->once, i)); i++) {
     if (table->thread_count && threads_only_waited(profile_table_at(profile, i), all_busy_ns))
       continue;
+    double share = unwatched_share(profile, profile_table_at(profile, i));
     for (const struct profile_row *row = table->rows; row < table->rows + table->row_count; row++) {
       if (!row->thread_ns || row->kind == ROW_UNSAMPLED)
         continue;
       hottest->rows[count] = *row;
       hottest->rows[count].parent = count ? 0 : -1;
+      hottest->rows[count].self_ns = row_is_wait(row) ? 0 : (uint64_t)(share * (double)row->thread_ns);
       tables[count++] = i;
     }
   }
@@ -188,7 +212,7 @@ static size_t gather_rows(const struct profile *profile, struct hot_functions *h
 static double running_ns_of(const struct profile *profile, const struct function *function) {
   if (threads_is_watched(profile, function->watched_ns))
     return (double)function->thread_ns * running_share(function->watched_ns, function->running_ns);
-  return row_is_wait(function->row) ? 0 : (double)function->thread_ns;
+  return (double)function->self_ns;
 }
 
 static int by_running_time(const void *left, const void *right) {

@@ -52,7 +52,7 @@ static void merge_and_compare(const struct profile *profile, FILE *sink) {
   read_again(&merged);
   filter_apply(&(struct filter){.hide = "*r*"}, &merged);
   struct comparison comparison = comparison_make(profile, &merged, NULL);
-  comparison_put_table(&comparison, SIZE_MAX, sink);
+  comparison_put_table(&comparison, sink);
   document_write(comparison_describe(&comparison), sink);
   comparison_free(&comparison);
   profile_free(&merged);
@@ -66,9 +66,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   }
   FILE *sink = must(fopen("/dev/null", "w"));
-  write_everything(&profile, sink);
   read_again(&profile);
   merge_and_compare(&profile, sink);
+  filter_apply(&(struct filter){0}, &profile);
+  write_everything(&profile, sink);
   fclose(sink);
   profile_free(&profile);
   return 0;

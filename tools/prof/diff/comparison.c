@@ -1,200 +1,279 @@
 #include "diff/comparison.h"
 
+#include "diff/matching.h"
+#include "diff/scaling.h"
 #include "merge/configuration.h"
+#include "model/labels.h"
+#include "model/threads.h"
 #include "read/filter.h"
-#include "support/catalog.h"
 #include "table/table.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Finds the first row that was filed under a key.
-struct row_index {
-  struct catalog keys;
-  size_t *rows;
+enum { OLD, NEW, SIDES };
+
+// One of the two pipelines.
+struct side {
+  const struct profile_pipeline *pipeline;
+  struct estimate run;
+  struct functions functions;
+  struct profile_pipeline flat; // a row for each function, right under the root
+  size_t *changes;              // for each function, its place among the changes
 };
 
-// The two builds may be in different folders, so only the file's own name counts.
-static char *exact_key(size_t parent, const struct profile_row *row) {
-  return must_format("%zu %d %s" KEY_BREAK "%s" KEY_BREAK "%s", parent, (int)row->kind, row->name,
-                     row->symbol, row->file ? basename(row->file) : "");
-}
-
-static char *loose_key(size_t parent, const struct profile_row *row) {
-  return must_format("%zu %s", parent, row->name);
-}
-
-// Both take over the key.
-static void file_row(struct row_index *index, char *key, size_t row) {
-  size_t count = catalog_size(&index->keys);
-  if (catalog_add(&index->keys, "%s", key) == count)
-    index->rows[count] = row;
-  free(key);
-}
-
-static size_t look_up(const struct row_index *index, char *key) {
-  size_t number = catalog_find(&index->keys, "%s", key);
-  free(key);
-  return number == CATALOG_ABSENT ? number : index->rows[number];
-}
-
-struct matching {
-  const struct profile_pipeline *old;
-  struct row_index exact, loose; // of the old rows
-  struct row_index survivors;    // the new rows, whatever their parent
-  bool *taken;                   // for each old row
-};
-
-// A row matches by identity. Failing that, it matches by name a row whose function is gone: its
-// signature changed, it moved to another file, or only one build has source locations.
-static size_t find_old_row(const struct matching *matching, size_t old_parent,
-                           const struct profile_row *row) {
-  size_t old = look_up(&matching->exact, exact_key(old_parent, row));
-  if (old == CATALOG_ABSENT) {
-    old = look_up(&matching->loose, loose_key(old_parent, row));
-    if (old == CATALOG_ABSENT ||
-        look_up(&matching->survivors, exact_key(0, &matching->old->rows[old])) != CATALOG_ABSENT)
-      return CATALOG_ABSENT;
+static struct side open_side(const struct profile_pipeline *pipeline) {
+  struct side side = {.pipeline = pipeline, .run = noise_of_run(pipeline)};
+  if (!functions_collect(pipeline, &side.functions))
+    fail("out of memory");
+  side.flat.row_count = side.functions.count;
+  side.flat.rows = must_allocate(side.functions.count, sizeof *side.flat.rows);
+  side.changes = must_allocate(side.functions.count, sizeof *side.changes);
+  for (size_t i = 0; i < side.functions.count; i++) {
+    struct profile_row *row = &side.flat.rows[i];
+    *row = *side.functions.items[i].row;
+    row->parent = i ? 0 : -1;
+    row->self_ns = side.functions.items[i].self_ns;
+    row->total_ns = side.functions.items[i].total_ns;
   }
-  return matching->taken[old] ? CATALOG_ABSENT : old;
+  return side;
 }
 
-// Returns the old row for each new one, and marks those in `taken`.
-static size_t *match_rows(const struct profile_pipeline *old, const struct profile_pipeline *new,
-                          bool *taken) {
-  struct matching matching = {old,
-                              {.rows = must_allocate(old->row_count, sizeof(size_t))},
-                              {.rows = must_allocate(old->row_count, sizeof(size_t))},
-                              {.rows = must_allocate(new->row_count, sizeof(size_t))},
-                              taken};
-  for (size_t i = 1; i < old->row_count; i++) {
-    file_row(&matching.exact, exact_key((size_t)old->rows[i].parent, &old->rows[i]), i);
-    file_row(&matching.loose, loose_key((size_t)old->rows[i].parent, &old->rows[i]), i);
+static void close_side(struct side *side) {
+  functions_free(&side->functions);
+  free(side->flat.rows);
+  free(side->changes);
+}
+
+static struct row_change change_of(const struct side sides[SIDES], const struct profile_row *old,
+                                   const struct profile_row *new) {
+  const struct profile_row *rows[SIDES] = {old, new};
+  struct estimate self[SIDES];
+  struct estimate total[SIDES];
+  for (int i = 0; i < SIDES; i++) {
+    self[i] = noise_of_part(sides[i].pipeline, sides[i].run, rows[i] ? rows[i]->self_ns : 0);
+    total[i] = noise_of_part(sides[i].pipeline, sides[i].run, rows[i] ? rows[i]->total_ns : 0);
   }
-  for (size_t i = 1; i < new->row_count; i++)
-    file_row(&matching.survivors, exact_key(0, &new->rows[i]), i);
-  size_t *matches = must_allocate(new->row_count, sizeof *matches);
-  taken[0] = true;
-  for (size_t i = 1; i < new->row_count; i++) {
-    matches[i] = find_old_row(&matching, matches[new->rows[i].parent], &new->rows[i]);
-    if (matches[i] != CATALOG_ABSENT)
-      taken[matches[i]] = true;
+  return (struct row_change){.old = old,
+                             .new = new,
+                             .row = new ? new : old,
+                             .self = noise_compare(self[OLD], self[NEW]),
+                             .total = noise_compare(total[OLD], total[NEW])};
+}
+
+// A change for each row of two trees that has time in either.
+static struct row_change *pair_up(const struct side sides[SIDES],
+                                  const struct profile_pipeline *old,
+                                  const struct profile_pipeline *new, size_t *count) {
+  struct row_change *changes = must_allocate(old->row_count + new->row_count, sizeof *changes);
+  bool *taken = must_allocate(old->row_count, sizeof *taken);
+  size_t *matches = matching_find(old, new, taken);
+  for (size_t i = 0; i < new->row_count; i++) {
+    const struct profile_row *before = matches[i] == CATALOG_ABSENT ? NULL : &old->rows[matches[i]];
+    if (new->rows[i].total_ns || (before && before->total_ns))
+      changes[(*count)++] = change_of(sides, before, &new->rows[i]);
   }
-  struct row_index *indexes[] = {&matching.exact, &matching.loose, &matching.survivors};
-  for (size_t i = 0; i < sizeof indexes / sizeof *indexes; i++) {
-    catalog_free(&indexes[i]->keys);
-    free(indexes[i]->rows);
-  }
-  return matches;
+  for (size_t i = 0; i < old->row_count; i++)
+    if (!taken[i] && old->rows[i].total_ns)
+      changes[(*count)++] = change_of(sides, &old->rows[i], NULL);
+  free(matches);
+  free(taken);
+  qsort(changes, *count, sizeof *changes, comparison_by_size);
+  return changes;
 }
 
-static const char *caller_of(const struct profile_pipeline *pipeline, size_t row) {
-  return pipeline->rows[row].parent < 0 ? NULL : pipeline->rows[pipeline->rows[row].parent].name;
-}
-
-static void add_row(struct pipeline_change *pipeline, const struct estimate runs[2],
-                    const struct profile_row *old, const struct profile_row *new,
-                    const char *caller) {
-  static const struct profile_row nothing;
-  const struct profile_row *before = old ? old : &nothing;
-  const struct profile_row *after = new ? new : &nothing;
-  if (!before->total_ns && !after->total_ns)
-    return;
-  pipeline->rows[pipeline->row_count++] = (struct row_change){
-      .old = old,
-      .new = new,
-      .name = new ? new->name : before->name,
-      .caller = caller,
-      .self = noise_compare(noise_of_part(pipeline->old, runs[0], before->self_ns),
-                            noise_of_part(pipeline->new, runs[1], after->self_ns)),
-      .total = noise_compare(noise_of_part(pipeline->old, runs[0], before->total_ns),
-                             noise_of_part(pipeline->new, runs[1], after->total_ns))};
-}
-
-static double growth_ns(const struct row_change *row) {
-  return row->self.new_ns - row->self.old_ns;
-}
-
-static int by_size_of_change(const void *left, const void *right) {
+int comparison_by_size(const void *left, const void *right) {
   const struct row_change *a = left;
   const struct row_change *b = right;
-  if (fabs(growth_ns(a)) != fabs(growth_ns(b)))
-    return fabs(growth_ns(a)) > fabs(growth_ns(b)) ? -1 : 1;
+  if (fabs(comparison_growth_ns(a)) != fabs(comparison_growth_ns(b)))
+    return fabs(comparison_growth_ns(a)) > fabs(comparison_growth_ns(b)) ? -1 : 1;
   if (a->self.new_ns != b->self.new_ns)
     return a->self.new_ns > b->self.new_ns ? -1 : 1;
-  return strcmp(a->name, b->name);
+  return strcmp(row_label(a->row), row_label(b->row));
+}
+
+// Leaves the flat pipeline for the function's first row in the tree.
+static const struct profile_row *note_function(struct side *side, const struct profile_row *flat,
+                                               size_t place) {
+  if (!flat)
+    return NULL;
+  side->changes[flat - side->flat.rows] = place;
+  return side->functions.items[flat - side->flat.rows].row;
+}
+
+static size_t function_of(const struct side *side, const struct profile_row *row) {
+  return side->changes[side->functions.of_row[row - side->pipeline->rows]];
+}
+
+static void compare_parts(struct pipeline_change *change) {
+  struct side sides[SIDES] = {open_side(change->old), open_side(change->new)};
+  change->functions = pair_up(sides, &sides[OLD].flat, &sides[NEW].flat, &change->function_count);
+  for (size_t i = 0; i < change->function_count; i++) {
+    struct row_change *function = &change->functions[i];
+    function->old = note_function(&sides[OLD], function->old, i);
+    function->new = note_function(&sides[NEW], function->new, i);
+    function->row = function->new ? function->new : function->old;
+  }
+  change->rows = pair_up(sides, change->old, change->new, &change->row_count);
+  for (struct row_change *row = change->rows; row < change->rows + change->row_count; row++) {
+    const struct profile_row *rows = row->new ? change->new->rows : change->old->rows;
+    row->caller = row->row->parent < 0 ? NULL : &rows[row->row->parent];
+    row->function = row->new && row->new->total_ns ? function_of(&sides[NEW], row->new)
+                                                   : function_of(&sides[OLD], row->old);
+  }
+  close_side(&sides[OLD]);
+  close_side(&sides[NEW]);
+}
+
+// How the rows of one function changed, in self time or in total time.
+struct flow {
+  double gained_ns, lost_ns;
+  double unmatched_ns; // of both, in rows that only one side has
+};
+
+static void add_flow(struct flow *flow, struct change change, bool is_matched) {
+  double ns = change.new_ns - change.old_ns;
+  *(ns > 0 ? &flow->gained_ns : &flow->lost_ns) += fabs(ns);
+  flow->unmatched_ns += is_matched ? 0 : fabs(ns);
+}
+
+// Much of what some rows lost others gained, and rows that came or went account for that.
+static bool is_move(struct flow flow) {
+  double passed_ns = fmin(flow.gained_ns, flow.lost_ns);
+  return passed_ns > 0.1 * fmax(flow.gained_ns, flow.lost_ns) && flow.unmatched_ns >= passed_ns / 2;
+}
+
+// A function moves in the tree when a caller gains or loses its token, or is renamed.
+static void find_moves(struct pipeline_change *change) {
+  struct {
+    struct flow self, total;
+    size_t rows[SIDES];
+  } *sums = must_allocate(change->function_count, sizeof *sums);
+  for (struct row_change *row = change->rows; row < change->rows + change->row_count; row++) {
+    add_flow(&sums[row->function].self, row->self, row->old && row->new);
+    add_flow(&sums[row->function].total, row->total, row->old && row->new);
+    sums[row->function].rows[OLD] += row->self.old_ns > 0;
+    sums[row->function].rows[NEW] += row->self.new_ns > 0;
+  }
+  for (size_t i = 0; i < change->function_count; i++) {
+    const size_t *rows = sums[i].rows;
+    change->functions[i].has_moved = is_move(sums[i].self) || is_move(sums[i].total);
+    change->functions[i].row_count = rows[OLD] > rows[NEW] ? rows[OLD] : rows[NEW];
+  }
+  for (size_t i = 0; i < change->row_count; i++)
+    change->rows[i].has_moved = change->functions[change->rows[i].function].has_moved;
+  free(sums);
 }
 
 static struct pipeline_change compare(const struct profile_pipeline *old,
                                       const struct profile_pipeline *new) {
-  const struct estimate runs[2] = {noise_of_run(old), noise_of_run(new)};
-  const struct profile_pipeline *named = new ? new : old;
-  struct pipeline_change change = {old, new, named->name, named->process,
-                                   .run = noise_compare(runs[0], runs[1])};
-  if (!old || !new || !old->samples || !new->samples)
-    return change;
-  change.rows = must_allocate(old->row_count + new->row_count, sizeof *change.rows);
-  bool *taken = must_allocate(old->row_count, sizeof *taken);
-  size_t *matches = match_rows(old, new, taken);
-  for (size_t i = 0; i < new->row_count; i++)
-    add_row(&change, runs, matches[i] == CATALOG_ABSENT ? NULL : &old->rows[matches[i]],
-            &new->rows[i], caller_of(new, i));
-  for (size_t i = 0; i < old->row_count; i++)
-    if (!taken[i])
-      add_row(&change, runs, &old->rows[i], NULL, caller_of(old, i));
-  qsort(change.rows, change.row_count, sizeof *change.rows, by_size_of_change);
-  free(matches);
-  free(taken);
+  struct pipeline_change change = {old, new, new ? new : old,
+                                   .run = noise_compare(noise_of_run(old), noise_of_run(new))};
+  if (old && new && old->samples &&new->samples) {
+    compare_parts(&change);
+    find_moves(&change);
+    comparison_list(&change, COMPARISON_LISTED);
+  }
   return change;
 }
+
+// The tables of one list in both profiles.
+struct tables {
+  const struct profile_pipeline *old, *new;
+  size_t old_count, new_count;
+  size_t *(*number)(struct catalog *, const struct profile *);
+};
 
 static bool is_compared(const char *glob, const struct profile_pipeline *pipeline) {
   return pipeline->runs && filter_matches_pipeline(glob, pipeline);
 }
 
-struct comparison comparison_make(const struct profile *old, const struct profile *new,
-                                  const char *glob) {
-  struct comparison comparison = {
-      old, new,
-      must_allocate(old->pipeline_count + new->pipeline_count, sizeof *comparison.pipelines), 0,
-      configuration_differences(old, new)};
+static struct pipeline_change *compare_tables(const struct comparison *comparison,
+                                              struct tables tables, const char *glob,
+                                              size_t *count) {
+  struct pipeline_change *changes =
+      must_allocate(tables.old_count + tables.new_count, sizeof *changes);
   struct catalog catalog = {0};
-  free(catalog_add_pipelines(&catalog, old)); // they are numbered as they are indexed
-  size_t *numbers = catalog_add_pipelines(&catalog, new);
-  bool *taken = must_allocate(old->pipeline_count, sizeof *taken);
-  const struct profile_pipeline **order = must(table_order(new));
-  for (size_t i = 0; i < new->pipeline_count; i++) {
-    if (!is_compared(glob, order[i]))
+  free(tables.number(&catalog, comparison->old)); // they are numbered as they are indexed
+  size_t *numbers = tables.number(&catalog, comparison->new);
+  bool *taken = must_allocate(tables.old_count, sizeof *taken);
+  const struct profile_pipeline **order = must(table_order_all(comparison->new));
+  for (size_t i = 0; order[i]; i++) {
+    if ((order[i]->thread_count > 0) != (tables.number == catalog_add_threads) ||
+        !is_compared(glob, order[i]))
       continue;
-    size_t number = numbers[order[i] - new->pipelines];
-    bool in_both = number < old->pipeline_count && old->pipelines[number].runs;
+    size_t number = numbers[order[i] - tables.new];
+    bool in_both = number < tables.old_count && tables.old[number].runs;
     if (in_both)
       taken[number] = true;
-    comparison.pipelines[comparison.pipeline_count++] =
-        compare(in_both ? &old->pipelines[number] : NULL, order[i]);
+    changes[(*count)++] = compare(in_both ? &tables.old[number] : NULL, order[i]);
   }
-  for (size_t i = 0; i < old->pipeline_count; i++)
-    if (!taken[i] && is_compared(glob, &old->pipelines[i]))
-      comparison.pipelines[comparison.pipeline_count++] = compare(&old->pipelines[i], NULL);
+  for (size_t i = 0; i < tables.old_count; i++)
+    if (!taken[i] && is_compared(glob, &tables.old[i]))
+      changes[(*count)++] = compare(&tables.old[i], NULL);
   free(order);
   free(taken);
   free(numbers);
   catalog_free(&catalog);
+  return changes;
+}
+
+static void free_change(struct pipeline_change *change) {
+  free(change->rows);
+  free(change->functions);
+}
+
+static void drop_idle_threads(struct comparison *comparison) {
+  double old_ns = threads_all_busy_ns(comparison->old);
+  double new_ns = threads_all_busy_ns(comparison->new);
+  size_t kept = 0;
+  for (size_t i = 0; i < comparison->thread_count; i++) {
+    struct pipeline_change *change = &comparison->threads[i];
+    if ((!change->old || threads_only_waited(change->old, old_ns)) &&
+        (!change->new || threads_only_waited(change->new, new_ns)))
+      free_change(change);
+    else
+      comparison->threads[kept++] = *change;
+  }
+  comparison->thread_count = kept;
+}
+
+struct comparison comparison_make(const struct profile *old, const struct profile *new,
+                                  const char *glob) {
+  struct comparison comparison = {
+      .old = old, .new = new, .differences = configuration_differences(old, new)};
+  struct tables pipelines = {old->pipelines, new->pipelines, old->pipeline_count,
+                             new->pipeline_count, catalog_add_pipelines};
+  struct tables threads = {old->thread_tables, new->thread_tables, old->thread_table_count,
+                           new->thread_table_count, catalog_add_threads};
+  comparison.pipelines = compare_tables(&comparison, pipelines, glob, &comparison.pipeline_count);
+  comparison.threads = compare_tables(&comparison, threads, glob, &comparison.thread_count);
+  if (!glob)
+    drop_idle_threads(&comparison);
+  scaling_find(&comparison);
   return comparison;
 }
 
+struct pipeline_change *comparison_at(const struct comparison *comparison, size_t index) {
+  if (index < comparison->pipeline_count)
+    return &comparison->pipelines[index];
+  index -= comparison->pipeline_count;
+  return index < comparison->thread_count ? &comparison->threads[index] : NULL;
+}
+
 void comparison_free(struct comparison *comparison) {
-  for (size_t i = 0; i < comparison->pipeline_count; i++)
-    free(comparison->pipelines[i].rows);
+  for (size_t i = 0; comparison_at(comparison, i); i++)
+    free_change(comparison_at(comparison, i));
   free(comparison->pipelines);
+  free(comparison->threads);
   json_decref(comparison->differences);
   *comparison = (struct comparison){0};
 }
 
 const struct row_change *comparison_culprit(const struct pipeline_change *pipeline) {
-  for (size_t i = 0; i < pipeline->row_count; i++)
-    if (growth_ns(&pipeline->rows[i]) > 0)
-      return &pipeline->rows[i];
+  for (size_t i = 0; i < pipeline->function_count; i++)
+    if (comparison_growth_ns(&pipeline->functions[i]) > 0)
+      return &pipeline->functions[i];
   return NULL;
 }

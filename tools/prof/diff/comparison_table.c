@@ -1,5 +1,7 @@
 // A comparison as a table.
 #include "diff/comparison.h"
+#include "diff/scaling.h"
+#include "model/labels.h"
 #include "model/text.h"
 #include "support/failure.h"
 #include "table/table.h"
@@ -8,8 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Rows that moved a run by less than this share are left out.
-static const double SMALLEST_CHANGE = 0.005;
+enum { LEAST_NAME_COLUMNS = 14, DEEPEST_INDENT = 16 };
 
 static struct figure time_or_dash(double ns) {
   return ns > 0 ? figure_duration(ns) : (struct figure){"-"};
@@ -37,10 +38,14 @@ static enum table_style style_of(struct change change) {
   return change.new_ns > change.old_ns ? STYLE_HOT : STYLE_GOOD;
 }
 
+static const char *unit_of(const struct pipeline_change *pipeline) {
+  return pipeline->table->thread_count ? "in all" : "a run";
+}
+
 static void put_run(const struct table *table, const struct pipeline_change *pipeline) {
   struct change run = pipeline->run;
-  fprintf(table->stream, "  %s -> %s a run: ", figure_duration(run.old_ns).text,
-          figure_duration(run.new_ns).text);
+  fprintf(table->stream, "  %s -> %s %s: ", figure_duration(run.old_ns).text,
+          figure_duration(run.new_ns).text, unit_of(pipeline));
   table_set_style(table, run.noise_known ? style_of(run) : STYLE_PLAIN);
   fputs(signed_percent(run, run.new_ns - run.old_ns).text, table->stream);
   if (!run.noise_known)
@@ -56,6 +61,12 @@ static void put_run(const struct table *table, const struct pipeline_change *pip
   const struct profile_pipeline *new = pipeline->new;
   if (old->runs == 1 && new->runs == 1)
     return;
+  if (new->thread_count) {
+    fprintf(table->stream, "  %.6g -> %.6g threads\n",
+            (double)old->thread_count / fmax(1, old->source_count),
+            (double)new->thread_count / fmax(1, new->source_count));
+    return;
+  }
   struct paragraph line = {table->stream, 2, 0};
   paragraph_phrase(&line, "p50 %s -> %s,", figure_duration((double)old->p50_ns).text,
                    figure_duration((double)new->p50_ns).text);
@@ -66,61 +77,170 @@ static void put_run(const struct table *table, const struct pipeline_change *pip
   fputc('\n', table->stream);
 }
 
-static void put_row(const struct table *table, const struct pipeline_change *pipeline,
-                    const struct row_change *row) {
-  FILE *stream = table->stream;
-  double change_ns = row->self.new_ns - row->self.old_ns;
-  size_t used =
-      (size_t)fprintf(stream, "  %7s  %7s  %8s  %7s  %7s  ", time_or_dash(row->self.old_ns).text,
-                      time_or_dash(row->self.new_ns).text, signed_time(change_ns).text,
-                      figure_duration(fmin(row->self.noise_ns, 1e19)).text,
-                      signed_percent(pipeline->run, change_ns).text);
-  table_set_style(table, style_of(row->self));
-  if (noise_is_exceeded(row->self))
-    used += (size_t)fprintf(stream, "%s%s ", noise_verdict(row->self),
-                            row->self.noise_known ? " " : "?");
-  else
-    used += (size_t)fprintf(stream, "%8s", "");
+static void put_heading(const struct table *table, const char *heading) {
+  table_set_style(table, STYLE_FAINT);
+  fprintf(table->stream, "\n%s", heading);
   table_set_style(table, STYLE_PLAIN);
-  used += text_put_name(stream, row->name, TEXT_COLUMNS - used);
-  static const char within[] = "  in ";
-  if (row->caller && used + strlen(within) + 8 <= TEXT_COLUMNS) {
-    table_set_style(table, STYLE_FAINT);
-    fputs(within, stream);
-    text_put_name(stream, row->caller, TEXT_COLUMNS - used - strlen(within));
-    table_set_style(table, STYLE_PLAIN);
+  fputc('\n', table->stream);
+}
+
+static const struct profile_row *caller_above(const struct pipeline_change *pipeline,
+                                              const struct row_change *change,
+                                              const struct profile_row *row) {
+  const struct profile_row *rows = change->new ? pipeline->new->rows : pipeline->old->rows;
+  return row->parent < 0 ? NULL : &rows[row->parent];
+}
+
+// Where other listed rows have the same label and caller: the outer caller that tells it from them.
+static const struct profile_row *telling_caller(const struct pipeline_change *pipeline,
+                                                const struct row_change *change,
+                                                struct row_change *const *listed) {
+  const struct profile_row *telling = NULL;
+  for (; *listed; listed++) {
+    if (*listed == change || !(*listed)->caller || (*listed)->function != change->function)
+      continue;
+    const struct profile_row *ours = change->caller;
+    const struct profile_row *theirs = (*listed)->caller;
+    while (ours && theirs && strcmp(row_label(ours), row_label(theirs)) == 0) {
+      ours = caller_above(pipeline, change, ours);
+      theirs = caller_above(pipeline, *listed, theirs);
+    }
+    if (ours && ours != change->caller && (!telling || ours < telling))
+      telling = ours;
   }
+  return telling;
+}
+
+// Up to three names share the room. Each gets what it needs, or else an even part of what is left.
+static void put_names(const struct table *table, const struct profile_row *const *rows,
+                      size_t count, size_t room) {
+  static const char *const links[] = {"", "  in ", " under "};
+  for (size_t i = 0; i < count; i++) {
+    size_t reserved = 0;
+    for (size_t later = i + 1; later < count; later++)
+      reserved += strlen(links[later]) +
+                  (size_t)fmin((double)labels_least_width(rows[later]), LEAST_NAME_COLUMNS);
+    room -= (size_t)fprintf(table->stream, "%s", links[i]);
+    room -= labels_put(table->stream, rows[i], room - reserved);
+    table_set_style(table, STYLE_FAINT);
+  }
+}
+
+static size_t put_verdict(const struct table *table, const struct row_change *change, bool is_row) {
+  char verdict[16] = "";
+  bool is_judged = !(is_row && change->has_moved);
+  if (!is_judged)
+    strcpy(verdict, "moved");
+  else if (noise_is_exceeded(change->self))
+    snprintf(verdict, sizeof verdict, "%s%s", noise_verdict(change->self),
+             change->self.noise_known ? "" : "?");
+  table_set_style(table, is_judged ? style_of(change->self) : STYLE_FAINT);
+  size_t used = (size_t)fprintf(table->stream, "%-8s", verdict);
+  table_set_style(table, STYLE_PLAIN);
+  return used;
+}
+
+static void put_change(const struct table *table, const struct pipeline_change *pipeline,
+                       const struct row_change *change, struct row_change *const *listed) {
+  FILE *stream = table->stream;
+  double change_ns = comparison_growth_ns(change);
+  bool is_row =
+      change->caller || (change >= pipeline->rows && change < pipeline->rows + pipeline->row_count);
+  size_t used =
+      (size_t)fprintf(stream, "  %7s  %7s  %8s  %7s  %7s  ", time_or_dash(change->self.old_ns).text,
+                      time_or_dash(change->self.new_ns).text, signed_time(change_ns).text,
+                      figure_duration(fmin(change->self.noise_ns, 1e19)).text,
+                      signed_percent(pipeline->run, change_ns).text);
+  used += put_verdict(table, change, is_row);
+  char note[48] = "";
+  if (!is_row && change->row_count > 1)
+    snprintf(note, sizeof note, "  in %.26s places", figure_count(change->row_count).text);
+  else if (!is_row && change->has_moved)
+    strcpy(note, "  (moved)");
+  const struct profile_row *names[] = {change->row, change->caller,
+                                       change->caller ? telling_caller(pipeline, change, listed)
+                                                      : NULL};
+  put_names(table, names, 1 + (size_t)(names[1] != NULL) + (size_t)(names[2] != NULL),
+            TEXT_COLUMNS - used - strlen(note));
+  fputs(note, stream);
+  table_set_style(table, STYLE_PLAIN);
   fputc('\n', stream);
 }
 
-static void put_rows(const struct table *table, const struct pipeline_change *pipeline,
-                     size_t max_rows) {
-  for (size_t i = 0; i < pipeline->row_count && i < max_rows; i++) {
-    const struct row_change *row = &pipeline->rows[i];
-    if (max_rows != SIZE_MAX &&
-        fabs(row->self.new_ns - row->self.old_ns) < SMALLEST_CHANGE * pipeline->run.old_ns)
-      return;
-    if (i == 0) {
-      table_set_style(table, STYLE_FAINT);
-      fprintf(table->stream, "\n  %7s  %7s  %8s  %7s  %7s  %-8s%s", "old", "new", "change", "noise",
-              "of run", "", "self time in each run");
-      table_set_style(table, STYLE_PLAIN);
-      fputc('\n', table->stream);
-    }
-    put_row(table, pipeline, row);
-  }
+static void put_changes(const struct table *table, const struct pipeline_change *pipeline) {
+  enum { MOST_TOLD_APART = 1000 }; // each row is held against all others
+  struct row_change **listed = comparison_listed(pipeline);
+  size_t count = 0;
+  while (listed[count])
+    count++;
+  if (count)
+    put_heading(
+        table,
+        pipeline->table->thread_count
+            ? "      old      new    change    noise   of all          self time in all threads"
+            : "      old      new    change    noise   of run          self time in each run");
+  for (size_t i = 0; i < count; i++)
+    put_change(table, pipeline, listed[i], count <= MOST_TOLD_APART ? listed : listed + count);
+  if (count && pipeline->unlisted)
+    fprintf(table->stream, "%54s(%s)\n", "",
+            figure_things(pipeline->unlisted, "more change", "more changes").text);
+  free(listed);
 }
 
-static void put_pipeline(const struct table *table, const struct pipeline_change *pipeline,
-                         size_t max_rows) {
-  table_put_pipeline_title(table, pipeline->new ? pipeline->new : pipeline->old);
-  if (pipeline->old && pipeline->new) {
-    put_run(table, pipeline);
-    put_rows(table, pipeline, max_rows);
-  } else {
-    fprintf(table->stream, "  only in the %s profile, at %s a run\n", pipeline->old ? "old" : "new",
-            figure_duration(pipeline->run.old_ns + pipeline->run.new_ns).text);
+static void put_phase(const struct table *table, const struct comparison *comparison,
+                      const struct phase *phase, bool is_worst) {
+  struct scaling scaling = scaling_of(comparison, phase->change->total);
+  int indent = phase->depth < DEEPEST_INDENT / 2 ? 2 * (int)phase->depth : DEEPEST_INDENT;
+  table_set_style(table, is_worst ? STYLE_HOT : STYLE_PLAIN);
+  int used = fprintf(table->stream, "  %7s  %7s  %7.2fx  %9.0f%%  %7s  %*s",
+                     figure_duration(scaling.few_ns).text, figure_duration(scaling.many_ns).text,
+                     fmin(scaling.speedup, 9999), fmin(100 * scaling.efficiency, 999999),
+                     time_or_dash(scaling.lost_ns).text, indent, "");
+  labels_put(table->stream, phase->change->row, (size_t)(TEXT_COLUMNS - used));
+  table_set_style(table, STYLE_PLAIN);
+  fputc('\n', table->stream);
+}
+
+static void put_scaling(const struct table *table, const struct comparison *comparison,
+                        const struct pipeline_change *pipeline) {
+  struct phase *phases = scaling_phases(pipeline);
+  double lost_ns = 0;
+  const struct phase *worst = scaling_worst(comparison, phases, &lost_ns);
+  double few = fmin(comparison->old_threads, comparison->new_threads);
+  double many = fmax(comparison->old_threads, comparison->new_threads);
+  char *heading = must_format(
+      "  %7s  %7s  speed-up  efficiency     lost  total time, from %.0f to %.0f threads",
+      few == comparison->old_threads ? "old" : "new",
+      few == comparison->old_threads ? "new" : "old", few, many);
+  if (phases->change)
+    put_heading(table, heading);
+  for (const struct phase *phase = phases; phase->change; phase++)
+    put_phase(table, comparison, phase, phase == worst);
+  if (worst) {
+    struct paragraph line = {table->stream, 2, 0};
+    paragraph_words(&line, row_label(worst->change->row));
+    paragraph_phrase(&line, "scales worst:");
+    paragraph_phrase(&line, "it loses %s of each %s run", figure_duration(lost_ns).text,
+                     figure_duration(scaling_of(comparison, pipeline->run).many_ns).text);
+    paragraph_phrase(&line, "against perfect scaling.");
+    fputc('\n', table->stream);
   }
+  free(heading);
+  free(phases);
+}
+
+static void put_pipeline(const struct table *table, const struct comparison *comparison,
+                         const struct pipeline_change *pipeline) {
+  table_put_pipeline_title(table, pipeline->table);
+  if (!pipeline->old || !pipeline->new) {
+    fprintf(table->stream, "  only in the %s profile, at %s %s\n", pipeline->old ? "old" : "new",
+            figure_duration(pipeline->run.old_ns + pipeline->run.new_ns).text, unit_of(pipeline));
+    return;
+  }
+  put_run(table, pipeline);
+  if (comparison->old_threads)
+    put_scaling(table, comparison, pipeline);
+  put_changes(table, pipeline);
 }
 
 static void put_differences(const struct table *table, const json_t *differences) {
@@ -137,13 +257,13 @@ static void put_differences(const struct table *table, const json_t *differences
   }
 }
 
-void comparison_put_table(const struct comparison *comparison, size_t max_rows, FILE *stream) {
+void comparison_put_table(const struct comparison *comparison, FILE *stream) {
   struct table_options options = table_defaults(stream);
   struct table table = {stream, comparison->new, &options};
-  for (size_t i = 0; i < comparison->pipeline_count; i++) {
+  for (size_t i = 0; comparison_at(comparison, i); i++) {
     if (i)
       fputc('\n', stream);
-    put_pipeline(&table, &comparison->pipelines[i], max_rows);
+    put_pipeline(&table, comparison, comparison_at(comparison, i));
   }
   put_differences(&table, comparison->differences);
 }

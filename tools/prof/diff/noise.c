@@ -36,6 +36,11 @@ static double histogram_variance(const struct profile_pipeline *pipeline) {
 struct estimate noise_of_run(const struct profile_pipeline *pipeline) {
   if (!pipeline || !pipeline->runs)
     return (struct estimate){0};
+  if (pipeline->thread_count) {
+    double sources = pipeline->source_count ? pipeline->source_count : 1;
+    return (struct estimate){(double)pipeline->wall_ns / sources,
+                             square((double)pipeline->spread.deviation_ns) / sources, sources - 1};
+  }
   double runs = (double)pipeline->runs;
   struct estimate run = {.ns = (double)pipeline->wall_ns / runs};
   if (pipeline->bucket_count) {

@@ -18,7 +18,8 @@ struct change {
   bool noise_known;      // otherwise noise_ns covers only sampling
 };
 
-// A pipeline that is null or has no runs takes no time.
+// A pipeline that is null or has no runs takes no time. The run of a thread table is the lives of
+// all its threads in one process, so that more threads do not make a function look faster.
 struct estimate noise_of_run(const struct profile_pipeline *pipeline);
 
 // The part of a run that `ns` of the pipeline's wall time comes to.

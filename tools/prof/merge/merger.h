@@ -2,9 +2,9 @@
 #ifndef PROF_MERGER_H
 #define PROF_MERGER_H
 
+#include "merge/address_sum.h"
 #include "merge/energy.h"
 #include "merge/pipeline_sum.h"
-#include "read/address_section.h"
 
 // All zeros is empty.
 struct merger {
