@@ -75,9 +75,8 @@ class Case:
         counted = {name: int(n) for name, n in re.findall(r"^(f\d+) ([1-9]\d*)$", output, re.M)}
         profiled = {each["name"]: each["runs"] for each in pipelines}
         if has_counters and (flops := re.search(r"^flops (\d+)$", output, re.M)):
-            tables = [process, *profile.get("threads", [])]
             counted["flops"] = int(flops[1])
-            profiled["flops"] = sum(row.get("flops", 0) for each in tables for row in each["rows"])
+            profiled["flops"] = sum(row.get("flops", 0) for row in process["rows"])
         return None if profiled == counted else f"counted {counted}, profiled {profiled}"
 
     def fault(self, compiler: Compiler, expected: str, forced: list[str]) -> str | None:
@@ -101,7 +100,7 @@ class Case:
     def faults(self, compilers: list[Compiler], forced: list[str]) -> list[str] | None:
         """None for a program that takes too long. One unoptimised plain build serves them all."""
         self.write_source()
-        self.build(compilers[-1], ["-O0"])
+        self.build(compilers[-1], ["-O0", "-fuse-ld=gold"])
         expected = self.output(PLAIN_CPU_SECONDS)
         if expected is not None and not expected.endswith("status 0\n"):
             return [f"{self.folder}: the plain build fails: {expected}"]

@@ -22,14 +22,14 @@ class Row:
     def total_ns(self) -> int:
         return self.self_ns + sum(child.total_ns for child in self.children)
 
-    def outermost(self, name: str = "", kind: str = "", own_thread: bool = True) -> Iterator["Row"]:
-        """The rows of this name or kind that are not under another. A `thread` row holds what
-        another thread did, and is entered only if `own_thread` is false."""
-        if self.name == name or self.kind == kind:
-            yield self
-        elif self.kind != "thread" or not own_thread:
-            for child in self.children:
-                yield from child.outermost(name, kind, own_thread)
+    def outermost(self, name: str = "", kind: str = "") -> Iterator["Row"]:
+        """The rows beneath, on the same thread, that have this name or kind and are under no other
+        such. A `thread` row holds what another thread did."""
+        for child in self.children:
+            if child.name == name or child.kind == kind:
+                yield child
+            elif child.kind != "thread":
+                yield from child.outermost(name, kind)
 
 
 @dataclass
@@ -67,13 +67,13 @@ class Table:
         """What a stopwatch around this function's calls read, on the table's own threads."""
         if self.root.name == name:
             return self.wall_ns
-        return sum(row.total_ns for top in self.root.children for row in top.outermost(name))
+        return sum(row.total_ns for row in self.root.outermost(name))
 
     def explained_ns(self, name: str) -> int:
         """How long the table's own threads waited while another was in this function."""
-        waits = [row for top in self.root.children for row in top.outermost(kind="wait")]
-        others = [child for wait in waits for child in wait.children if child.kind == "thread"]
-        return sum(row.total_ns for each in others for row in each.outermost(name, "", False))
+        waits = self.root.outermost(kind="wait")
+        others = (other for wait in waits for other in wait.outermost(kind="thread"))
+        return sum(row.total_ns for other in others for row in other.outermost(name))
 
     def interval(self, ns: float) -> tuple[float, float]:
         """Wilson's 95% interval around a row's time, as the printed table gives it."""
