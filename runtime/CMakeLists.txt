@@ -1,6 +1,19 @@
 # The runtime lives in other people's processes: it links libc alone, and shows only libprof_*.
+include(CheckCSourceCompiles)
+check_c_source_compiles([[
+#include <features.h>
+#if !defined(__GLIBC__) || __GLIBC__ * 100 + __GLIBC_MINOR__ < 228
+#error
+#endif
+int main(void) { return 0; }]] PROF_HAS_GLIBC)
+if(NOT PROF_HAS_GLIBC)
+  message(FATAL_ERROR "libprof needs glibc 2.28 or later. Its runtime is loaded by dlopen and keeps "
+    "its token in static thread-local storage, which musl does not give to such a library.")
+endif()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.[cS] ../profile/*.c)
 set(headers . include ../profile)
+set(libc_parts pthread dl) # apart from libc before glibc 2.34, and empty since
 
 # Its own allocator, streams, clock and system calls take the place of libc's; see base/libc/own.h.
 file(GLOB libc_sources CONFIGURE_DEPENDS base/libc/*.c)
@@ -36,11 +49,13 @@ set_source_files_properties(core/miss.c PROPERTIES COMPILE_OPTIONS -mgeneral-reg
 
 add_library(prof_runtime_core STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:prof_runtime_objects>)
 target_include_directories(prof_runtime_core PUBLIC ${headers})
+target_link_libraries(prof_runtime_core PUBLIC ${libc_parts})
 
 add_library(prof_rt SHARED ${objects})
 list(JOIN wraps , wrap_options)
 target_link_options(prof_rt PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs
   LINKER:${wrap_options})
+target_link_libraries(prof_rt PRIVATE ${libc_parts})
 set_target_properties(prof_rt PROPERTIES SOVERSION 1)
 
 # For -static. One object with its inner names made local, so that none can clash with the
