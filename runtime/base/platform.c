@@ -80,6 +80,13 @@ void platform_pause(void) {
   platform_sleep(&unchanging, 0, platform_clock_ns(CLOCK_MONOTONIC) + 10000);
 }
 
+bool platform_may_reschedule(void) {
+  static enum { UNKNOWN, MAY, MAY_NOT } answer;
+  if (LOAD(answer) == UNKNOWN)
+    STORE(answer, getenv("INVOCATION_ID") && prctl(PR_GET_SECCOMP, 0, 0, 0, 0) > 0 ? MAY_NOT : MAY);
+  return LOAD(answer) == MAY;
+}
+
 // The default timer slack of 50 us loses ticks at high rates. A short scheduler slice lets the
 // sampler preempt a worker when no core is free; kernels before 6.12 ignore it.
 void platform_become_sampler(void) {
@@ -92,7 +99,8 @@ void platform_become_sampler(void) {
   } attributes = {0};
   prctl(PR_SET_NAME, PLATFORM_SAMPLER_NAME, 0, 0, 0);
   prctl(PR_SET_TIMERSLACK, 1, 0, 0, 0);
-  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
+  if (platform_may_reschedule() &&
+      syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
       attributes.policy == SCHED_OTHER) {
     attributes.slice_ns = 100000;
     syscall(SYS_sched_setattr, 0, &attributes, 0);

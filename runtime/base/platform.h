@@ -57,6 +57,11 @@ void platform_sleep(uint32_t *word, uint32_t seen, uint64_t deadline_ns);
 // Sleeps for a moment, to let another thread get on. Yielding would not, on a real-time thread.
 void platform_pause(void);
 
+// A systemd unit's filter kills by default, and the usual hardening, ~@resources, forbids the calls
+// that change a thread's scheduling. They only help, so the runtime does without under such a
+// filter. The first call must come before the program can change its environment.
+bool platform_may_reschedule(void);
+
 // Names the calling thread and asks the scheduler to wake it on time.
 #define PLATFORM_SAMPLER_NAME "libprof"
 void platform_become_sampler(void);

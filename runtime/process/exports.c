@@ -13,6 +13,7 @@
 #include "features/trace/trace.h"
 #include "process/control.h"
 #include "process/lifecycle.h"
+#include "process/link_namespace.h"
 #include "process/notes.h"
 #include "process/output.h"
 #include "process/report.h"
@@ -108,13 +109,14 @@ EXPORT const void *libprof_attach(uint32_t abi_version, uint32_t hook_bytes,
     return NULL;
   }
   label_note_build(build);
-  notes_read(modules);
+  const struct libprof_calls *its_calls =
+      notes_read(modules) ? &calls : link_namespace_calls(&calls, modules);
   void (*miss)(void) = platform_miss_entry();
   for (struct prof_module *module = modules; module < end; module++) {
     module->miss = miss;
-    module->calls = &calls;
+    module->calls = its_calls;
     RELEASE(module->hooks, &hooks);
     RELEASE(module->token_offset, (char *)&this_thread.token - (char *)__builtin_thread_pointer());
   }
-  return &calls;
+  return its_calls;
 }

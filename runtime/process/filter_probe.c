@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -63,7 +64,6 @@ static const long calls[][5] = {
     {SYS_rt_sigpending},
     {SYS_rt_sigtimedwait},
     {SYS_sched_getaffinity},
-    {SYS_sched_setaffinity},
     {SYS_sched_getscheduler},
     {SYS_sched_yield},
 };
@@ -91,6 +91,7 @@ static void make_calls(void) {
 // A filter may kill just the thread, so each counts itself out.
 static void *play_sampler(void *unused) {
   platform_become_sampler();
+  sched_setaffinity(0, 0, NULL);
   errno = 0;
   if (!sampler_run_apart(take_step, APART_STANDARD) && errno != 0) // refused
     take_step();

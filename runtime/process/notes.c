@@ -104,6 +104,6 @@ static int read_object(struct dl_phdr_info *object, size_t size, void *module) {
   return 1;
 }
 
-void notes_read(const struct prof_module *module) {
-  dl_iterate_phdr(read_object, (void *)module);
+bool notes_read(const struct prof_module *module) {
+  return dl_iterate_phdr(read_object, (void *)module);
 }

@@ -4,9 +4,12 @@
 #ifndef PROF_NOTES_H
 #define PROF_NOTES_H
 
+#include <stdbool.h>
+
 #include "abi/abi.h"
 
-// Reads the notes of the executable or library that holds the module. Not signal-safe.
-void notes_read(const struct prof_module *module);
+// Reads the notes of the executable or library that holds the module. Not signal-safe. False if
+// that is in another link namespace, which the loader does not list.
+bool notes_read(const struct prof_module *module);
 
 #endif

@@ -33,10 +33,13 @@ void report_complete(struct profile *profile) {
 
 static bool begin(struct reporting *reporting) {
   guest_enter(&reporting->guest);
-  if (!snapshot_take(&reporting->profile))
-    return false;
-  report_complete(&reporting->profile);
-  return true;
+  sigset_t mask;
+  guest_hold_signals(&mask);
+  bool is_taken = snapshot_take(&reporting->profile);
+  if (is_taken)
+    report_complete(&reporting->profile);
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  return is_taken;
 }
 
 static void end(struct reporting *reporting) {
@@ -85,16 +88,28 @@ int report_save(const char *path) {
   return result;
 }
 
-char *report_json(void) {
+char *report_table_text(void) {
+  struct reporting reporting;
+  size_t size;
+  char *text = begin(&reporting) ? render(&reporting.profile, profile_write_table, &size) : NULL;
+  end(&reporting);
+  return text;
+}
+
+char *report_json_from(void *(*allocate)(size_t)) {
   struct reporting reporting;
   size_t size = 0;
   char *text = begin(&reporting) ? render(&reporting.profile, profile_write_json, &size) : NULL;
-  char *copy = text ? platform_host_malloc(size + 1) : NULL; // for the caller to free
+  char *copy = text ? allocate(size + 1) : NULL;
   if (copy)
     memcpy(copy, text, size + 1);
   free(text);
   end(&reporting);
   return copy;
+}
+
+char *report_json(void) {
+  return report_json_from(platform_host_malloc);
 }
 
 static void save_output(const struct profile *profile) {
@@ -127,8 +142,10 @@ static enum delivery print_table(const struct profile *profile, int descriptor) 
   FILE *stream = output_open_standard(descriptor);
   if (!stream)
     return LOST;
-  bool is_written = profile_write_table(profile, stream) == 0;
-  return fclose(stream) == 0 && is_written ? SHOWN : LOST;
+  // The reader of a broken pipe, such as `head`, has seen all that it wanted.
+  bool is_written = profile_write_table(profile, stream) == 0 || errno == EPIPE;
+  fclose(stream);
+  return is_written ? SHOWN : LOST;
 }
 
 // A file that fails falls back to standard error.
@@ -145,6 +162,7 @@ static enum delivery deliver_table(const struct profile *profile) {
 // These depend on what else the machine is doing, and mean little without the table.
 static bool is_about_sampling(const char *code) {
   return strcmp(code, warning_code(WARNING_LATE_TICKS)) == 0 ||
+         strcmp(code, warning_code(WARNING_REAL_TIME)) == 0 ||
          strcmp(code, warning_code(WARNING_STALLED_LOOPS)) == 0;
 }
 

@@ -15,6 +15,10 @@ int report_to_stream(FILE *stream);
 int report_save(const char *path);
 char *report_json(void);
 
+// For a caller with another libc: the table, in the runtime's heap, and JSON in the caller's.
+char *report_table_text(void);
+char *report_json_from(void *(*allocate)(size_t));
+
 // As the environment asks: PROF_OUTPUT alone, or that and the table. The second is false if a
 // table was wanted and had nowhere to go.
 void report_flush(void);

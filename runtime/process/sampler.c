@@ -199,6 +199,7 @@ void sampler_initialize(void) {
   apart_note_fork();
   last_thread_start();
   real_time_start();
+  platform_may_reschedule();
 }
 
 void sampler_start(void) {

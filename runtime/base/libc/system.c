@@ -77,7 +77,6 @@ DIRECT(OWN(getrlimit), SYS_prlimit64, 0, a, NULL, b)
 DIRECT(OWN(getrusage), SYS_getrusage, a, b)
 DIRECT(OWN(sched_yield), SYS_sched_yield)
 DIRECT(OWN(sched_getscheduler), SYS_sched_getscheduler, a)
-DIRECT(OWN(sched_setaffinity), SYS_sched_setaffinity, a, b, c)
 DIRECT(OWN(sigpending), SYS_rt_sigpending, a, KERNEL_SIGSET_BYTES)
 DIRECT(OWN(sigtimedwait), SYS_rt_sigtimedwait, a, b, c, KERNEL_SIGSET_BYTES)
 
@@ -96,6 +95,10 @@ int OWN(pthread_sigmask)(int how, const sigset_t *set, sigset_t *old) {
 int OWN(sched_getaffinity)(pid_t thread, size_t size, cpu_set_t *cpus) {
   memset(cpus, 0, size);
   return CALL(SYS_sched_getaffinity, thread, size, cpus) < 0 ? -1 : 0;
+}
+
+int OWN(sched_setaffinity)(pid_t thread, size_t size, const cpu_set_t *cpus) {
+  return platform_may_reschedule() ? (int)CALL(SYS_sched_setaffinity, thread, size, cpus) : -1;
 }
 
 // libc's is quicker than a system call where it can be.

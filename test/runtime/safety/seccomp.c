@@ -11,6 +11,9 @@
 // MILD:  pipeline confined runs=1
 // ENDED:      libprof: the profile ends here, as the program's seccomp filter
 // ENDED-NEXT: ok
+//
+// A systemd unit inherits a filter that kills for a change of scheduling.
+// RUN: %profile INVOCATION_ID=1 %t unit && %rows %t.json | grep 'pipeline confined runs=1'
 #include <glob.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -42,6 +45,15 @@ static int forbid_renaming(void) {
   return seccomp_load(filter);
 }
 
+static void start_as_unit(const char *program) {
+  scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+  seccomp_rule_add(filter, SCMP_ACT_KILL_PROCESS, SCMP_SYS(sched_setattr), 0);
+  seccomp_rule_add(filter, SCMP_ACT_KILL_PROCESS, SCMP_SYS(sched_setaffinity), 0);
+  if (seccomp_load(filter) == 0)
+    execl(program, program, "go on", NULL);
+  exit(1);
+}
+
 static int count_filtered_threads(void) {
   glob_t files;
   char line[256];
@@ -68,6 +80,8 @@ PROF_PIPELINE static int confined(void) {
 
 int main(int count, char **arguments) {
   char mode = arguments[count - 1][0];
+  if (mode == 'u')
+    start_as_unit(arguments[0]);
   before();
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
   if ((mode == 'm' && (syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, PROGRAM(mild)) != 0 ||
