@@ -280,7 +280,8 @@ void sampler_step_aside(void) {
 // The count is 0 in a child that was forked meanwhile, which has started its own.
 void sampler_come_back(void) {
   pthread_mutex_lock(&sampler.control);
-  if (sampler.asides && --sampler.asides == 0 && sampler.is_due_back) {
+  sampler.asides -= sampler.asides > 0;
+  if (!sampler.asides && sampler.is_due_back) {
     sigset_t program_mask = sampler.program_mask;
     sampler.is_due_back = false;
     sampler_start();
