@@ -258,12 +258,10 @@ def top(trial: Trial) -> None:
             with load(*GET):
                 await_that(lambda: shows("call tree") or shows("hottest"), "prof top")
                 time.sleep(4)
-                trial.judge.claim(
-                    not shows("istTypeNext") and not shows("lpNext"), "no list in GET"
-                )
+                trial.judge.claim(not shows("addListRangeReply"), "no list in GET")
                 before = tmux("capture-pane", "-p")
             with load(*LRANGE):
-                seconds = await_that(lambda: shows("lpNext") or shows("istTypeNext"), "LRANGE")
+                seconds = await_that(lambda: shows("addListRangeReply"), "LRANGE")
                 time.sleep(max(0, 3 - seconds))
                 print(before, tmux("capture-pane", "-p"), sep="\n")
             trial.judge.claim(seconds <= 3, f"prof top showed LRANGE's rows after {seconds:.1f} s")

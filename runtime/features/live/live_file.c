@@ -113,9 +113,10 @@ int live_file_append(const char *folder_path, struct live_bytes text, struct liv
   int descriptor =
       folder < 0 ? -1 : openat(folder, file.name, O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
   int error = descriptor < 0 ? errno : 0;
-  if (!error && lseek(descriptor, 0, SEEK_END) != (off_t)file.bytes)
+  if (descriptor >= 0 && lseek(descriptor, 0, SEEK_END) != (off_t)file.bytes)
     error = ESTALE; // someone else has changed it
-  error = error ? error : write_record(descriptor, text, rows, &file.bytes);
+  else if (descriptor >= 0)
+    error = write_record(descriptor, text, rows, &file.bytes);
   file.records = error ? 0 : file.records + 1;
   if (descriptor >= 0)
     close(descriptor);

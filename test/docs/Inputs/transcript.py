@@ -24,6 +24,9 @@ ROOT = Path(__file__).resolve().parents[3]
 EXCUSES = {
     "needs root": r"sudo ",
     "needs a GPU": r"nvcc ",
+    # test/prof/live/serve.test runs these two together.
+    "runs until stopped": r"prof serve ",
+    "needs that server": r"go tool pprof ",
     # These build libprof itself. test/integration builds, installs and packs it.
     "builds libprof": r"cmake -S \. |cmake --build build\b|tools/dev (demo|test)\b",
 }

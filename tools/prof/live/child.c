@@ -75,7 +75,7 @@ static bool was_for_the_group(const struct witness *witness, int signal) {
   if (witness->pid > 0 && waitid(P_PID, (id_t)witness->pid, &stop, WSTOPPED | WNOHANG) == 0 &&
       stop.si_pid)
     kill(witness->pid, SIGCONT);
-  return send(witness->socket, &number, 1, MSG_NOSIGNAL) == 1 &&
+  return witness->socket >= 0 && send(witness->socket, &number, 1, MSG_NOSIGNAL) == 1 &&
          read(witness->socket, &has_it, 1) == 1 && has_it && !stop.si_pid;
 }
 
@@ -92,8 +92,9 @@ static _Noreturn void become(char **words, pid_t parent, const sigset_t *mask,
 
 static void let_go_of_descriptors(bool keeps_stdout) {
   int nothing = open("/dev/null", O_RDWR);
-  dup2(nothing, STDIN_FILENO);
-  if (!keeps_stdout)
+  if (nothing >= 0)
+    dup2(nothing, STDIN_FILENO);
+  if (nothing >= 0 && !keeps_stdout)
     dup2(nothing, STDOUT_FILENO);
   close_from(STDERR_FILENO + 1);
 }

@@ -221,6 +221,10 @@ static char *row_name(const struct top *top, const struct profile_pipeline *tabl
     return must_format("(%s)", figure_things(row->folded, "smaller row", "smaller rows").text);
   if (top->view == TOP_WAITS)
     return must_format("%s, in %s", row_label(row->row), row_label(&table->rows[row->row->parent]));
+  if (row->head && row->head != row->row)
+    return must_format("%s%s%s", row_label(row->head),
+                       row->head == &table->rows[row->row->parent] ? VIEW_LINK : VIEW_LONG_LINK,
+                       row_label(row->row));
   return must_copy(row_label(row->row));
 }
 
@@ -232,9 +236,15 @@ static struct view choose_rows(enum top_view kind, const struct profile_pipeline
   struct view_limits limits = {.min_share = LEAST_SHARE,
                                .max_rows = lines > 1 ? lines - 1 : 1,
                                .max_lines = lines,
+                               .joins_chains = true,
                                .max_depth = UINT32_MAX};
-  if (!(kind == TOP_TREE ? view_tree : view_flat)(table, &limits, &view))
-    fail("out of memory");
+  // Each of a tree's callers may take a further line, for its folded rows.
+  do {
+    free(view.lines);
+    if (!(kind == TOP_TREE ? view_tree : view_flat)(table, &limits, &view))
+      fail("out of memory");
+    limits.max_rows = limits.max_rows * 7 / 8;
+  } while (view.count > lines && limits.max_rows);
   return view;
 }
 

@@ -122,9 +122,11 @@ static bool open_in(int folder, const char *name, struct live_file *file) {
 
 bool live_file_open(const char *name, struct live_file *file) {
   int folder = open_folder();
+  *file = (struct live_file){.descriptor = -1};
+  if (folder < 0)
+    return false;
   bool is_open = open_in(folder, name, file);
-  if (folder >= 0)
-    close(folder);
+  close(folder);
   return is_open;
 }
 
