@@ -125,7 +125,7 @@ static void put_data(const struct output *out) {
   fprintf(out->stream,
           ".ifndef " SPARE "\n.pushsection .data\n.balign 8\n" SPARE ": .zero %d\n.popsection\n"
           ".endif\n",
-          PROF_PLATE_SLOTS_OFFSET + (8 * PROF_MOST_SLOTS));
+          PROF_COUNTER_SLOTS_OFFSET + (8 * PROF_MOST_SLOTS));
   fprintf(out->stream, ".ifndef .L" PROF_ABI_PREFIX "%" PRIx64 "\n", identity);
   fputs(".pushsection .rodata.libprof_weights,\"a\",@progbits\n.balign 4\n", out->stream);
   fprintf(out->stream, ".L" PROF_ABI_PREFIX "%" PRIx64 ": .long %" PRIu32 ",%" PRIu32 ",0,0,0,0,%d",
@@ -141,11 +141,11 @@ static void put_field(const struct output *out, const char *field) {
   if (isdigit((unsigned char)*field))
     fprintf(out->stream, "%s%c", operand_prefix(out->target), *field);
   else if (strncmp(field, "slot", 4) == 0)
-    fprintf(out->stream, "%d", PROF_PLATE_SLOTS_OFFSET + (8 * out->slot));
+    fprintf(out->stream, "%d", PROF_COUNTER_SLOTS_OFFSET + (8 * out->slot));
   else if (strncmp(field, "cache", 5) == 0)
-    fprintf(out->stream, "%d", PROF_PLATE_CACHE_OFFSET);
+    fprintf(out->stream, "%d", PROF_COUNTER_CACHE_OFFSET);
   else if (strncmp(field, "mask", 4) == 0)
-    fprintf(out->stream, "%d", PROF_PLATE_CACHE_MASK);
+    fprintf(out->stream, "%d", PROF_COUNTER_CACHE_MASK);
   else if (strncmp(field, "index", 5) == 0)
     fprintf(out->stream, "%" PRId32, (int32_t)(identity_of(out->table) >> 32));
   else if (strncmp(field, "key", 3) == 0)

@@ -57,6 +57,9 @@ static const struct {
                                         "billed to their callers. Profile less code, with skip=."},
     [WARNING_TREE_LIMIT] = {"tree_limit", "The call tree passed its limit of size or depth, and "
                                           "the rest is in (other calls). Prune it with skip=."},
+    [WARNING_COUNTED_PATHS] = {"counted_paths",
+                               "Too many call paths have exact counts, so small ones count in "
+                               "(other calls). Totals hold. Prune the tree with skip=."},
     [WARNING_NAME_LIMIT] = {"name_limit", "There are too many distinct names, and the later ones "
                                           "are merged. Keep ids and counters out of names."},
     [WARNING_KERNEL_LIMIT] = {"kernel_limit",

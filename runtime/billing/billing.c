@@ -5,7 +5,7 @@
 #include "billing/stalls.h"
 #include "billing/stopwatch.h"
 #include "core/count.h"
-#include "features/counters/sum.h"
+#include "features/counters/counter_array.h"
 #include "features/lines/lines.h"
 #include "features/metrics/metric.h"
 #include "features/series/series.h"
@@ -58,9 +58,8 @@ void billing_reset(void) {
   books_reset();
   lines_reset();
   stalls_reset();
-  count_reset();
   metric_reset();
-  plates_collect();
-  sum_reset();
+  counter_arrays_collect();
+  count_reset();
   round_totals = (struct round_totals){0};
 }

@@ -4,7 +4,7 @@
 
 #include "base/timeline.h"
 #include "billing/billing.h"
-#include "features/counters/plate.h"
+#include "features/counters/counter_array.h"
 #include "features/metrics/metric.h"
 
 double collector_rate_hz;
@@ -29,7 +29,7 @@ static bool is_wanted, has_rate;
 
 static void run_clock(void) {
   metric_before_clock(is_wanted && has_rate);
-  plates_collect();
+  counter_arrays_collect();
   if (is_wanted && has_rate)
     timeline_start();
   else

@@ -1,72 +1,66 @@
 #include "billing/count_figures.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "core/thread_group.h"
+
+enum { MOST_KINDS = 16 };
+
+static bool is_empty(const struct count *count) {
+  const struct count_kind *kind = count->subject.kind;
+  if (kind->is_empty)
+    return kind->is_empty(count);
+  for (size_t i = 0; i < kind->value_bytes / sizeof *count->values; i++)
+    if (LOAD(count->values[i]))
+      return false;
+  return true;
+}
+
+static bool is_thread_table(const struct row *root) {
+  return root->label->kind == LABEL_THREAD;
+}
+
+// The process's set has the counts of all threads. A token says which function its thread began in.
+static bool is_of_table(const struct subject *subject, const struct row *root) {
+  if (!is_thread_table(root))
+    return true;
+  if (!subject->kind->is_in_thread_tables || !subject->token || !subject->token->start ||
+      (subject->thread && LOAD(subject->thread->is_main)))
+    return false;
+  const struct thread_group *group = thread_group_of(subject->token->start);
+  return group && &group->label == root->label;
+}
 
 struct row *count_figures_row(const struct count *count, struct row *root) {
   const struct subject *subject = &count->subject;
-  struct amounts amounts = count_amounts(count);
-  if (!subject->token || !(amounts.calls || amounts.ns))
+  struct node *token = subject->token;
+  if (!token || !is_of_table(subject, root) || is_empty(count))
     return NULL;
-  bool is_marked = subject->token->label == subject->nested; // the function is the pipeline
-  struct row *row =
-      row_at(root, subject->anchor ? subject->anchor : &tree_root,
-             is_marked ? node_parent(subject->token) : subject->token, subject->context, false);
+  struct node *anchor = subject->anchor ? subject->anchor : &tree_root;
+  if (is_thread_table(root) && token->has_own_start)
+    anchor = node_parent(token->start);
+  bool is_marked = token->label == subject->nested; // the function is the pipeline
+  struct row *row = row_at(root, anchor, is_marked ? node_parent(token) : token, subject->context,
+                           is_thread_table(root));
   return subject->nested ? row_child(row, subject->nested) : row;
 }
 
-static bool put_kernel(const struct subject *subject, struct amounts amounts,
+// A row that began to count just now has no index.
+bool count_figures_put(const struct count_set *set, struct row *root,
                        struct profile_pipeline *out) {
-  struct profile_kernel *kernels = realloc(out->kernels, (out->kernel_count + 1) * sizeof *kernels);
-  if (!kernels)
-    return false;
-  out->kernels = kernels;
-  struct profile_kernel *kernel = &kernels[out->kernel_count++];
-  *kernel = (struct profile_kernel){strdup(subject->kernel->name), strdup(subject->device->name),
-                                    amounts.calls, amounts.ns};
-  return kernel->name && kernel->device;
-}
-
-static void put_heap(const struct count *count, struct amounts amounts, struct row *root,
-                     struct profile_pipeline *out) {
-  struct profile_heap heap = {amounts.calls, amounts.bytes, (uint64_t)level_peak(&count->heap)};
-  const struct row *row = count_figures_row(count, root);
-  profile_add_heap(&out->heap, heap);
-  if (row) // one that began to count just now has no index
-    profile_add_heap(&out->rows[row->index < 0 ? 0 : row->index].heap, heap);
-}
-
-static void put_loops(const struct count *count, struct amounts amounts, struct row *root,
-                      struct profile_pipeline *out) {
-  const struct row *row = count_figures_row(count, root);
-  if (row && row->index >= 0) {
-    out->rows[row->index].loops += amounts.calls;
-    out->rows[row->index].team_threads += amounts.bytes;
-    out->rows[row->index].tasks += amounts.ns;
-  }
-}
-
-bool count_figures_put(const struct sheet *sheet, struct row *root, struct profile_pipeline *out) {
-  out->heap.peak_bytes = (uint64_t)level_peak(&sheet->heap);
-  for (const struct count *count = ACQUIRE(sheet->counts); count; count = count->next) {
-    struct amounts amounts = count_amounts(count);
-    const struct subject *subject = &count->subject;
-    if (subject->kind == SUBJECT_OPERATION)
-      out->offload[subject->operation] =
-          (struct profile_operation){amounts.calls, amounts.ns, amounts.bytes};
-    else if (subject->kind == SUBJECT_ROUND_TRIP)
-      out->round_trips = (struct profile_operation){amounts.calls, 0, amounts.bytes};
-    else if (subject->kind == SUBJECT_HEAP)
-      put_heap(count, amounts, root, out);
-    else if (subject->kind == SUBJECT_LOOP)
-      put_loops(count, amounts, root, out);
-    else if (subject->kind == SUBJECT_WATCHED)
-      out->watched_ns = amounts.ns;
-    else if (subject->kind == SUBJECT_RUNNING)
-      out->running_ns = amounts.ns;
-    else if (amounts.calls && !put_kernel(subject, amounts, out))
+  const struct count_kind *kinds[MOST_KINDS + 1] = {0};
+  for (const struct count *count = ACQUIRE(set->counts); count; count = count->next) {
+    if (!is_of_table(&count->subject, root) || is_empty(count))
+      continue;
+    const struct count_kind *kind = count->subject.kind;
+    const struct row *row = count_figures_row(count, root);
+    if (!kind->put(count, row && row->index >= 0 ? &out->rows[row->index] : NULL, out))
       return false;
+    size_t i = 0;
+    while (i < MOST_KINDS - 1 && kinds[i] && kinds[i] != kind)
+      i++;
+    kinds[i] = kind;
   }
-  profile_sort_kernels(out);
+  for (size_t i = 0; kinds[i]; i++)
+    if (kinds[i]->finish)
+      kinds[i]->finish(out);
   return true;
 }

@@ -9,7 +9,6 @@
 #include "billing/slow.h"
 #include "billing/table.h"
 #include "core/parameter.h"
-#include "features/counters/sum_figures.h"
 #include "features/heap/stack_frame.h"
 #include "features/metrics/metric.h"
 #include "features/series/series.h"
@@ -137,27 +136,22 @@ static void put_self_times(const struct ledger *total, uint64_t rows_ns,
 // `counted` is null for a slice, which has no exact counts.
 static bool put_rows(struct row *root, const struct ledger *total, uint64_t rows_ns,
                      const struct pipeline *counted, struct profile_pipeline *out) {
-  const struct sheet *sheet = counted ? count_sheet(counted) : NULL;
+  const struct count_set *set = counted ? count_set_of_pipeline(counted) : NULL;
   struct row_order order = {0};
   bool is_whole = order_row(&order, root);
   for (uint32_t i = 0; is_whole && i < total->capacity; i++)
     if (total->cells[i].billed.wall_ns > 0 || total->cells[i].billed.thread_ns > 0)
       is_whole = order_row(&order, total->cells[i].row);
-  const struct count *count = sheet ? ACQUIRE(sheet->counts) : NULL;
+  const struct count *count = set ? ACQUIRE(set->counts) : NULL;
   for (; is_whole && count; count = count->next)
     is_whole = order_row(&order, count_figures_row(count, root));
-  const struct sum *sum = counted ? sum_totals(root->label) : NULL;
-  for (; is_whole && sum; sum = sum->next)
-    is_whole = order_row(&order, sum_figures_row(sum, root));
   out->rows = is_whole ? calloc(order.count + 1, sizeof *out->rows) : NULL;
   is_whole = out->rows != NULL;
   for (; is_whole && out->row_count < order.count; out->row_count++)
     is_whole = describe_row(order.rows[out->row_count], &out->rows[out->row_count]);
   if (is_whole)
     put_self_times(total, rows_ns, out);
-  is_whole = is_whole && (!sheet || count_figures_put(sheet, root, out));
-  if (is_whole && counted)
-    sum_figures_put(root, out);
+  is_whole = is_whole && (!set || count_figures_put(set, root, out));
   for (size_t i = 0; i < order.count; i++)
     order.rows[i]->index = -1;
   free((void *)order.rows);
@@ -274,7 +268,8 @@ static bool put_threads(const struct thread_group *group, uint64_t process_ns, b
       started > group->table->seen_threads ? started : group->table->seen_threads;
   out->wall_ns = (uint64_t)total.wall_ns;
   out->name = thread_table_name(group);
-  bool is_whole = out->name && put_ledger(&group->label, &total, out->wall_ns, NULL, out);
+  bool is_whole =
+      out->name && put_ledger(&group->label, &total, out->wall_ns, &pipeline_process, out);
   ledger_clear(&total);
   return is_whole;
 }

@@ -1,36 +1,30 @@
 #include "core/count.h"
 
 #include "base/arena.h"
-#include "base/warning.h"
 #include "billing/row.h"
 
-enum { OUTLIVED = 1 << 30 }; // a flag in a sheet's debts
+// Where invocations begin, and the free sets for those. Threads would fight over these, and over
+// the counts in them, so each has sites and counts of its own. That is not so in and below an
+// opened invocation: thousands may be open, and each may visit every thread.
+struct count_site {
+  _Alignas(CACHE_LINE) struct entry entry;
+  struct count_set *parent;
+  struct pipeline *pipeline;
+  struct node *anchor;
+  const struct context *context;
+  bool is_per_thread;
+  uint64_t free_sets; // a stack: the top's address, and in the rest a count that defeats ABA
+};
 
-static _Alignas(CACHE_LINE) struct sheet process = {.opened = 1};
-static _Alignas(CACHE_LINE) uint64_t era = 1; // advances whenever a sheet opens
-static struct sheet *reusable;
-static uint64_t count_count;
+enum { ADDRESS_BITS = 48, ALIGNMENT_BITS = 6, TOP_BITS = ADDRESS_BITS - ALIGNMENT_BITS };
 
-static inline uint64_t add(uint64_t *sum, uint64_t more) {
-  return __atomic_add_fetch(sum, more, __ATOMIC_ACQ_REL);
-}
+typedef uint64_t __attribute__((may_alias)) any_word;
 
-static inline struct sheet *sheet_in(struct sheet **slot) {
-  struct sheet *sheet = ACQUIRE(*slot);
-  if (sheet)
-    return sheet;
-  struct sheet *fresh = ACQUIRE(reusable);
-  while (fresh && !(LOAD(fresh->is_free) && EXCHANGE(fresh->is_free, false)))
-    fresh = fresh->next;
-  if (!fresh && !(fresh = arena_allocate(2 * (size_t)CACHE_LINE)))
-    return NULL;
-  static_assert(sizeof *fresh <= 2 * (size_t)CACHE_LINE, "sheets share no cache line");
-  if (COMPARE_SWAP(*slot, sheet, fresh))
-    return fresh;
-  if (!EXCHANGE(fresh->is_reusable, true))
-    PUSH(reusable, fresh);
-  RELEASE(fresh->is_free, true);
-  return sheet;
+static struct count_set process = {.opened = 1};
+static _Alignas(CACHE_LINE) uint64_t era = 1; // advances whenever a set opens
+
+static uint64_t next_era(void) {
+  return __atomic_add_fetch(&era, 1, __ATOMIC_ACQ_REL);
 }
 
 static uint64_t mix(uint64_t hash, const void *pointer) {
@@ -38,224 +32,294 @@ static uint64_t mix(uint64_t hash, const void *pointer) {
   return hash ^ (hash >> 29);
 }
 
-static __attribute__((noinline)) struct count *
-new_count(struct key key, struct sheet *sheet, struct count *outer, const struct subject *subject) {
-  uint64_t number = FETCH_ADD(count_count, 1) + 1;
-  if (number >> COUNT_NUMBER_BITS) {
-    warning_raise(WARNING_NO_MEMORY, NULL);
-    return NULL;
+static bool is_per_thread(const struct count_set *set) {
+  return !set->site || set->site->is_per_thread;
+}
+
+static size_t word_count(const struct count *count) {
+  return count->subject.kind->value_bytes / sizeof(uint64_t);
+}
+
+// Call it after a change, so that whoever empties the list meanwhile sees one or the other.
+void count_mark_used(struct count *count) {
+  if (!ACQUIRE(count->is_listed) && !EXCHANGE(count->is_listed, true))
+    PUSH(count->set->counts, count);
+}
+
+static void fold(struct count *count, struct count *total) {
+  if (count->subject.kind->fold) {
+    count->subject.kind->fold(count, total);
+  } else {
+    for (size_t i = 0; i < word_count(count); i++) {
+      uint64_t taken = LOAD(count->values[i]) ? EXCHANGE(count->values[i], 0) : 0;
+      if (taken && total)
+        FETCH_ADD(total->values[i], taken);
+    }
   }
-  struct count *count = arena_allocate(sizeof *count);
+  if (total)
+    count_mark_used(total);
+}
+
+// For a count whose invocation has ended.
+static void pass_on(struct count *count) {
+  const struct count_set *set = count->set;
+  bool is_kept = LOAD(set->is_run) && LOAD(set->epoch) == LOAD(timeline.epoch);
+  fold(count, is_kept ? count->total : NULL);
+}
+
+void count_add_to_link(struct count *count, const void *values) {
+  if (!count)
+    return;
+  const any_word *words = values;
+  for (size_t i = 0; i < word_count(count); i++)
+    if (words[i])
+      __atomic_fetch_add(&count->values[i], words[i], __ATOMIC_ACQ_REL);
+  count_mark_used(count);
+  if (UNLIKELY(ACQUIRE(count->set->has_ended)))
+    pass_on(count);
+}
+
+void count_add(struct count *count, const void *values) {
+  for (; count; count = count->outer)
+    count_add_to_link(count, values);
+}
+
+void count_read(const struct count *count, void *values) {
+  for (size_t i = 0; i < word_count(count); i++)
+    ((any_word *)values)[i] = ACQUIRE(count->values[i]);
+}
+
+static struct count_set *totals_of(struct pipeline *pipeline) {
+  struct count_set *set = ACQUIRE(pipeline->counts);
+  struct count_set *fresh = set ? NULL : arena_allocate(sizeof *fresh);
+  return fresh && COMPARE_SWAP(pipeline->counts, set, fresh) ? fresh : set;
+}
+
+// NOLINTBEGIN(misc-no-recursion): as deep as sets nest, which set_of bounds
+
+static struct count *total_for(const struct count_site *site, struct subject subject) {
+  struct count_set *totals = totals_of(site->pipeline);
+  subject.anchor = subject.token ? site->anchor : NULL;
+  return totals ? count_in(totals, &subject) : NULL;
+}
+
+static struct count *outer_for(const struct count_site *site, struct subject subject) {
+  if (subject.token) {
+    subject.token = row_call_site(site->anchor, subject.token, subject.context);
+    subject.context = site->context;
+    subject.nested = site->pipeline->label;
+  }
+  return count_in(site->parent, &subject);
+}
+
+static __attribute__((noinline)) struct count *new_count(struct key key, struct count_set *set,
+                                                         const struct subject *subject) {
+  bool has_outer = set->site && !subject->kind->is_innermost_only;
+  struct count *total = set->site ? total_for(set->site, *subject) : NULL;
+  struct count *outer = has_outer ? outer_for(set->site, *subject) : NULL;
+  if ((set->site && !total) || (has_outer && !outer))
+    return NULL;
+  size_t lines = (subject->kind->value_bytes + CACHE_LINE - 1) / CACHE_LINE;
+  struct count *count = arena_allocate(sizeof *count + (lines * CACHE_LINE));
   if (!count)
     return NULL;
-  *count = (struct count){
-      .sheet = sheet, .outer = outer, .number = (uint32_t)number, .subject = *subject};
+  count->set = set;
+  count->outer = outer;
+  count->total = total;
+  count->subject = *subject;
   return registry_add(&count->entry, key);
 }
 
 // The kind is mixed alone first: two kinds may differ in just the bits that two addresses do.
-static inline struct count *count_on(struct sheet *sheet, struct count *outer,
-                                     const struct subject *subject) {
-  uint64_t rest = ((uint64_t)subject->kind << 8) | subject->operation;
-  if (outer || subject->context || subject->nested || subject->anchor)
-    rest = mix(mix(mix(mix(mix(rest, NULL), outer), subject->context), subject->nested),
-               subject->anchor);
-  if (subject->kernel)
-    rest = mix(mix(rest, subject->kernel), subject->device);
-  struct key key = KEY(sheet, subject->token, rest);
+struct count *count_in(struct count_set *set, const struct subject *subject) {
+  uint64_t rest = mix(mix(subject->variant, NULL), subject->kind);
+  if (subject->context || subject->nested || subject->anchor)
+    rest = mix(mix(mix(rest, subject->context), subject->nested), subject->anchor);
+  if (subject->names[0])
+    rest = mix(mix(rest, subject->names[0]), subject->names[1]);
+  if (subject->thread && is_per_thread(set))
+    rest = mix(rest, subject->thread);
+  struct key key = KEY(set, subject->token, rest);
   struct count *count = registry_find(key);
-  return count ? count : new_count(key, sheet, outer, subject);
+  return count ? count : new_count(key, set, subject);
+}
+
+// NOLINTEND(misc-no-recursion)
+
+static struct count_set *top_of(uint64_t stack) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return (struct count_set *)((stack & ((UINT64_C(1) << TOP_BITS) - 1)) << ALIGNMENT_BITS);
+}
+
+static uint64_t with_top(uint64_t stack, const struct count_set *top) {
+  return ((stack >> TOP_BITS) + 1) << TOP_BITS | (uintptr_t)top >> ALIGNMENT_BITS;
+}
+
+static struct count_set *take_set(struct count_site *site) {
+  for (uint64_t stack = ACQUIRE(site->free_sets); top_of(stack);)
+    if (COMPARE_SWAP(site->free_sets, stack, with_top(stack, LOAD(top_of(stack)->next_free))))
+      return top_of(stack);
+  struct count_set *set = arena_allocate(sizeof *set);
+  if (set)
+    set->site = site;
+  return set;
+}
+
+static void retire(struct count_set *set) {
+  STORE(set->opened, 0);
+  for (struct count *count = EXCHANGE(set->counts, NULL), *next; count; count = next) {
+    next = count->next;
+    (void)EXCHANGE(count->is_listed, false);
+    pass_on(count);
+  }
+  uint64_t stack = LOAD(set->site->free_sets);
+  do
+    STORE(set->next_free, top_of(stack));
+  while (!COMPARE_SWAP(set->site->free_sets, stack, with_top(stack, set)));
+}
+
+bool count_retain(struct count_set *set) {
+  if (!set->site)
+    return true;
+  uint32_t references = LOAD(set->references);
+  while (references && !COMPARE_SWAP(set->references, references, references + 1)) {
+  }
+  return references != 0;
+}
+
+void count_release(struct count_set *set) {
+  for (; set->site && !__atomic_sub_fetch(&set->references, 1, __ATOMIC_ACQ_REL);
+       set = set->site->parent)
+    retire(set);
+}
+
+// While others hold the set, what it has so far must not wait for them. Its counts stay listed, so
+// the last release finds whatever comes later.
+static void end(struct count_set *set, bool is_run) {
+  STORE(set->is_run, is_run);
+  RELEASE(set->has_ended, true);
+  if (ACQUIRE(set->references) > 1)
+    for (struct count *count = ACQUIRE(set->counts); count; count = count->next)
+      pass_on(count);
+  count_release(set);
+}
+
+void count_close(struct job *job, bool is_run) {
+  struct count_set *set = EXCHANGE(job->counts, NULL);
+  if (set)
+    end(set, is_run);
+}
+
+static struct count_site *site_of(const struct job *job, struct count_set *parent) {
+  struct count_site wanted = {.parent = parent,
+                              .pipeline = LOAD(job->pipeline),
+                              .anchor = LOAD(job->anchor),
+                              .context = LOAD(job->context),
+                              .is_per_thread =
+                                  is_per_thread(parent) && !(LOAD(job->state) & JOB_OPENED)};
+  uint64_t rest = mix(mix(mix(wanted.is_per_thread, NULL), wanted.anchor), wanted.context);
+  struct key key =
+      KEY(wanted.pipeline, parent, wanted.is_per_thread ? mix(rest, this_thread.record) : rest);
+  struct count_site *site = registry_find(key);
+  if (site || !wanted.pipeline || !(site = arena_allocate(sizeof *site)))
+    return site;
+  *site = wanted;
+  return registry_add(&site->entry, key);
+}
+
+// A set that is not yet the job's. Null without memory.
+static struct count_set *open_set(const struct job *job, job_handle handle,
+                                  struct count_set *parent) {
+  if (!count_retain(parent))
+    parent = &process;
+  struct count_site *site = site_of(job, parent);
+  struct count_set *set = site ? take_set(site) : NULL;
+  if (!set) {
+    count_release(parent);
+    return NULL;
+  }
+  STORE(set->invocation, handle);
+  STORE(set->epoch, LOAD(job->epoch));
+  STORE(set->has_ended, false);
+  STORE(set->opened, next_era());
+  RELEASE(set->references, 1);
+  return set;
+}
+
+static bool is_live(const struct job *job, job_handle handle) {
+  return job_state_has(ACQUIRE(job->state), handle, JOB_LIVE);
+}
+
+// Any thread in an invocation may be the first to count, even as another thread ends it. So a set
+// may be put in a record too late. Whoever finds that first takes it out again: the thread that put
+// it there, or one of the record's next invocation.
+static __attribute__((noinline)) struct count_set *attach_set(struct job *job, job_handle handle,
+                                                              struct count_set *parent) {
+  for (struct count_set *own = NULL;;) {
+    struct count_set *set = ACQUIRE(job->counts);
+    bool is_right = set && LOAD(set->invocation) == handle;
+    if (!is_live(job, handle)) {
+      if (own && COMPARE_SWAP(job->counts, own, NULL))
+        end(own, false);
+      return &process;
+    }
+    if (is_right)
+      return set;
+    if (set) {
+      if (COMPARE_SWAP(job->counts, set, NULL))
+        end(set, false);
+    } else if (!(own = open_set(job, handle, parent))) {
+      return parent;
+    } else if (!COMPARE_SWAP(job->counts, set, own)) {
+      end(own, false);
+      own = NULL;
+    }
+  }
 }
 
 // An invocation from before a reset has no table, so what it does counts in its caller's.
-static struct job *counting_job(job_handle handle) {
-  for (struct job *job; (job = job_find(handle)); handle = LOAD(job->parent)) {
-    if (!LOAD(job->pipeline))
-      continue;
-    if (!(LOAD(job->state) & JOB_LIVE))
-      return NULL;
-    if (LOAD(job->epoch) == LOAD(timeline.epoch))
-      return job;
-  }
-  return NULL;
+// NOLINTNEXTLINE(misc-no-recursion): as deep as invocations nest, and `room` bounds that
+static struct count_set *set_of(job_handle handle, uint32_t room) {
+  handle = handle && room ? job_invocation(handle) : 0;
+  if (!handle)
+    return &process;
+  struct job *job = job_record(handle);
+  if (LOAD(job->epoch) != LOAD(timeline.epoch))
+    return set_of(LOAD(job->parent), room - 1);
+  struct count_set *set = ACQUIRE(job->counts);
+  if (set && LOAD(set->invocation) == handle)
+    return set;
+  return attach_set(job, handle, set_of(LOAD(job->parent), room - 1));
 }
 
-static struct count *count_in(struct job *job, struct count *outer, const struct subject *subject) {
-  struct sheet *sheet = sheet_in(&job->sheet);
-  if (!sheet)
-    return outer;
-  uint64_t closed = 0;
-  if (!LOAD(sheet->opened))
-    COMPARE_SWAP(sheet->opened, closed, add(&era, 1));
-  return count_on(sheet, outer, subject);
+struct count_set *count_set_of(job_handle job) {
+  return set_of(job, THREAD_MOST_FRAMES);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as pipelines nest, and `room` bounds that
-static struct count *chain(job_handle handle, const struct subject *subject, uint32_t room) {
-  struct job *job = room ? counting_job(handle) : NULL;
-  struct pipeline *pipeline = job ? LOAD(job->pipeline) : NULL;
-  if (!pipeline)
-    return count_on(&process, NULL, subject);
-  if (subject->kind == SUBJECT_LOOP)
-    return count_in(job, NULL, subject);
-  struct subject outside = *subject;
-  if (subject->token) {
-    outside.token = row_call_site(LOAD(job->anchor), subject->token, subject->context);
-    outside.context = LOAD(job->context);
-    outside.nested = pipeline->label;
-  }
-  struct count *outer = chain(LOAD(job->parent), &outside, room - 1);
-  return outer ? count_in(job, outer, subject) : NULL;
+const struct count_set *count_set_of_pipeline(const struct pipeline *pipeline) {
+  return pipeline == &pipeline_process ? &process : ACQUIRE(pipeline->counts);
+}
+
+struct node *count_set_anchor(const struct count_set *set) {
+  return set->site ? set->site->anchor : &tree_root;
 }
 
 struct count *count_find(job_handle job, const struct subject *subject) {
-  if (timeline_is_stopped())
-    return NULL;
-  return job ? chain(job, subject, THREAD_MOST_FRAMES) : count_on(&process, NULL, subject);
-}
-
-// Call it after a change, so that whoever empties the list meanwhile sees one or the other.
-static void list(struct count *count) {
-  if (!ACQUIRE(count->is_listed) && !EXCHANGE(count->is_listed, true))
-    PUSH(count->sheet->counts, count);
-}
-
-static inline void add_here(struct count *count, struct amounts amounts) {
-  if (amounts.calls)
-    add(&count->amounts.calls, amounts.calls);
-  if (amounts.bytes)
-    add(&count->amounts.bytes, amounts.bytes);
-  if (amounts.ns)
-    add(&count->amounts.ns, amounts.ns);
-  list(count);
-}
-
-void count_add(struct count *count, struct amounts amounts) {
-  for (; count; count = count->outer)
-    add_here(count, amounts);
-}
-
-struct count *count_of_loop(struct place place) {
-  struct subject subject = {.kind = SUBJECT_LOOP, .token = place.token, .context = place.context};
-  return count_find(place.job, &subject);
-}
-
-struct amounts count_amounts(const struct count *count) {
-  struct amounts amounts = {ACQUIRE(count->amounts.calls), ACQUIRE(count->amounts.bytes),
-                            LOAD(count->amounts.ns)};
-  amounts.calls += LOAD(count->own_calls);
-  amounts.bytes += level_all_in(&count->heap);
-  return amounts;
+  return timeline_is_stopped() ? NULL : count_in(count_set_of(job), subject);
 }
 
 struct kept_count count_keep(struct count *count) {
   return (struct kept_count){count, LOAD(era), LOAD(timeline.epoch)};
 }
 
-void count_prepare_to_hold(struct count *count, struct thread *thread) {
-  for (; count; count = count->outer) {
-    struct thread *none = NULL;
-    if (!LOAD(count->sheet->owner))
-      COMPARE_SWAP(count->sheet->owner, none, thread);
-    list(count);
-  }
-}
-
-// Only a sheet's owner may write its sums, so they are cancelled in the words that anyone may.
-static struct amounts take_amounts(struct count *count) {
-  uint64_t calls = LOAD(count->own_calls);
-  uint64_t bytes = level_all_in(&count->heap);
-  return (struct amounts){EXCHANGE(count->amounts.calls, -calls) + calls,
-                          EXCHANGE(count->amounts.bytes, -bytes) + bytes,
-                          EXCHANGE(count->amounts.ns, 0)};
-}
-
-// Empties a count, and adds it to a pipeline's sheet unless that is null.
-static void move(struct count *count, struct sheet *target, struct node *anchor) {
-  struct amounts amounts = take_amounts(count);
-  int64_t peak_bytes = level_empty(&count->heap);
-  struct subject subject = count->subject;
-  subject.anchor = subject.token ? anchor : NULL;
-  struct count *total = target ? count_on(target, NULL, &subject) : NULL;
-  if (total) {
-    level_raise_peak(&total->heap, peak_bytes);
-    add_here(total, amounts);
-  }
-}
-
-// Several threads may do this at once.
-static void drain(struct sheet *sheet) {
-  struct sheet *target = sheet->epoch == LOAD(timeline.epoch) ? sheet->target : NULL;
-  for (struct count *count = EXCHANGE(sheet->counts, NULL), *next; count; count = next) {
-    next = count->next;
-    (void)EXCHANGE(count->is_listed, false);
-    move(count, target, sheet->anchor);
-  }
-  int64_t peak_bytes = level_empty(&sheet->heap);
-  if (target)
-    level_raise_peak(&target->heap, peak_bytes);
-}
-
-static void pay_debt(struct sheet *sheet) {
-  if (ACQUIRE(sheet->debts) & OUTLIVED)
-    drain(sheet);
-  if (__atomic_sub_fetch(&sheet->debts, 1, __ATOMIC_ACQ_REL) != OUTLIVED)
-    return;
-  STORE(sheet->debts, 0);
-  if (!EXCHANGE(sheet->is_reusable, true))
-    PUSH(reusable, sheet);
-  RELEASE(sheet->is_free, true);
-}
-
-void count_promise(struct count *count) {
-  for (; count; count = count->outer)
-    FETCH_ADD(count->sheet->debts, 1);
-}
-
-void count_keep_promise(struct count *count, struct amounts amounts) {
-  for (; count; count = count->outer) {
-    add_here(count, amounts);
-    pay_debt(count->sheet);
-  }
-}
-
-// A sheet with debts cannot serve the job's next invocation, so it leaves the job until they are
-// paid. Closing it counts as one more.
-void count_close(struct job *job, bool is_run) {
-  struct sheet *sheet = ACQUIRE(job->sheet);
-  if (!LOAD(sheet->opened))
-    return;
-  STORE(sheet->opened, 0);
-  if (LOAD(sheet->owner) == this_thread.record) // any other might be in the middle of an addition
-    RELEASE(sheet->owner, NULL);
-  sheet->target = is_run ? sheet_in(&LOAD(job->pipeline)->sheet) : NULL;
-  sheet->anchor = LOAD(job->anchor);
-  sheet->epoch = LOAD(job->epoch);
-  uint32_t debts = ACQUIRE(sheet->debts);
-  while (debts && !COMPARE_SWAP(sheet->debts, debts, (debts + 1) | OUTLIVED)) {
-  }
-  if (debts) {
-    STORE(job->sheet, NULL);
-    pay_debt(sheet);
-  } else {
-    drain(sheet);
-  }
-}
-
-const struct sheet *count_sheet(const struct pipeline *pipeline) {
-  return pipeline == &pipeline_process ? &process : ACQUIRE(pipeline->sheet);
-}
-
-static void clear(struct sheet *sheet) {
-  for (struct count *count = ACQUIRE(sheet->counts); count; count = count->next)
-    move(count, NULL, NULL);
-  level_empty(&sheet->heap);
+static void clear(const struct count_set *set) {
+  for (struct count *count = set ? ACQUIRE(set->counts) : NULL; count; count = count->next)
+    fold(count, NULL);
 }
 
 void count_reset(void) {
-  STORE(process.opened, add(&era, 1));
+  STORE(process.opened, next_era());
   clear(&process);
   for (struct pipeline *pipeline = pipeline_list(); pipeline; pipeline = pipeline->next)
-    if (ACQUIRE(pipeline->sheet))
-      clear(pipeline->sheet);
+    clear(ACQUIRE(pipeline->counts));
 }

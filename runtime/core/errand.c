@@ -1,7 +1,7 @@
 #include "core/errand.h"
 
-#include "core/count.h"
 #include "core/frame.h"
+#include "core/loop_count.h"
 
 job_handle errand_job(job_handle handle) {
   const struct job *job = job_find(handle);
@@ -25,7 +25,7 @@ void errand_count(struct place place) {
   if (job && !LOAD(job->pipeline))
     place = (struct place){LOAD(job->anchor), place.job, LOAD(job->context)};
   if (place.token)
-    count_add(count_of_loop(place), loop_amounts(0, 0, 1));
+    loop_count_add(loop_count_at(place), (struct loop_count){.tasks = 1});
 }
 
 static bool is_within(job_handle inner, job_handle outer) {

@@ -5,7 +5,7 @@
 #include "core/frame.h"
 #include "core/parameter.h"
 #include "core/task.h"
-#include "features/counters/sum.h"
+#include "features/counters/counters.h"
 #include "features/metrics/measures.h"
 #include "features/trace/trace.h"
 
@@ -91,8 +91,8 @@ USUAL uint64_t begin(struct thread *thread, struct tally *tally, void *stack) {
   STORE(job->owner, thread);
   frame->handle = start(job, tally, frame->outer, thread_settle(thread), 0);
   thread_move(thread, (struct place){frame->outer.token, frame->handle, NULL});
-  if (UNLIKELY(thread->plates))
-    sum_add_invocation(thread);
+  if (UNLIKELY(thread->counters.cache))
+    counters_add_invocation(thread);
   return frame->mark;
 }
 
@@ -151,8 +151,8 @@ RARE void keep_if_ticked(job_handle handle, uint64_t start_ns, uint64_t now_ns) 
 }
 
 // Closes whatever the invocation gathered besides its time. `tally` is null unless it was a run.
-RARE void close_extras(struct thread *thread, struct job *job, job_handle handle, uint32_t flags,
-                       struct tally *tally, uint64_t duration_ns) {
+RARE void close_extras(struct thread *thread, struct job *job, uint32_t flags, struct tally *tally,
+                       uint64_t duration_ns) {
   if (METRIC_IS_ON()) {
     metric_end(thread, job, tally != NULL, duration_ns);
     if (tally)
@@ -160,13 +160,11 @@ RARE void close_extras(struct thread *thread, struct job *job, job_handle handle
   }
   if (LOAD(job->has_parameters))
     parameter_take_all(job, flags, tally, duration_ns);
-  if (LOAD(job->sheet))
-    count_close(job, tally != NULL);
-  if (LOAD(job->sums)) {
+  if (LOAD(job->counts)) {
     thread_close_counters(thread); // it may still be in what it closes
-    struct profile_counters counters = sum_close(job, handle, tally != NULL);
     if (tally)
-      measures_log_counters(tally, job, counters);
+      measures_log_counters(tally, job);
+    count_close(job, tally != NULL);
   }
 }
 
@@ -187,8 +185,8 @@ USUAL void finish(struct thread *thread, struct job *job, job_handle handle, str
     flags |= tally_add_run(tally, job, now_ns - start_ns);
   else if (counts)
     tally_add_query(tally);
-  if (METRIC_IS_ON() || LOAD(job->has_parameters) || LOAD(job->sheet) || LOAD(job->sums))
-    close_extras(thread, job, handle, flags, is_run ? tally : NULL, now_ns - start_ns);
+  if (METRIC_IS_ON() || LOAD(job->has_parameters) || LOAD(job->counts))
+    close_extras(thread, job, flags, is_run ? tally : NULL, now_ns - start_ns);
   job_retire(job, flags, now_ns, &thread->spares);
 }
 

@@ -43,8 +43,7 @@ struct job {
   job_handle lender;         // of a team: 0, unless it is a loan; see errand.c
   uint64_t start_ns, end_ns; // end_ns is 0 until a kept job ends
   uint64_t epoch;
-  struct sheet *sheet; // see count.h; null until something is counted
-  struct sum *sums;    // see sum.h; likewise
+  struct count_set *counts; // see count.h; null until something is counted
   // What a team's members read is in a cache line that seldom changes; see standing_team.h.
   _Alignas(64) struct node *anchor; // the token at its start; for a team, its parallel node
   const struct context *context;    // of the thread that started it

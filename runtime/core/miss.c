@@ -12,7 +12,7 @@ struct miss {
   union {
     const struct prof_site *site; // in
     struct node *child;           // out
-    struct plate_face *plate;     // out, for a table of weights
+    struct counter_slots *slots;  // out, for a table of weights
   };
 };
 
@@ -25,12 +25,13 @@ void miss_unknown(struct miss *miss);
 bool miss_known(struct miss *miss) {
   struct edge *edge = tree_find_edge(miss->parent, site_identity(miss->site));
   if (!edge) {
-    struct plate_face *plate = site_is_weights(miss->site)
-                                   ? plate_find(this_thread.plates, miss->parent, miss->site)
-                                   : NULL;
-    if (plate)
-      miss->plate = plate;
-    return plate != NULL;
+    struct counter_slots *slots =
+        site_is_weights(miss->site)
+            ? counter_array_find(this_thread.counter_cache, miss->parent, miss->site)
+            : NULL;
+    if (slots)
+      miss->slots = slots;
+    return slots != NULL;
   }
   miss->child = edge->to;
   if ((int32_t)--this_thread.misses >= 0)
@@ -56,7 +57,7 @@ void miss_unknown(struct miss *miss) {
     miss->parent = &tree_root;
   }
   if (site_is_weights(miss->site)) {
-    miss->plate = plate_arm(miss->parent, miss->site);
+    miss->slots = counter_array_arm(miss->parent, miss->site);
     return;
   }
   miss->child = tree_child_at(miss->parent, miss->site);

@@ -2,7 +2,7 @@
 
 #include "base/warning.h"
 #include "core/frame.h"
-#include "features/counters/sum.h"
+#include "features/counters/counters.h"
 #include "features/trace/trace.h"
 
 // The explicit begin of a region that is open in this invocation, or null.
@@ -40,9 +40,9 @@ static uint64_t begin(struct thread *thread, const struct label *region, const c
   frame->region = region;
   RELEASE(thread->context, context);
   TRACE(trace_region(thread, frame, where));
-  if (thread->plates) {
-    plates_disarm(thread);
-    sum_add_region(thread);
+  if (thread->counters.cache) {
+    counter_arrays_disarm(thread);
+    counters_add_region(thread);
   }
   return frame->mark;
 }

@@ -1,8 +1,8 @@
 #include "core/shared_loop.h"
 
-#include "core/count.h"
 #include "core/errand.h"
 #include "core/frame.h"
+#include "core/loop_count.h"
 #include "core/team.h"
 
 enum label_role shared_loop_pool(const struct job *job) {
@@ -44,7 +44,7 @@ struct shared_loop shared_loop_begin(enum label_role pool, uint64_t most_threads
   const struct frame *frame = begin(thread, &place, pool, size);
   if (frame) {
     loop = (struct shared_loop){place, frame->mark, size, most_threads};
-    count_add(count_of_loop(place), loop_amounts(1, size, 0));
+    loop_count_add(loop_count_at(place), (struct loop_count){.loops = 1, .threads = size});
   }
   thread_unlock(thread);
   return loop;
@@ -54,13 +54,14 @@ struct shared_loop shared_loop_begin(enum label_role pool, uint64_t most_threads
 void shared_loop_end(const struct shared_loop *loop) {
   uint32_t size = loop->mark ? team_size(loop->place.token->label->role, loop->most_threads) : 0;
   if (size > loop->threads)
-    count_add(count_of_loop(loop->place), loop_amounts(0, size - loop->threads, 0));
+    loop_count_add(loop_count_at(loop->place),
+                   (struct loop_count){.threads = size - loop->threads});
   frame_leave(loop->mark);
 }
 
 void shared_loop_count_tasks(struct place place, uint64_t tasks) {
   if (place.token)
-    count_add(count_of_loop(place), loop_amounts(0, 0, tasks));
+    loop_count_add(loop_count_at(place), (struct loop_count){.tasks = tasks});
 }
 
 // Only the pool's own threads come to a task from outside all instrumented code.

@@ -92,7 +92,7 @@ struct count *standing_team_count(struct thread *thread, const struct job *job, 
   job_handle invocation = job_invocation(team);
   if (standing && standing->invocation == invocation && count_is_current(&standing->count))
     return standing->count.count;
-  struct count *count = count_of_loop((struct place){LOAD(job->anchor), team, LOAD(job->context)});
+  struct count *count = loop_count_at((struct place){LOAD(job->anchor), team, LOAD(job->context)});
   if (standing) {
     standing->count = count_keep(count);
     standing->invocation = invocation;

@@ -8,7 +8,7 @@
 #ifndef PROF_STANDING_TEAM_H
 #define PROF_STANDING_TEAM_H
 
-#include "core/count.h"
+#include "core/loop_count.h"
 
 // As team_open, if a team stands ready for this place. Otherwise null.
 struct frame *standing_team_resume(struct thread *thread, struct node *parallel);

@@ -14,7 +14,7 @@ struct pipeline {
   struct pipeline *next;
   const struct label *label;
   struct tally *tallies;
-  struct sheet *sheet;        // see count.h
+  struct count_set *counts;   // see count.h
   struct grouping *groupings; // see group.h
   uint32_t grouping_count;
   bool has_turned_leaves; // see series_log.h

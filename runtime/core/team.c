@@ -1,6 +1,5 @@
 #include "core/team.h"
 
-#include "core/count.h"
 #include "core/frame.h"
 #include "core/standing_team.h"
 #include "features/trace/trace.h"
@@ -63,7 +62,8 @@ uint64_t team_member_enter(uint64_t team, uint64_t team_size) {
   struct frame *frame = frame_push(thread, FRAME_MEMBER, true);
   if (frame) {
     if (thread->job == team) {
-      count_add(standing_team_count(thread, job, team), loop_amounts(1, team_size, team_size));
+      loop_count_add(standing_team_count(thread, job, team),
+                     (struct loop_count){.loops = 1, .threads = team_size, .tasks = team_size});
       if (LOAD(job->team_size) != team_size)
         STORE(job->team_size, (uint32_t)team_size);
     }

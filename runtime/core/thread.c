@@ -9,7 +9,8 @@
 #include "core/launch.h"
 #include "core/thread_group.h"
 
-_Thread_local struct this_thread this_thread = {.token = &tree_nowhere, .plates = &plate_no_cache};
+_Thread_local struct this_thread this_thread = {.token = &tree_nowhere,
+                                                .counter_cache = &counter_no_cache};
 uint64_t thread_billed_ns;
 uint32_t thread_pool_sizes[ROLES];
 
@@ -37,7 +38,7 @@ static void withdraw(void *record) {
   struct thread *thread = record;
   thread->is_busy = false;
   exit_callback();
-  plates_withdraw();
+  counter_arrays_withdraw();
   if (thread->pool != ROLE_OWN)
     FETCH_ADD(thread_pool_sizes[thread->pool], -1U);
   this_thread.is_excluded = true;

@@ -15,9 +15,9 @@
 #include "calls/divert.h"
 #include "core/tally.h"
 #include "core/wait.h"
-#include "features/counters/plate.h"
-#include "features/devices/device_visit.h"
-#include "features/devices/round_trip.h"
+#include "features/counters/counter_array.h"
+#include "features/devices/device_thread.h"
+#include "features/heap/heap_thread.h"
 #include "features/lines/lines.h"
 #include "features/metrics/metric.h"
 #include "features/trace/trace_state.h"
@@ -112,21 +112,18 @@ struct thread {
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
   struct diversion diversion;
   struct contention contention;
-  struct visit visit;
   struct trace_thread trace;
-  struct plate_cache *plates; // null until it runs code with `counters`
-  struct plate *armed_plates;
-  uint32_t allocations; // so far: tells when one allocator has called another
-  struct {              // see fiber.h
-    struct node *host_token;  // null unless it runs a fiber
+  struct counter_thread counters;
+  struct heap_thread heap;
+  struct {                   // see fiber.h
+    struct node *host_token; // null unless it runs a fiber
     const struct context *host_context;
     uint32_t host_depth;
     struct parked *spares;
   } fibers;
   enum label_role pool; // that it is a worker of
 
-  struct standing_team *teams;  // null until it forks; see standing_team.h
-  struct heap_memo *heap_memos; // null until it allocates; see heap.c
+  struct standing_team *teams; // null until it forks; see standing_team.h
 
   // Written by others.
   _Alignas(64) uint32_t is_being_read;
@@ -139,17 +136,18 @@ struct thread {
   struct thread_history *history;
   struct open_wait *open_waits;
   struct tbb_state tbb;
-  struct round_trips round_trips;
+  struct device_thread devices;
 
   struct wait_results wait_results;
   struct settlement settlements[THREAD_SETTLEMENTS];
   struct frame frames[THREAD_MOST_FRAMES];
 };
 
-// The only thread-local storage. Instrumented code reads and writes `token`, and reads `plates`.
+// The only thread-local storage. Instrumented code reads and writes `token`, and reads
+// `counter_cache`.
 extern _Thread_local struct this_thread {
   struct node *token;
-  struct plate_cache *plates;
+  struct counter_cache *counter_cache;
   struct thread *record;
   uint32_t misses;
   bool is_forking;
@@ -189,8 +187,8 @@ static inline struct place thread_place(const struct thread *thread) {
 
 // Call it whenever the thread's job or context changes.
 static inline void thread_close_counters(struct thread *thread) {
-  if (UNLIKELY(thread->armed_plates))
-    plates_disarm(thread);
+  if (UNLIKELY(thread->counters.armed))
+    counter_arrays_disarm(thread);
 }
 
 static inline void thread_move(struct thread *thread, struct place to) {

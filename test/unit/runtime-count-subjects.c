@@ -3,7 +3,9 @@
 #include "core/count.h"
 #include "stage.h"
 
-enum { DEPTH = 24 };
+enum { DEPTH = 24, KINDS = 8 };
+
+static const struct count_kind kinds[KINDS];
 
 int main(void) {
   stage_begin(1);
@@ -12,11 +14,10 @@ int main(void) {
     snprintf(name, sizeof name, "level %d", depth);
     invocation_begin(name);
     CHECK(arena_allocate((size_t)(1 + (depth % 5)) * CACHE_LINE));
-    for (enum subject_kind kind = SUBJECT_WATCHED; kind <= SUBJECT_RUNNING; kind++) {
+    for (int i = 0; i < KINDS; i++) {
       const struct count *count =
-          count_find(this_thread.record->job, &(struct subject){.kind = kind});
-      CHECK(count);
-      CHECK_EQ(count->subject.kind, kind);
+          count_find(this_thread.record->job, &(struct subject){.kind = &kinds[i]});
+      CHECK(count && count->subject.kind == &kinds[i]);
     }
   }
 }

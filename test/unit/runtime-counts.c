@@ -1,4 +1,4 @@
-// Threads count, and keep one another's promises before and after the invocations end, while the
+// Threads count, and add to one another's counts before and after the invocations end, while the
 // real sampler runs and another thread reads. Nothing is lost, counted twice or left by a query.
 #include <pthread.h>
 #include <stdatomic.h>
@@ -11,21 +11,33 @@
 enum { THREADS = 4, RUNS = 3000, ALL_RUNS = THREADS * RUNS };
 
 static const struct libprof_calls *calls;
-static struct count *_Atomic promised;
+static struct count *_Atomic retained;
 static atomic_bool is_done;
 
+static bool put(const struct count *count, struct profile_row *row, struct profile_pipeline *out) {
+  (void)row;
+  count_read(count, &out->offload[OFFLOAD_READ]);
+  return true;
+}
+
+static const struct count_kind reads = {.value_bytes = sizeof(struct profile_operation),
+                                        .put = put};
+
 static void hand_on(struct count *count) {
-  count_keep_promise(atomic_exchange(&promised, count), (struct amounts){.ns = 7});
+  struct count *earlier = atomic_exchange(&retained, count);
+  count_add(earlier, &(struct profile_operation){.ns = 7});
+  if (earlier)
+    count_release(earlier->set);
 }
 
 static void *work(void *unused) {
   for (int run = 0; run < RUNS; run++) {
     calls->pipeline_begin("outer");
     calls->pipeline_begin("inner");
-    struct subject subject = {.kind = SUBJECT_OPERATION, .operation = OFFLOAD_READ};
+    struct subject subject = {.kind = &reads};
     struct count *count = count_find(this_thread.record->job, &subject);
-    count_add(count, (struct amounts){.calls = 1, .bytes = 3});
-    count_promise(count);
+    count_add(count, &(struct profile_operation){.calls = 1, .bytes = 3});
+    CHECK(count_retain(count->set));
     hand_on(count);
     if (run % 2)
       calls->query();

@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/count.h"
+#include "features/heap/heap_count.h"
 #include "features/series/series.h"
 #include "stage.h"
 
@@ -12,13 +12,13 @@
 static void run_for(const char *function, uint64_t ns, void (*elapse)(uint64_t)) {
   invocation_begin("step");
   enter(function);
-  struct subject block = {.kind = SUBJECT_HEAP, .token = this_thread.token};
-  struct count *count = count_find(this_thread.record->job, &block);
-  count_prepare_to_hold(count, this_thread.record);
+  bool is_lasting;
+  struct count *count = heap_count_find(this_thread.record, this_thread.record->job,
+                                        this_thread.token, ns / 1000, &is_lasting);
   uint64_t era = count_keep(count).era;
-  count_hold(count, this_thread.record, ns / 1000);
+  heap_count_hold(count, this_thread.record, ns / 1000);
   elapse(ns);
-  count_release(count, this_thread.record, ns / 1000, era);
+  heap_count_release(count, this_thread.record, ns / 1000, era);
   leave();
   invocation_end();
 }

@@ -84,8 +84,7 @@ union word device_returns_handle(struct request *request) {
 
 void device_add(enum offload_operation operation, uint64_t bytes) {
   TRACE(trace_transfer(operation, bytes));
-  struct subject subject = {.kind = SUBJECT_OPERATION, .operation = operation};
-  count_add(count_find(this_thread.record->job, &subject), (struct amounts){1, bytes, 0});
+  device_count_operation(operation, (struct profile_operation){.calls = 1, .bytes = bytes});
 }
 
 // A library in which something was found stays open, since the pointer is kept.

@@ -5,7 +5,7 @@
 #define PROF_DEVICE_H
 
 #include "abi/device_calls.h"
-#include "core/count.h"
+#include "features/devices/device_count.h"
 #include "model/profile.h"
 
 // Only the low half of a word that holds an `int` is defined.

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/count.h"
+#include "features/devices/device_count.h"
 #include "features/trace/trace.h"
 #include "model/profile.h"
 
@@ -22,33 +22,30 @@ __attribute__((noinline)) void visit_begin(struct thread *thread, const struct n
   for (const struct node *node = caller; node->head.depth; node = node_parent(node))
     if (node->label->kind == PROF_SITE_OFFLOAD)
       return;
-  thread->visit = (struct visit){.caller = caller, .call = call, .calls = 1, .start_ns = now_ns};
+  thread->devices.visit =
+      (struct visit){.caller = caller, .call = call, .calls = 1, .start_ns = now_ns};
 }
 
 struct visit *visit_claim(void) {
-  struct visit *visit = &this_thread.record->visit;
+  struct visit *visit = &this_thread.record->devices.visit;
   if (visit->call != this_thread.token || visit->is_claimed)
     return NULL;
   visit->is_claimed = true;
   return visit;
 }
 
-static void add(const struct thread *thread, uint32_t operation, struct amounts amounts) {
-  struct subject subject = {.kind = SUBJECT_OPERATION, .operation = operation};
-  count_add(count_find(thread->job, &subject), amounts);
-}
-
 __attribute__((noinline)) void visit_end(struct thread *thread, const struct node *caller,
                                          uint64_t now_ns) {
-  struct visit visit = thread->visit;
+  struct visit visit = thread->devices.visit;
   if (visit.caller != caller)
     return;
-  thread->visit = (struct visit){0};
+  thread->devices.visit = (struct visit){0};
   TRACE(trace_call_end(thread, &visit, now_ns));
   uint64_t ns = now_ns > visit.start_ns ? now_ns - visit.start_ns : 0;
   uint64_t waited_ns = visit.waited_ns < ns ? visit.waited_ns : ns;
-  add(thread, visit.is_claimed ? visit.operation : operation_of(visit.call->label->name),
-      (struct amounts){visit.calls, visit.bytes, ns - waited_ns});
+  device_count_operation(
+      visit.is_claimed ? visit.operation : operation_of(visit.call->label->name),
+      (struct profile_operation){.calls = visit.calls, .ns = ns - waited_ns, .bytes = visit.bytes});
   if (waited_ns)
-    add(thread, OFFLOAD_WAIT, (struct amounts){.ns = waited_ns});
+    device_count_operation(OFFLOAD_WAIT, (struct profile_operation){.ns = waited_ns});
 }

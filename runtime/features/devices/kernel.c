@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/warning.h"
+#include "features/devices/device_count.h"
 #include "features/trace/trace.h"
 
 enum { MOST_PENDING = 16384, COLLECT_EVERY = 64, FEW_UNFINISHED = 16, MOST_READS = 4 };
@@ -32,7 +33,6 @@ static bool add_pending(struct count *count, const struct kernel_events *events)
   for (uint32_t used = LOAD(slots_used);
        used <= slot && !COMPARE_SWAP(slots_used, used, slot + 1);) {
   }
-  count_promise(count);
   launches[slot] = (struct launch){*events, count, LOAD(timeline.epoch)};
   TRACE(trace_kernel_launched(&traced[slot], &count->subject));
   FETCH_ADD(pending_count, 1);
@@ -43,13 +43,15 @@ static bool add_pending(struct count *count, const struct kernel_events *events)
 void kernel_launched(const char *name, const char *device, const struct kernel_events *events) {
   if (FETCH_ADD(launch_count, 1) % COLLECT_EVERY == 0)
     kernel_collect(false);
-  struct subject subject = {.kind = SUBJECT_KERNEL,
-                            .kernel = label_of_name(LABEL_TEXT, name),
-                            .device = label_of_name(LABEL_TEXT, device)};
-  struct count *count = count_find(this_thread.record->job, &subject);
-  count_add(count, (struct amounts){.calls = 1});
-  if (events && !(count && add_pending(count, events)))
-    events->release(events);
+  struct count *count = device_count_launch(name, device);
+  if (!events)
+    return;
+  bool is_retained = count && count_retain(count->set);
+  if (is_retained && add_pending(count, events))
+    return;
+  if (is_retained)
+    count_release(count->set);
+  events->release(events);
 }
 
 bool kernel_any_is_pending(void) {
@@ -65,8 +67,9 @@ static bool finish(uint32_t slot) {
   }
   TRACE(trace_kernel_finished(&traced[slot], &launch->events, ns));
   launch->events.release(&launch->events);
-  count_keep_promise(launch->count,
-                     (struct amounts){.ns = launch->epoch == LOAD(timeline.epoch) ? ns : 0});
+  if (launch->epoch == LOAD(timeline.epoch))
+    device_count_kernel_time(launch->count, ns);
+  count_release(launch->count->set);
   FETCH_ADD(pending_count, -1);
   RELEASE(states[slot], FREE);
   return true;
@@ -103,7 +106,7 @@ void kernel_collect(bool is_thorough) {
 void kernel_forget_all(void) {
   for (uint32_t slot = 0; slot < slots_used; slot++) {
     if (states[slot] == PENDING)
-      count_keep_promise(launches[slot].count, (struct amounts){0});
+      count_release(launches[slot].count->set);
     states[slot] = FREE;
   }
   slots_used = pending_count = 0;

@@ -1,6 +1,6 @@
 #include "features/devices/round_trip.h"
 
-#include "core/count.h"
+#include "features/devices/device_count.h"
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
@@ -10,7 +10,7 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
 void round_trip_note(enum offload_operation operation, const void *host, const void *device,
                      uint64_t bytes) {
   struct thread *thread = this_thread.record;
-  struct round_trips *trips = &thread->round_trips;
+  struct round_trips *trips = &thread->devices.round_trips;
   uint64_t buffer = mix(mix(mix(1, (uintptr_t)host), (uintptr_t)device), bytes);
   uint64_t key = mix(buffer, job_invocation(thread->job)) | 1;
   uint64_t *read = NULL;
@@ -20,7 +20,6 @@ void round_trip_note(enum offload_operation operation, const void *host, const v
     trips->reads[trips->read_count++ % ROUND_TRIP_READS] = key;
   } else if (operation == OFFLOAD_WRITE && read) {
     *read = 0;
-    count_add(count_find(thread->job, &(struct subject){.kind = SUBJECT_ROUND_TRIP}),
-              (struct amounts){1, bytes, 0});
+    device_count_round_trip(bytes);
   }
 }

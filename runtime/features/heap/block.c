@@ -5,9 +5,9 @@
 
 enum { MOST_PARTS = 1 << 14 }; // a leaf covers 2 MiB, so up to 32 GiB of addresses
 
-struct block_record **block_root[1 << BLOCK_ROOT_BITS];
+struct block_record **block_root[2 << BLOCK_ROOT_BITS];
 struct count **block_counts;
-static uint32_t part_count;
+static uint32_t part_count, last_number;
 
 static void *part_in(void **slot, size_t bytes) {
   void *part = ACQUIRE(*slot);
@@ -28,7 +28,7 @@ static void *part_in(void **slot, size_t bytes) {
 
 struct block_record *block_make_record(const void *address) {
   uintptr_t leaf_number = (uintptr_t)address >> (BLOCK_GRAIN_BITS + BLOCK_LEAF_BITS);
-  uintptr_t branch_number = (leaf_number >> BLOCK_BRANCH_BITS) % (1 << BLOCK_ROOT_BITS);
+  uintptr_t branch_number = block_branch_number(address);
   void **branch =
       (void **)part_in((void **)&block_root[branch_number], sizeof(void *) << BLOCK_BRANCH_BITS);
   if (branch)
@@ -39,13 +39,22 @@ struct block_record *block_make_record(const void *address) {
 
 bool block_expect(struct count *count, uint64_t era) {
   struct count **counts =
-      (struct count **)part_in((void **)&block_counts, sizeof(void *) << COUNT_NUMBER_BITS);
+      (struct count **)part_in((void **)&block_counts, sizeof(void *) << BLOCK_NUMBER_BITS);
   if (!counts)
     return false;
-  if (!LOAD(counts[count->number]))
-    STORE(counts[count->number], count);
-  uint64_t seen = LOAD(count->newest_era);
-  while (seen < era && !COMPARE_SWAP(count->newest_era, seen, era)) {
+  struct block_owner *owner = &heap_row_of(count)->blocks;
+  uint32_t none = 0;
+  if (!ACQUIRE(owner->number)) {
+    uint32_t number = LOAD(last_number) >> BLOCK_NUMBER_BITS ? 0 : FETCH_ADD(last_number, 1) + 1;
+    if (!number || number >> BLOCK_NUMBER_BITS) {
+      warning_raise(WARNING_NO_MEMORY, NULL);
+      return false;
+    }
+    STORE(counts[number], count);
+    COMPARE_SWAP(owner->number, none, number);
+  }
+  uint64_t seen = LOAD(owner->newest_era);
+  while (seen < era && !COMPARE_SWAP(owner->newest_era, seen, era)) {
   }
   return true;
 }

@@ -4,7 +4,6 @@
 
 #include "abi/allocator_calls.h"
 #include "base/arena.h"
-#include "core/count.h"
 #include "features/heap/block.h"
 
 // No allocator takes more than three words, and those are in registers whether it takes them or
@@ -32,7 +31,7 @@ enum { MEMO_BITS = 8 };
 static inline struct call enter_locked(const struct thread *thread) {
   const struct diversion *diversion = &thread->diversion;
   struct call call = {(allocator_function *)diversion->function, this_thread.token,
-                      thread->allocations};
+                      thread->heap.allocations};
   struct prof_node_head *row =
       ACQUIRE(call.caller->head.slots[prof_first_slot(site_identity(diversion->site))]);
   if (row->key != diversion->site->key)
@@ -55,10 +54,10 @@ static inline void *leave(const struct call *call, void *result) {
 
 static inline __attribute__((always_inline)) void let_go(const struct thread *locked,
                                                          struct block block) {
-  count_release(block.count, locked, block.bytes, block.era);
+  heap_count_release(block.count, locked, block.bytes, block.era);
 }
 
-// A thread that cannot be locked acts as any other than a sheet's owner.
+// A thread that cannot be locked acts as any other than a level's owner.
 static inline void let_go_unlocked(struct block block) {
   struct thread *thread = thread_lock();
   let_go(thread, block);
@@ -67,7 +66,7 @@ static inline void let_go_unlocked(struct block block) {
 }
 
 static inline struct heap_memo *memo_of(const struct thread *thread, const struct node *caller) {
-  return &thread->heap_memos[((uintptr_t)caller * 0x9e3779b97f4a7c15U) >> (64 - MEMO_BITS)];
+  return &thread->heap.memos[((uintptr_t)caller * 0x9e3779b97f4a7c15U) >> (64 - MEMO_BITS)];
 }
 
 static inline bool is_for(const struct heap_memo *memo, const struct thread *thread,
@@ -76,31 +75,32 @@ static inline bool is_for(const struct heap_memo *memo, const struct thread *thr
          count_is_current(&memo->kept);
 }
 
-static __attribute__((noinline)) const struct kept_count *find_count(struct thread *thread,
-                                                                     struct node *caller) {
+static __attribute__((noinline)) const struct kept_count *
+find_count(struct thread *thread, struct node *caller, uint64_t bytes) {
   if (timeline_is_stopped())
     return NULL;
-  if (!thread->heap_memos &&
-      !(thread->heap_memos = arena_allocate(sizeof *thread->heap_memos << MEMO_BITS)))
+  if (!thread->heap.memos &&
+      !(thread->heap.memos = arena_allocate(sizeof *thread->heap.memos << MEMO_BITS)))
     return NULL;
   struct heap_memo *memo = memo_of(thread, caller);
   job_handle invocation = job_invocation(thread->job);
   if (memo->invocation != invocation || !is_for(memo, thread, caller)) {
-    struct subject subject = {.kind = SUBJECT_HEAP, .token = caller, .context = thread->context};
-    struct kept_count kept = count_keep(count_find(invocation, &subject));
+    bool is_lasting = false;
+    struct kept_count kept =
+        count_keep(heap_count_find(thread, invocation, caller, bytes, &is_lasting));
     if (!kept.count || !block_expect(kept.count, kept.era))
       return NULL;
-    count_prepare_to_hold(kept.count, thread);
-    *memo = (struct heap_memo){caller, thread->context, 0, kept, invocation};
+    *memo = (struct heap_memo){is_lasting ? caller : NULL, thread->context, 0, kept, invocation};
   }
   memo->version = thread->version;
   return &memo->kept;
 }
 
-static inline const struct kept_count *count_for(struct thread *thread, struct node *caller) {
-  const struct heap_memo *memo = thread->heap_memos ? memo_of(thread, caller) : NULL;
+static inline const struct kept_count *count_for(struct thread *thread, struct node *caller,
+                                                 uint64_t bytes) {
+  const struct heap_memo *memo = thread->heap.memos ? memo_of(thread, caller) : NULL;
   bool is_known = memo && memo->version == thread->version && is_for(memo, thread, caller);
-  return is_known ? &memo->kept : find_count(thread, caller);
+  return is_known ? &memo->kept : find_count(thread, caller, bytes);
 }
 
 // A block that is still on record at a new one's address was freed by code without the option.
@@ -117,15 +117,16 @@ static inline __attribute__((always_inline)) void hold(const struct call *call, 
   struct thread *thread = address ? thread_lock() : NULL;
   if (!thread)
     return;
-  const struct kept_count *kept =
-      thread->allocations++ == call->allocations ? count_for(thread, call->caller) : NULL;
+  const struct kept_count *kept = thread->heap.allocations++ == call->allocations
+                                      ? count_for(thread, call->caller, bytes)
+                                      : NULL;
   if (kept) {
     struct block_record *record = block_find(address);
     block_prefetch_around(record);
     if (!record || block_is_there(record))
       record = clear_record(thread, address);
     struct block block = {kept->count, bytes, kept->era};
-    count_hold(block.count, thread, bytes);
+    heap_count_hold(block.count, thread, bytes);
     if (record)
       block_put(record, block);
     else

@@ -1,7 +1,7 @@
 #include "features/metrics/measures.h"
 
-#include "features/counters/plate.h"
-#include "features/counters/sum.h"
+#include "features/counters/counter_array.h"
+#include "features/counters/counters.h"
 #include "features/metrics/metric.h"
 #include "features/series/series_log.h"
 
@@ -16,18 +16,15 @@ void measures_log_energy(struct tally *tally, const struct job *job) {
   platform_restore_floats(&floats);
 }
 
-void measures_log_counters(struct tally *tally, const struct job *job,
-                           struct profile_counters counters) {
-  series_log_measures(tally, job, &(struct profile_measures){.counters = counters});
+void measures_log_counters(struct tally *tally, const struct job *job) {
+  if (series_plan.is_on)
+    series_log_measures(
+        tally, job, &(struct profile_measures){.counters = counters_totals(ACQUIRE(job->counts))});
 }
 
 static struct profile_counters count_process(void) {
-  struct profile_counters counters = {0};
-  plates_collect();
-  for (const struct sum *total = sum_totals(pipeline_process.label); total; total = total->next)
-    for (int i = 0; i < COUNTERS; i++)
-      counters.of[i] += LOAD(total->counters.of[i]);
-  return counters;
+  counter_arrays_collect();
+  return counters_totals(count_set_of_pipeline(&pipeline_process));
 }
 
 struct profile_measures measures_take_process(void) {

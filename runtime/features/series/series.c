@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "billing/figures.h"
-#include "core/count.h"
+#include "features/heap/heap_count.h"
 #include "features/metrics/measures.h"
 
 struct bin {
@@ -128,7 +128,7 @@ static struct profile_heap heap_of_present_bin(struct profile_heap now) {
 
 // Moves what the process has done since the last time into the bin of the last advance.
 static void settle_process(void) {
-  struct profile_heap heap = series_log_heap(count_sheet(&pipeline_process));
+  struct profile_heap heap = heap_count_totals(count_set_of_pipeline(&pipeline_process));
   struct bin *bin = process_bin(process.now_ns);
   struct profile_measures measures = measures_take_process();
   series_add_to_process(&measures);
@@ -157,7 +157,7 @@ void series_advance(uint64_t now_ns) {
     process.until_ns = end_of_process_bin(now_ns);
   }
   process.now_ns = now_ns;
-  uint64_t held_bytes = (uint64_t)level_held(&count_sheet(&pipeline_process)->heap);
+  uint64_t held_bytes = (uint64_t)heap_count_held_bytes();
   if ((int64_t)held_bytes > (int64_t)process.held_bytes)
     process.held_bytes = held_bytes;
 }

@@ -1,7 +1,7 @@
 #include "features/series/series_log.h"
 
 #include "base/arena.h"
-#include "core/count.h"
+#include "features/heap/heap_count.h"
 
 uint64_t series_origin_ns;
 
@@ -54,21 +54,6 @@ static struct series_leaf *turn(struct tally *tally, uint64_t position) {
   return tally->open_leaf = leaf;
 }
 
-struct profile_heap series_log_heap(const struct sheet *sheet) {
-  struct profile_heap heap = {0};
-  if (!sheet)
-    return heap;
-  for (const struct count *count = ACQUIRE(sheet->counts); count; count = count->next) {
-    if (count->subject.kind == SUBJECT_HEAP) {
-      struct amounts amounts = count_amounts(count);
-      heap.allocations += amounts.calls;
-      heap.bytes += amounts.bytes;
-    }
-  }
-  heap.peak_bytes = (uint64_t)level_peak(&sheet->heap);
-  return heap;
-}
-
 static void add_heap(struct profile_heap *sum, struct profile_heap heap) {
   OWNER_ADD(sum->allocations, heap.allocations);
   OWNER_ADD(sum->bytes, heap.bytes);
@@ -93,8 +78,8 @@ bool series_log_run(struct tally *tally, struct job *job, uint64_t duration_ns) 
     STORE(leaf->totals.from_ns, start_ns);
   STORE(leaf->totals.to_ns, start_ns + duration_ns);
   times_add_run(&leaf->times, duration_ns);
-  if (LOAD(job->sheet))
-    add_heap(&leaf->totals.heap, series_log_heap(ACQUIRE(job->sheet)));
+  if (LOAD(job->counts))
+    add_heap(&leaf->totals.heap, heap_count_totals(ACQUIRE(job->counts)));
   return turns;
 }
 

@@ -43,7 +43,4 @@ void series_log_measures(struct tally *tally, const struct job *job,
 
 struct bin_totals series_log_read(const struct series_leaf *leaf);
 
-// All that a sheet has counted of the heap. Takes null.
-struct profile_heap series_log_heap(const struct sheet *sheet);
-
 #endif

@@ -12,7 +12,7 @@ static const char *where_of(const struct prof_site *site) {
 }
 
 void trace_call_begin(struct thread *thread, const struct prof_site *site) {
-  const struct visit *visit = &thread->visit;
+  const struct visit *visit = &thread->devices.visit;
   if (visit->caller != this_thread.token) // a call inside another
     return;
   thread->trace.call = (struct trace_span){0};
@@ -94,7 +94,7 @@ void trace_kernel_launched(struct trace_kernel *kernel, const struct subject *su
     if (!call->items)
       call->items = items_in_memory(thread->trace.request);
     *kernel = (struct trace_kernel){*call, trace_run_of(thread, thread->job)};
-    kernel->span.site = trace_site_of_kernel(call->site, subject->kernel, subject->device);
+    kernel->span.site = trace_site_of_kernel(call->site, subject->names[0], subject->names[1]);
     if (kernel->span.site &&
         !trace_put(thread, &(struct note){.type = NOTE_LAUNCH, .run = kernel->run}))
       kernel->span.site = NULL;

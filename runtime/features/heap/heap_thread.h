@@ -1,0 +1,12 @@
+// What a thread's record holds for the heap.
+#ifndef PROF_HEAP_THREAD_H
+#define PROF_HEAP_THREAD_H
+
+#include <stdint.h>
+
+struct heap_thread {
+  struct heap_memo *memos; // null until it allocates; see heap.c
+  uint32_t allocations;    // so far: tells when one allocator has called another
+};
+
+#endif
