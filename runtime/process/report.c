@@ -10,6 +10,7 @@
 #include "base/guest.h"
 #include "base/warning.h"
 #include "features/trace/trace_writer.h"
+#include "model/confidence.h"
 #include "process/output.h"
 #include "process/settings.h"
 #include "process/snapshot.h"
@@ -174,8 +175,9 @@ bool report_everywhere(void) {
   if (begin(&reporting)) {
     save_output(profile);
     delivery = deliver_table(profile);
-    // Without samples the table is one line, and has no warnings.
-    bool is_shown = delivery == SHOWN && profile->pipelines[0].samples > 0;
+    // If the sampler took no samples, the table is one line and has no warnings.
+    bool is_shown = delivery == SHOWN &&
+                    (profile->pipelines[0].samples > 0 || confidence_had_no_sampler(profile));
     for (size_t i = 0; !is_shown && i < profile->warning_count; i++)
       if (!is_about_sampling(profile->warnings[i].code))
         output_warn("%s", profile->warnings[i].text);

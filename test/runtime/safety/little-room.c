@@ -11,6 +11,7 @@
 // CHECK: pipeline step
 // CHECK: 3 runs
 // CHECK: sampler thread could not start
+// CHECK-NOT: could not start
 //
 // RUN: %cc -O2 -pthread -DSCRATCH_BYTES=9000000 %s -o %t && %t plain 2>&1 | grep 'pipeline step'
 #include <limits.h>
