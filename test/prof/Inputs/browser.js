@@ -11,6 +11,7 @@ const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, PageDown: 34, End: 35, Home: 
 
 // For the functions that run in the page.
 const HELPERS = `
+  window.nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   window.all = (selector, within = document) => [...within.querySelectorAll(selector)];
   window.texts = (selector, within) => all(selector, within).map((node) =>
     node.textContent).join("|");`;
@@ -88,11 +89,11 @@ class Page {
     return this.load("Page.reload");
   }
 
-  // Runs a function in the page, after the next frame, and returns its result.
+  // Runs a function in the page, once the next frame is drawn, and returns its result.
   async run(action, ...values) {
     const call = `(${action})(...${JSON.stringify(values)})`;
     const { result, exceptionDetails } = await this.call("Runtime.evaluate", {
-      expression: `new Promise(requestAnimationFrame).then(() => ${call})`,
+      expression: `nextFrame().then(() => ${call})`,
       awaitPromise: true, returnByValue: true });
     if (exceptionDetails) throw Error(exceptionDetails.exception.description);
     return result.value;

@@ -90,9 +90,9 @@ void row_sources_fill(struct profile *profile) {
   struct filling filling = {.pool = must(json_object())};
   struct profile_row **rows = NULL;
   size_t count = 0;
-  for (size_t i = 0; i < profile->pipeline_count; i++) {
-    for (size_t j = 0; j < profile->pipelines[i].row_count; j++) {
-      struct profile_row *row = &profile->pipelines[i].rows[j];
+  struct profile_pipeline *table = NULL;
+  for (size_t i = 0; (table = profile_table_at(profile, i)); i++) {
+    for (struct profile_row *row = table->rows; row < table->rows + table->row_count; row++) {
       if (!lacks_source(row))
         continue;
       catalog_add(&filling.symbols, "%s", row->symbol);

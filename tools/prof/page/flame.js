@@ -1,7 +1,7 @@
 // The flame graph, root on top. A click zooms to a row; its callers stay above it as the way back.
 // Widths are wall time or, on request, the thread time that was spent beside the owner.
 /* global element, card, choices, duration, signedDuration, percent, count, things, doubtful,
-   tooltip, navigable, address, labelOf, nameNode, sharedEndings, pathOf, rowAt, shareOf,
+   tooltip, navigable, address, labelOf, nameNode, distinctions, pathOf, rowAt, shareOf,
    shareRange, cpuShare, sourceOf, sourceName, isNotable */
 
 const ROW_PX = 24;
@@ -183,11 +183,11 @@ class Flame {
       ...tooltip.listeners(describe) }, width > 0.03 && content());
   }
 
-  addFrame(row, left, width, shared) {
+  addFrame(row, left, width, distinction) {
     const states = [frameClass(this.pipeline, row), row.depth < this.zoomed.depth && "above",
       this.search.text && (row.isMatch ? "match" : "faded")];
     const frame = this.box(states.filter(Boolean).join(" "), row, left, width,
-      () => describeRow(this.pipeline, row), () => nameNode(labelOf(row), shared));
+      () => describeRow(this.pipeline, row), () => nameNode(labelOf(row), distinction));
     frame.setAttribute("aria-label", labelOf(row));
     frame.firstChild?.removeAttribute("title");
     this.frames.set(row, frame);
@@ -213,14 +213,14 @@ class Flame {
     const dropped = [];
     let depth = 0;
     for (let row = this.zoomed.caller; row; row = row.caller) this.addFrame(row, 0, 1);
-    for (const pending = [[this.zoomed, 0, 0]]; pending.length;) {
-      const [row, start, shared] = pending.pop();
-      this.addFrame(row, start, this.weight(row) / whole, shared);
+    for (const pending = [[this.zoomed, 0]]; pending.length;) {
+      const [row, start, distinction] = pending.pop();
+      this.addFrame(row, start, this.weight(row) / whole, distinction);
       const children = this.childrenOf(row);
       const wide = children.filter((child) => this.weight(child) >= NARROWEST * whole);
       let left = start;
-      sharedEndings(wide.map(labelOf)).forEach((ending, index) => {
-        pending.push([wide[index], left, ending]);
+      distinctions(wide.map(labelOf)).forEach((distinction, index) => {
+        pending.push([wide[index], left, distinction]);
         left += this.weight(wide[index]) / whole;
       });
       if (wide.length < children.length) {

@@ -17,7 +17,7 @@ function loadData(page) {
     window[name] = JSON.parse(page.querySelector(`script#${id}`)?.textContent ?? null);
   }
   for (const list of comparison ? ["pipelines", "threads"] : []) {
-    for (const change of comparison[list] ?? []) {
+    for (const change of comparison[list]) {
       if (!change.new || !change.old) continue;
       Object.assign(profile[list][change.new.index],
         { change, older: window.baseline[list][change.old.index] });
@@ -36,7 +36,7 @@ function functionKey(row) {
 
 // A row has its own `change`, and the `wholeChange` of its function under all its callers.
 function linkChanges(rows, change) {
-  const kept = (list) => (list ?? []).filter((each) => each.new_row !== null);
+  const kept = (list) => list.filter((each) => each.new_row !== null);
   const functions = new Map(kept(change.functions)
     .map((each) => [functionKey(rows[each.new_row]), each]));
   for (const each of kept(change.rows)) rows[each.new_row].change = each;

@@ -1,86 +1,138 @@
-// Names that fit any width. The command gives each row a label that tells it from the others; this
-// divides a label into pieces, so that the style sheet cuts the least telling first, from the left.
+// Names that fit any width. The command gives each row a label that tells it from the others. Where
+// that is too long, its least telling words give way to an ellipsis, the outer namespaces first.
 /* global element */
 
-const TELLING_COLUMNS = 12;
 const CHAIN_LINK = " \u203a ";
+const ELLIPSIS = "\u2026";
+
+// The parts of a label, in the order in which they give way. A label may be a chain of callers that
+// ends in the function. Of that, the name and the brackets around its arguments stay.
+const [OUTER, CALLER_DETAIL, CLASS_ARGUMENT, CALLER, CLASS, ARGUMENT, BRACKET, OWN] =
+  Array(8).keys();
+const WORD = /operator ?(\(\)|[^\w\s(:]+)|::|[<([>)\]]|~?[\w#]+[, ]*|[^\w<([>)\]:]+|:/gu;
+const IDENTIFIER = /^[a-z_]\w*/i;
 
 function labelOf(item) {
   return item.label ?? item.name;
 }
 
-// Where the function's own name starts and ends: between its scopes and its arguments.
-function ownName(label) {
-  const starts = [0];
-  let end = label.length;
-  let depth = 0;
-  for (const { 0: token, index } of label.matchAll(/operator(\(\)|[^\w(:]*)|::|[<([>)\]]/g)) {
-    if ("<([".includes(token) && depth++ === 0 && index > starts.at(-1)) end = Math.min(end, index);
-    if (">)]".includes(token)) depth = Math.max(0, depth - 1);
-    if (depth > 0 || token !== "::") continue;
-    starts.push(index + token.length);
-    end = label.length;
-  }
-  // A call operator says nothing without its class.
-  const isCall = starts.length > 1 && label.startsWith("operator()", starts.at(-1));
-  return [starts.at(isCall ? -2 : -1), end];
-}
-
-// For each label, the length of the longest ending that it shares with another. Sorting them by
-// their endings puts that other next to it.
-function sharedEndings(labels) {
-  const order = labels.map((label, index) => ({ index, back: label.split("").reverse().join("") }))
-    .sort((a, b) => (a.back < b.back ? -1 : +(a.back > b.back)));
-  const lengths = labels.map(() => 0);
-  for (let i = 1; i < order.length; i++) {
-    const pair = [order[i - 1], order[i]];
-    let length = 0;
-    while (length < pair[0].back.length && pair[0].back[length] === pair[1].back[length]) length++;
-    for (const { index } of pair) lengths[index] = Math.max(lengths[index], length);
-  }
-  return lengths;
-}
-
-// Each piece is { to, kind }. A label may be a chain of callers, whose own names go before the
-// last's.
-function piecesOf(label) {
-  const links = label.split(CHAIN_LINK);
-  let at = 0;
-  return links.flatMap((link, index) => {
-    const [start, end] = ownName(link).map((offset) => at + offset);
-    const isLast = index === links.length - 1;
-    at += link.length + (isLast ? 0 : CHAIN_LINK.length);
-    return [{ to: start, kind: "scope" }, ...(isLast
-      ? [{ to: end, kind: "own" }, { to: at, kind: "detail" }] : [{ to: at, kind: "caller" }])];
+// Each word has its `scope`, counted from 0, and whether it is inside brackets or one of the outer.
+function splitWords(link) {
+  let [scope, depth] = [0, 0];
+  return (link.match(WORD) ?? []).map((text) => {
+    const closes = ">)]".includes(text) && depth > 0;
+    const opens = "<([".includes(text);
+    depth -= closes;
+    const word = { text, scope, isInside: depth > 0, isBracket: opens || closes };
+    depth += opens;
+    scope += text === "::" && depth === 0;
+    return word;
   });
 }
 
-// What comes just before a `shared` ending is what tells this name from its neighbour's, and stays.
-function nameNode(label, shared = 0) {
-  const pieces = piecesOf(label);
-  let telling = label.length - shared;
-  while (telling > 0 && /\w/.test(label[telling] ?? "")) telling++;
-  const index = pieces.findIndex(({ to }) => to >= telling);
-  const { kind } = pieces[index];
-  if (kind !== "own") pieces.splice(index, 0, { to: telling, kind, isTelling: true });
-  let from = 0;
-  return element("span", { class: "name label", title: label }, pieces.map((piece) => {
-    const text = label.slice(from, (from = piece.to));
-    const style = `min-width:${Math.min(text.length, TELLING_COLUMNS)}ch`;
-    return text !== "" && element("span", { class: piece.kind,
-      style: piece.isTelling ? style : undefined }, element("bdi", { dir: "ltr" }, text));
-  }));
+function partOf({ scope, isInside, isBracket }, own, isCaller) {
+  if (isCaller) return scope < own ? OUTER : isInside || isBracket ? CALLER_DETAIL : CALLER;
+  if (scope < own) return scope < own - 1 ? OUTER : isInside ? CLASS_ARGUMENT : CLASS;
+  return isInside ? ARGUMENT : isBracket ? BRACKET : OWN;
+}
+
+function wordsOf(label) {
+  return label.split(CHAIN_LINK).flatMap((link, index, { length }) => {
+    const words = splitWords(link);
+    const last = words.at(-1)?.scope;
+    // A call operator says nothing without its class.
+    const own = last - words.some(({ text, scope }) => scope === last && text === "operator()");
+    const isCaller = index < length - 1;
+    const parts = words.map((word) => ({ text: word.text, part: partOf(word, own, isCaller) }));
+    return isCaller ? [...parts, { text: CHAIN_LINK, part: CALLER }] : parts;
+  });
+}
+
+function ownName(words) {
+  return words.filter(({ part }) => part === OWN).map(({ text }) => text).join("") ||
+    words.map(({ text }) => text).join("");
+}
+
+// For each label, what tells it from its namesakes in the list: a `word` that none of them has, if
+// there is one, and a `number` for when that cannot be shown. Nothing for one without namesakes.
+function distinctions(labels) {
+  const groups = new Map();
+  const entries = labels.map((label) => {
+    const words = wordsOf(label);
+    const name = ownName(words);
+    if (!groups.has(name)) groups.set(name, { size: 0, uses: new Map() });
+    const group = groups.get(name);
+    const texts = [...new Set(words.flatMap(({ text }) => text.match(IDENTIFIER) ?? []))];
+    for (const text of texts) group.uses.set(text, (group.uses.get(text) ?? 0) + 1);
+    return { group, texts, number: ++group.size };
+  });
+  return entries.map(({ group, texts, number }) => (group.size < 2 ? {}
+    : { number, word: texts.reverse().find((text) => group.uses.get(text) === 1) }));
+}
+
+function cutName(label, columns) {
+  return label.length > columns ? ELLIPSIS + label.slice(label.length + 1 - columns) : label;
+}
+
+// Returns the text before the function's own name and the rest, or null if too little can go.
+function dropWords(words, columns, kept) {
+  const gone = words.map(() => false);
+  let length = words.reduce((sum, { text }) => sum + text.length, 0);
+  for (const [index, word] of [...words.entries()].sort((a, b) => a[1].part - b[1].part)) {
+    // Punctuation goes with the word before it, and a class goes whole.
+    const isLeftOver = gone[index - 1] && word.text !== CHAIN_LINK && (word.part === CLASS
+      ? words.some(({ part }, at) => part === CLASS && gone[at])
+      : word.part === words[index - 1].part && !/\w/.test(word.text));
+    if ((length <= columns && !isLeftOver) || word.part >= BRACKET || word === kept) continue;
+    gone[index] = true;
+    length += 1 - word.text.length - [gone[index - 1], gone[index + 1]].filter(Boolean).length;
+  }
+  const texts = words.map(({ text }, at) => (gone[at] ? ELLIPSIS.repeat(!gone[at - 1]) : text));
+  const own = Math.max(0, words.findIndex(({ part }) => part === OWN));
+  return length <= columns ? [texts.slice(0, own).join(""), texts.slice(own).join("")] : null;
+}
+
+function fitName(label, { word, number }, columns) {
+  const words = wordsOf(label);
+  const kept = word && words.find(({ text }) => text.match(IDENTIFIER)?.[0] === word);
+  const fitted = (kept || !number || label.length <= columns) && dropWords(words, columns, kept);
+  if (fitted) return fitted;
+  const mark = number && columns > 3 ? ` #${number}` : "";
+  const room = columns - mark.length;
+  const [before, rest] = dropWords(words, room) ?? ["", cutName(ownName(words), room)];
+  return [before, rest + mark];
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+function letterWidth(node) {
+  const { fontSize, fontFamily } = getComputedStyle(node);
+  ruler.font = `${fontSize} ${fontFamily}`;
+  return ruler.measureText("0").width;
+}
+
+// All are measured before any is changed, so that the page is laid out once.
+const fitter = new ResizeObserver((changes) => {
+  const columns = changes.map(({ target, contentRect }) =>
+    target.isConnected && Math.floor(contentRect.width / letterWidth(target) + 0.05));
+  changes.forEach(({ target }, index) =>
+    (target.isConnected ? target.fit(columns[index]) : fitter.unobserve(target)));
+});
+
+// It asks for its whole width, in a font whose letters are all as wide, and fits what it gets.
+function nameNode(label, distinction = {}) {
+  const [scope, own] = [element("span", { class: "scope" }), new Text(label)];
+  const node = element("span",
+    { class: "name label", title: label, style: `width:${label.length}ch` }, scope, own);
+  node.fit = (columns) => ([scope.textContent, own.data] = fitName(label, distinction, columns));
+  fitter.observe(node);
+  return node;
 }
 
 // For a list in which no two should read the same.
 function nameNodes(items) {
   const labels = items.map(labelOf);
-  return sharedEndings(labels).map((shared, index) => nameNode(labels[index], shared));
+  return distinctions(labels).map((distinction, index) => nameNode(labels[index], distinction));
 }
 
-// For drawings, which have no style sheet to cut their text.
-function cutName(label, columns) {
-  return label.length > columns ? `\u2026${label.slice(1 - columns)}` : label;
-}
-
-Object.assign(window, { CHAIN_LINK, labelOf, sharedEndings, nameNode, nameNodes, cutName });
+Object.assign(window, { CHAIN_LINK, labelOf, distinctions, nameNode, nameNodes, cutName });

@@ -85,7 +85,7 @@ function pipelineCards(pipeline) {
     comparedFiles(),
     figures(pipeline, root),
     warnings(),
-    change && [scalingCard(change), changesCard(change)],
+    change && [scalingCard(pipeline), changesCard(pipeline)],
     adviceCard(pipeline),
     search && element("div", {}, search.node, flameCard(pipeline, root, search),
       rowsCard(pipeline, root, search)),

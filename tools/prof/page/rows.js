@@ -2,7 +2,7 @@
 // search leaves only its matches and their callers. A long table scrolls, and has elements only for
 // the lines in sight.
 /* global element, card, choices, duration, signedDuration, percent, things, doubtful, tooltip,
-   navigable, address, CHAIN_LINK, labelOf, nameNode, sharedEndings, holds, listFunctions,
+   navigable, address, CHAIN_LINK, labelOf, nameNode, distinctions, holds, listFunctions,
    functionKey, pathOf, rowAt, shareOf, shareRange, cpuShare, sourceOf, describeRow */
 
 const FIRST_LINES = 100; // before "Show more"
@@ -54,7 +54,8 @@ function columnsOf(pipeline, isTree) {
 
 // A line of the table shows a `row`, or a function, and has `children` lines.
 function setNames(lines) {
-  sharedEndings(lines.map(({ label }) => label)).forEach((shared, i) => (lines[i].shared = shared));
+  distinctions(lines.map(({ label }) => label))
+    .forEach((distinction, index) => (lines[index].distinction = distinction));
   return lines;
 }
 
@@ -258,7 +259,7 @@ class RowsTable {
       ondblclick: () => this.showInGraph(line) },
     element("td", {}, element("div", { class: "line" },
       element("span", { style: `flex-basis:min(${INDENT_PX * line.depth}px, 40%)` }), twisty,
-      nameNode(line.label, line.shared), tag && element("span", { class: "tag" }, tag),
+      nameNode(line.label, line.distinction), tag && element("span", { class: "tag" }, tag),
       element("span", { class: "source", title: sourceOf(row) }, sourceOf(row).split("/").pop()))),
     this.columns.map((column) => element("td", {}, column.cell(row))));
   }
