@@ -4,6 +4,7 @@
 #include "live/prometheus.h"
 #include "merge/merger.h"
 #include "model/text.h"
+#include "model/threads.h"
 #include "page/page.h"
 #include "read/live_profile.h"
 
@@ -69,6 +70,8 @@ static char *sum_windows(const struct live_watch *watch, struct profile *sum) {
     return error;
   free(error);
   *sum = merger_finish(&merger);
+  if (!threads_count_once(sum))
+    fail("out of memory");
   filter_apply(&(struct filter){0}, sum);
   return NULL;
 }
