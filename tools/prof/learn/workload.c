@@ -153,7 +153,7 @@ static bool read_line(FILE *file, char *line, const char *place) {
     line[length++] = (char)byte;
   }
   line[length] = 0;
-  if (byte == '\r' && (byte = getc(file)) != '\n')
+  if (byte == '\r' && (byte = getc(file)) != '\n' && byte != EOF)
     ungetc(byte, file);
   return length || byte != EOF;
 }
