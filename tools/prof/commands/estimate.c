@@ -1,5 +1,6 @@
 // prof estimate: a profile's time, energy and power on the machine that a file describes.
 #include "machine/costing.h"
+#include "machine/thread_work.h"
 #include "machine/work.h"
 #include "read/filter.h"
 #include "read/reader.h"
@@ -32,6 +33,7 @@ static int run_estimate(const struct arguments *arguments) {
                                     values[SERIES] != NULL};
   machine_check_level(&machine, costing.level);
   struct profile profile = reader_load(arguments->operands[0]);
+  thread_work_gather(&profile);
   filter_apply(&(struct filter){.hide = values[HIDE]}, &profile);
   work_require(&profile, arguments->operands[0]);
   require_pipeline(&profile, values[PIPELINE]);

@@ -1,5 +1,6 @@
 // prof roofline: how near each row comes to what the machine can do.
 #include "machine/bounds.h"
+#include "machine/thread_work.h"
 #include "machine/work.h"
 #include "model/text.h"
 #include "read/filter.h"
@@ -96,6 +97,7 @@ static int run_roofline(const struct arguments *arguments) {
   struct machine machine = machine_load(values[MACHINE]);
   machine_check_level(&machine, level);
   struct profile profile = reader_load(arguments->operands[0]);
+  thread_work_gather(&profile);
   filter_apply(&(struct filter){values[PIPELINE], NULL, values[HIDE]}, &profile);
   work_require(&profile, arguments->operands[0]);
 

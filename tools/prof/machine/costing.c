@@ -1,6 +1,7 @@
 #include "machine/costing.h"
 
 #include "machine/bounds.h"
+#include "machine/thread_work.h"
 #include "machine/work.h"
 #include "support/catalog.h"
 
@@ -76,6 +77,14 @@ static struct costing_row price_nested(const struct profile_row *row,
   return priced;
 }
 
+// Work beside the owner uses energy, and does not make the run longer.
+static struct cost without_time(struct cost cost) {
+  struct cost energy = {0};
+  for (int i = 0; i < COST_STATIC; i++)
+    energy.joules[i] = cost.joules[i];
+  return energy;
+}
+
 // A row that is long by either clock matters.
 static int by_time(const void *left, const void *right) {
   const struct costing_row *a = left;
@@ -125,7 +134,9 @@ static void make(struct making *making, size_t index, int depth) {
     struct costing_row *priced = &costing->rows[costing->row_count++];
     *priced =
         nested ? price_nested(row, nested) : price_row(making->options, pipeline, row, passes[i]);
-    cost_add(&costing->whole, &priced->cost, 1);
+    struct cost added =
+        thread_work_is_beside(pipeline, row) ? without_time(priced->cost) : priced->cost;
+    cost_add(&costing->whole, &added, 1);
     profile_add_counters(&counters, &row->counters);
   }
   free(passes);
@@ -143,7 +154,7 @@ struct costing *costing_make(const struct profile *profile, const struct costing
                           .pipeline_of_name = must_allocate(count, sizeof(size_t)),
                           .costings = must_allocate(count, sizeof(struct costing))};
   for (size_t i = 0; i < count; i++)
-    if (!profile->pipelines[i].process)
+    if (!profile->pipelines[i].process && !profile->pipelines[i].thread_count)
       making.pipeline_of_name[catalog_add(&making.names, "%s", profile->pipelines[i].name)] = i;
   for (size_t i = 0; i < count; i++)
     make(&making, i, 0);
