@@ -87,23 +87,34 @@ void device_add(enum offload_operation operation, uint64_t bytes) {
   device_count_operation(operation, (struct profile_operation){.calls = 1, .bytes = bytes});
 }
 
-// A library in which something was found stays open, since the pointer is kept.
+// Linking a static program warns of any reference to dlopen.
+static void *open_if_loaded(const char *library) {
+  __typeof__(dlopen) *open_library = (__typeof__(open_library))dlsym(RTLD_DEFAULT, "dlopen");
+  return library && open_library ? open_library(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+}
+
+const char *device_module_of(const void *function) {
+  Dl_info info;
+  return dladdr(function, &info) ? info.dli_fname : NULL;
+}
+
+// The library that defines the function stays open, since the pointer is kept. That need not be the
+// one where the search began, which may be a plugin that the program means to unload.
 bool device_find(void **function, const char *library, const char *name) {
   if (ACQUIRE(*function))
     return true;
   int saved = errno;
-  // Linking a static program warns of any reference to dlopen.
-  __typeof__(dlopen) *open_library = (__typeof__(open_library))dlsym(RTLD_DEFAULT, "dlopen");
-  void *handle = library && open_library ? open_library(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  void *handle = open_if_loaded(library);
   void *found = handle ? dlsym(handle, name) : NULL;
-  if (handle && !found)
-    dlclose(handle);
   if (!found)
     found = dlsym(RTLD_DEFAULT, name);
-  if (found)
+  if (found) {
+    open_if_loaded(device_module_of(found));
     RELEASE(*function, found);
-  else
-    dlerror();
+  }
+  if (handle)
+    dlclose(handle);
+  dlerror();
   errno = saved;
   return found != NULL;
 }

@@ -56,7 +56,10 @@ struct stand_in device_stand_in(uint64_t symbol);
 // Counts one more operation that the current call performs, with no time of its own.
 void device_add(enum offload_operation operation, uint64_t bytes);
 
-// Fills in a function pointer from the program's libraries, or from that one if it is loaded.
+// The file that an address is in, or null. A request's function may be in its caller's, as a stub.
+const char *device_module_of(const void *function);
+
+// Fills in a function pointer from the program's libraries, or from that one and those it needs.
 // Nothing is loaded for it. False if there is no such function.
 #define DEVICE_FIND(pointer, library, name) device_find((void **)&(pointer), library, name)
 bool device_find(void **function, const char *library, const char *name);

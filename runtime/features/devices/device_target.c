@@ -1,6 +1,4 @@
 // OpenMP target regions on libomptarget. No OMPT tool is needed, so the user's own works.
-#include <dlfcn.h>
-
 #include "features/devices/device_maps.h"
 
 enum { DEFAULT_DEVICE = -1 };
@@ -20,8 +18,7 @@ static struct {
 static bool find_functions(const struct request *request) {
   if (ACQUIRE(omp.is_present))
     return true;
-  Dl_info info;
-  const char *library = dladdr((void *)request->function, &info) ? info.dli_fname : NULL;
+  const char *library = device_module_of((void *)request->function);
   return DEVICE_FIND(omp.default_device, library, "omp_get_default_device") &&
          DEVICE_FIND(omp.initial_device, library, "omp_get_initial_device") &&
          DEVICE_FIND(omp.is_present, library, "omp_target_is_present");

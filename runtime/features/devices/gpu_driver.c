@@ -1,6 +1,5 @@
 #include "features/devices/gpu_driver.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,13 +66,17 @@ static struct {
 } hip_only;
 #define HIP_FIND(field, name) DEVICE_FIND(hip_only.field, LOAD(hip.library), name)
 
-// HIP's library has its version in its name.
+static void note_hip_library(const void *function) {
+  const char *file = device_module_of(function);
+  STORE(hip.library, file ? label_of_name(LABEL_TEXT, file)->name : NULL);
+}
+
+// HIP's library has its version in its name, so it is first looked for from the call.
 struct gpu_driver *gpu_driver_of(const struct request *request) {
   if (!strstr(request->call->symbol, "hip"))
     return &cuda;
-  Dl_info info;
-  if (!ACQUIRE(hip.is_found) && dladdr((void *)request->function, &info))
-    STORE(hip.library, label_of_name(LABEL_TEXT, info.dli_fname)->name);
+  if (!ACQUIRE(hip.is_found))
+    note_hip_library((void *)request->function);
   return &hip;
 }
 
@@ -84,6 +87,8 @@ static bool find_functions(struct gpu_driver *driver) {
       COMMON_FUNCTIONS(FIND)(driver == &cuda || (HIP_FIND(peek_error, "hipPeekAtLastError") &&
                                                  HIP_FIND(take_error, "hipGetLastError") &&
                                                  HIP_FIND(version, "hipRuntimeGetVersion")));
+  if (is_found && driver == &hip)
+    note_hip_library((void *)hip.create_event);
   if (is_found)
     RELEASE(driver->is_found, true);
   return is_found;
