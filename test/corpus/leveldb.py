@@ -9,7 +9,7 @@ from commands import JOBS, run
 from program import Judge, Program, Trial
 
 WRITERS = 4
-WRITES = 250_000  # by each
+WRITES = 150_000  # by each
 COMPACTION = "leveldb::DBImpl::DoCompactionWork"
 
 
@@ -45,7 +45,7 @@ class LevelDB(Program):
         ninja(build, "db_bench")
 
     def work(self, trial: Trial) -> None:
-        flags = [f"--threads={WRITERS}", f"--num={WRITES}", "--reads=50000", "--value_size=400"]
+        flags = [f"--threads={WRITERS}", f"--num={WRITES}", "--reads=30000", "--value_size=400"]
         benchmarks = "--benchmarks=fillrandom,readrandom"
         trial.run([trial.build.folder / self.executable, benchmarks, "--db=db", *flags])
         for table in trial.folder.glob("db/*.ldb"):
@@ -76,8 +76,11 @@ class LevelDB(Program):
             [trial.build.prefix / "bin/prof", "report", "--slow", profile.path], trial.folder
         )
         print(slow)
-        named = re.search(r"thread .*Background", slow)
-        judge.claim(bool(named), "--slow says that a slow write waited for the background thread")
+        # A writer waits for the one at the head of the queue, which may wait for a compaction.
+        cause = re.search(r"(?s)::wait\b.*thread .*(MakeRoomForWrite|Compaction)", slow)
+        judge.claim(bool(cause), "--slow shows the code that a slow write waited for")
+        finding = re.search(r"(?s)Of the extra.*?\.\s", slow)
+        judge.claim(bool(finding and "wait" in finding[0]), "--slow's finding is a wait")
 
     def suite(self, build: Build, variables: dict[str, str]) -> dict[str, str]:
         listing = build.run(["ctest", "--test-dir", "out", "--show-only"])

@@ -4,6 +4,7 @@ A row's own time includes its callees that have no row. So each of perf's sample
 innermost function on its stack, inlined or not, that has one.
 """
 
+import json
 import math
 import re
 from collections import Counter
@@ -17,20 +18,19 @@ NOTABLE_SHARE = 0.03
 LEAST_TOLERANCE = 0.03
 
 
-def key(symbol: str) -> str:
-    """Clones such as f.isra.0 are parts of f, and a profile cuts a long symbol short."""
-    return symbol.split(".")[0][:79]
+def key(name: str, file: str) -> str:
+    """Debug information gives an inlined function of one file no linker's name, and no class."""
+    return f"{name.split('<')[0].split('::')[-1]} {Path(file).name}"
 
 
 def inlined_functions(program: Path, addresses: set[str]) -> dict[str, list[str]]:
     """The functions at each address, innermost first."""
     listing = program.with_suffix(".addresses")
     listing.write_text("\n".join(f"0x{address}" for address in addresses))
-    output = run(["addr2line", "-a", "-f", "-i", "-e", program, f"@{listing}"], program.parent)
-    parts = re.split(r"^0x0*([0-9a-f]+)\n", output, flags=re.MULTILINE)[1:]
+    command = ["llvm-symbolizer-19", "--output-style=JSON", "--functions=short", f"--obj={program}"]
     return {
-        address: [key(name) for name in lines.splitlines()[::2]]
-        for address, lines in zip(parts[::2], parts[1::2], strict=True)
+        place["Address"][2:]: [key(f["FunctionName"], f["FileName"]) for f in place["Symbol"]]
+        for place in json.loads(run([*command, f"@{listing}"], program.parent))
     }
 
 
@@ -58,7 +58,7 @@ class OwnTimes:
         if row.kind == "thread":
             return
         if row.kind == "function":
-            caller = key(row.symbol)
+            caller = key(row.name, row.file)
             self.names[caller] = row.name
         on_cpu = row.on_cpu if row.on_cpu is not None else row.kind != "wait"
         if caller is not None:
@@ -73,10 +73,10 @@ def compare(profile: Profile, data: Path, program: Path) -> list[tuple[str, floa
     innermost = (next((n for n in stack if n in ours.ns), None) for stack in stacks(data, program))
     theirs = Counter(name for name in innermost if name)
     results = []
-    for symbol, ns in sorted(ours.ns.items(), key=lambda each: -each[1]):
-        share, truth = ns / sum(ours.ns.values()), theirs[symbol] / max(1, theirs.total())
+    for function, ns in sorted(ours.ns.items(), key=lambda each: -each[1]):
+        share, truth = ns / sum(ours.ns.values()), theirs[function] / max(1, theirs.total())
         if max(share, truth) >= NOTABLE_SHARE:
             variance = truth * (1 - truth) * (1 / max(1, theirs.total()) + 1 / ours.samples)
             tolerance = LEAST_TOLERANCE + 2 * math.sqrt(variance)
-            results.append((ours.names[symbol], share, truth, tolerance))
+            results.append((ours.names[function], share, truth, tolerance))
     return results

@@ -11,10 +11,9 @@ from typing import Any
 @dataclass
 class Row:
     name: str
-    symbol: str
+    file: str
     kind: str
     self_ns: int
-    thread_ns: int
     on_cpu: float | None  # the part of its own time, if the profile says
     children: list["Row"] = field(default_factory=list)
 
@@ -44,9 +43,9 @@ class Table:
         for each in self.fields["rows"]:
             cpu = each.get("cpu")
             on_cpu = cpu["running_ns"] / cpu["watched_ns"] if cpu and cpu["watched_ns"] else None
-            symbol = each.get("symbol") or each["name"]
-            times = each["self_ns"], each.get("thread_ns", 0)
-            rows.append(Row(each["name"], symbol, each["kind"], *times, on_cpu))
+            rows.append(
+                Row(each["name"], each.get("file", ""), each["kind"], each["self_ns"], on_cpu)
+            )
             if each["parent"] >= 0:
                 rows[each["parent"]].children.append(rows[-1])
         self.root = rows[0]

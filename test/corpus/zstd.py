@@ -40,7 +40,7 @@ class Zstd(Program):
     def work(self, trial: Trial) -> None:
         inputs = trial.folder.parent
         write_inputs(trial.build.source, inputs)
-        flags = ["-T2", "-9", "-vv", "--no-progress", "--output-dir-flat", "."]
+        flags = ["-T2", "-5", "-vv", "--no-progress", "--output-dir-flat", "."]
         trial.run([trial.build.folder / self.executable, *flags, *(inputs / f for f in FILES)])
 
     def result(self, trial: Trial) -> str:
