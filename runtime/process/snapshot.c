@@ -175,7 +175,8 @@ bool snapshot_take_for_live(struct profile *profile, bool is_outline, void (*whi
   *profile = (struct profile){0};
   if (!collector_lock())
     return false;
-  counter_arrays_collect();
+  if (!is_outline)
+    counter_arrays_collect();
   uint64_t process_ns = billing_catch_up(false) - timeline.epoch_ns;
   struct round_totals totals = round_totals;
   enum warning judged = judge_sampling(totals);
