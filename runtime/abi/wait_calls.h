@@ -24,13 +24,18 @@
   WAIT("pthread_rwlock_clockwrlock", "pthread_rwlock_clockwrlock", BLOCKED, lock_to_write, FIRST,  \
        NOT_ZERO)                                                                                   \
   WAKE("pthread_rwlock_unlock", unlock_rwlock, FIRST)                                              \
-  WAIT("pthread_cond_wait", "pthread_cond_wait", BLOCKED, await, FIRST, NOT_ZERO)                  \
-  WAIT("pthread_cond_timedwait", "pthread_cond_timedwait", BLOCKED, await, FIRST, NOT_ZERO)        \
-  WAIT("pthread_cond_clockwait", "pthread_cond_clockwait", BLOCKED, await, FIRST, NOT_ZERO)        \
+  WAIT("pthread_cond_wait", "pthread_cond_wait", BLOCKED, await_condition,                         \
+       FIRST, NOT_ZERO)                                                                            \
+  WAIT("pthread_cond_timedwait", "pthread_cond_timedwait", BLOCKED, await_condition,               \
+       FIRST, NOT_ZERO)                                                                            \
+  WAIT("pthread_cond_clockwait", "pthread_cond_clockwait", BLOCKED, await_condition,               \
+       FIRST, NOT_ZERO)                                                                            \
   WAKE("pthread_cond_signal", wake, FIRST)                                                         \
   WAKE("pthread_cond_broadcast", wake, FIRST)                                                      \
-  WAIT("cnd_wait", "cnd_wait", BLOCKED, await, FIRST, NOT_ZERO)                                    \
-  WAIT("cnd_timedwait", "cnd_timedwait", BLOCKED, await, FIRST, NOT_ZERO)                          \
+  WAIT("cnd_wait", "cnd_wait", BLOCKED, await_condition,                                           \
+       FIRST, NOT_ZERO)                                                                            \
+  WAIT("cnd_timedwait", "cnd_timedwait", BLOCKED, await_condition,                                 \
+       FIRST, NOT_ZERO)                                                                            \
   WAKE("cnd_signal", wake, FIRST)                                                                  \
   WAKE("cnd_broadcast", wake, FIRST)                                                               \
   WAIT("sem_wait", "sem_wait", BLOCKED, await, FIRST, NOT_ZERO)                                    \
@@ -49,7 +54,7 @@
 #define LIBSTDCXX_WAIT_CALLS(WAIT, WAKE)                                                           \
   WAIT("_ZNSt6thread4joinEv", "std::thread::join", JOIN, join, AT_FIRST, NEVER)                    \
   WAIT("_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",                                \
-       "std::condition_variable::wait", BLOCKED, await, FIRST, NEVER)                              \
+       "std::condition_variable::wait", BLOCKED, await_std_condition, FIRST, NEVER)                \
   WAKE("_ZNSt18condition_variable10notify_oneEv", wake, FIRST)                                     \
   WAKE("_ZNSt18condition_variable10notify_allEv", wake, FIRST)                                     \
   WAIT("_ZNSt28__atomic_futex_unsigned_base19_M_futex_wait_untilEPjjb" LIBSTDCXX_DURATIONS,        \
@@ -74,10 +79,10 @@
   WAKE("_ZNSt3__119__shared_mutex_base6unlockEv", release, FIRST)                                  \
   WAKE("_ZNSt3__119__shared_mutex_base13unlock_sharedEv", release, FIRST)                          \
   WAIT("_ZNSt3__118condition_variable4waitE" LIBCXX_LOCK, "std::condition_variable::wait",         \
-       BLOCKED, await, FIRST, NEVER)                                                               \
+       BLOCKED, await_std_condition, FIRST, NEVER)                                                 \
   WAIT("_ZNSt3__118condition_variable15__do_timed_waitE" LIBCXX_LOCK "NS_6chrono10time_pointINS5_" \
        "12system_clockENS5_8durationIxNS_5ratioILl1ELl1000000000EEEEEEE",                          \
-       "std::condition_variable::wait", BLOCKED, await, FIRST, NEVER)                              \
+       "std::condition_variable::wait", BLOCKED, await_std_condition, FIRST, NEVER)                \
   WAKE("_ZNSt3__118condition_variable10notify_oneEv", wake, FIRST)                                 \
   WAKE("_ZNSt3__118condition_variable10notify_allEv", wake, FIRST)                                 \
   WAIT("_ZNSt3__117__assoc_sub_state4waitEv", "std::future::wait", JOIN, await, STATE, NEVER)      \

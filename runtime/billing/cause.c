@@ -54,19 +54,28 @@ static struct thread *find_thread(pid_t id, pthread_t self) {
   return NULL;
 }
 
+static struct cause cause_in(struct thread *thread) {
+  return (struct cause){thread, thread ? LOAD(thread->id) : 0};
+}
+
+static void name_joined(struct past_state *state, const void *joined) {
+  state->holder = *(const struct cause *)joined;
+}
+
 static void remember(const struct sample *sample) {
   const struct thread_samples *own = sample->thread->samples;
   struct past_state state = {.token = sample->at.place.token,
                              .context = sample->at.place.context,
+                             .id = sample->at.id,
+                             .is_condition = sample->at.is_condition,
                              .wait_ns = sample->at.wait_ns,
-                             .cause = find_thread(sample->at.holder, sample->at.joined),
+                             .holder = cause_in(find_thread(sample->at.holder, sample->at.joined)),
                              .cpu = sample->cpu,
                              .is_settled = sample->is_settled};
-  state.cause_until_ns = state.cause ? NEVER_NS : 0;
   struct open_wait *wait = sample->thread->open_waits;
-  if (sample->at.joined && state.cause && wait && !wait->has_found_thread) {
+  if (sample->at.joined && state.holder.thread && wait && !wait->has_found_thread) {
     wait->has_found_thread = true;
-    history_blame(sample->thread, state.wait_ns, state.cause, NEVER_NS, false);
+    history_amend(sample->thread, state.wait_ns, name_joined, &state.holder);
   }
   if (own && own->beside_row) {
     state.invocation = job_handle_of(own->beside);
@@ -96,21 +105,28 @@ struct chain {
   bool may_grow; // its last thread's wait has not ended
 };
 
+static struct cause cause_at(const struct past_state *state, uint64_t at_ns) {
+  bool is_signalled = state->waker.thread && at_ns > state->signal_ns;
+  if (state->holder.thread && (is_signalled || !state->is_condition))
+    return state->holder;
+  return is_signalled ? (struct cause){0} : state->waker;
+}
+
 static struct chain follow(const struct thread *waiter, const struct past_round *round) {
   const struct thread *threads[MOST_THREADS_IN_CHAIN + 1] = {waiter};
   struct chain chain = {.waiter = history_state(waiter, round)};
-  for (const struct past_state *state = chain.waiter;
-       state && state->wait_ns && chain.length < MOST_THREADS_IN_CHAIN;) {
-    if (!state->cause) {
-      chain.may_grow = may_get_result(threads[chain.length], state->wait_ns);
-      break;
-    }
-    bool is_over = round->at_ns > state->cause_until_ns;
+  const struct past_state *state = chain.waiter;
+  while (state && state->wait_ns && chain.length < MOST_THREADS_IN_CHAIN) {
+    struct cause cause = cause_at(state, round->at_ns);
+    chain.may_grow = !cause.thread && may_get_result(threads[chain.length], state->wait_ns);
     for (uint32_t i = 0; i <= chain.length; i++)
-      is_over |= threads[i] == state->cause; // a deadlock, or a race in the reading
-    threads[chain.length + 1] = state->cause;
-    if ((state = is_over ? NULL : history_state(state->cause, round)))
-      chain.causes[chain.length++] = state;
+      if (threads[i] == cause.thread) // a deadlock, or a race in the reading
+        return chain;
+    state = cause.thread ? history_state(cause.thread, round) : NULL;
+    if (!state || state->id != cause.id)
+      return chain;
+    chain.causes[chain.length++] = state;
+    threads[chain.length] = cause.thread;
   }
   return chain;
 }
@@ -200,14 +216,17 @@ static struct thread *thread_with_id(pid_t id) {
 
 // A sampler that comes late to a lock finds it free, so then the first holder is taken to have
 // held it throughout.
+static void name_causes(struct past_state *state, const void *facts) {
+  const struct wait_result *result = facts;
+  if (state->is_settled && result->first_holder)
+    state->holder = cause_in(thread_with_id(result->first_holder));
+  state->waker = (struct cause){result->waker, result->waker_id};
+  state->signal_ns = result->signal_ns;
+}
+
 static void take_results(struct thread *thread, uint64_t now_ns) {
-  for (struct wait_result result; wait_take_result(thread, now_ns, &result);) {
-    struct thread *holder = thread_with_id(result.first_holder);
-    if (holder)
-      history_blame(thread, result.start_ns, holder, NEVER_NS, true);
-    if (result.waker)
-      history_blame(thread, result.start_ns, result.waker, result.signal_ns, false);
-  }
+  for (struct wait_result result; wait_take_result(thread, now_ns, &result);)
+    history_amend(thread, result.start_ns, name_causes, &result);
 }
 
 // Returns the oldest round that is still needed.

@@ -38,10 +38,10 @@ bool history_add_round(void) {
 
 static bool are_same(const struct past_state *a, const struct past_state *b) {
   return a->token == b->token && a->context == b->context && a->wait_ns == b->wait_ns &&
-         a->cause == b->cause && a->cause_until_ns == b->cause_until_ns &&
-         a->invocation == b->invocation && a->beside_row == b->beside_row &&
-         a->cpu.weight == b->cpu.weight && a->cpu.running == b->cpu.running &&
-         a->is_settled == b->is_settled;
+         a->id == b->id && a->holder.id == b->holder.id && a->waker.id == b->waker.id &&
+         a->is_condition == b->is_condition && a->invocation == b->invocation &&
+         a->beside_row == b->beside_row && a->cpu.weight == b->cpu.weight &&
+         a->cpu.running == b->cpu.running && a->is_settled == b->is_settled;
 }
 
 void history_add_state(struct thread *thread, const struct past_state *state) {
@@ -57,17 +57,14 @@ void history_add_state(struct thread *thread, const struct past_state *state) {
   }
 }
 
-void history_blame(struct thread *thread, uint64_t wait_ns, struct thread *cause, uint64_t until_ns,
-                   bool only_settled) {
+void history_amend(struct thread *thread, uint64_t wait_ns,
+                   void (*amend)(struct past_state *state, const void *facts), const void *facts) {
   for (size_t i = thread->history ? thread->history->count : 0; i-- > 0;) {
     struct run *run = &thread->history->runs[i];
-    if (run->state.wait_ns != wait_ns && run->at_ns < wait_ns)
+    if (run->state.wait_ns == wait_ns)
+      amend(&run->state, facts);
+    else if (run->at_ns < wait_ns)
       return;
-    if (run->state.wait_ns == wait_ns && !run->state.cause &&
-        (run->state.is_settled || !only_settled)) {
-      run->state.cause = cause;
-      run->state.cause_until_ns = until_ns;
-    }
   }
 }
 

@@ -19,12 +19,21 @@ struct past_round {
   bool is_due, is_look;
 };
 
+// A thread, whose record may have served others before and since.
+struct cause {
+  struct thread *thread; // null if there is none
+  pid_t id;
+};
+
 struct past_state {
   struct node *token;
   const struct context *context;
-  uint64_t wait_ns;     // the start of its wait for another thread, or 0
-  struct thread *cause; // of that wait, if known
-  uint64_t cause_until_ns;
+  pid_t id;
+  bool is_condition;   // its holder is to blame only after the signal
+  uint64_t wait_ns;    // the start of its wait for another thread, or 0
+  struct cause holder; // of its lock; or the thread that it joins
+  struct cause waker;
+  uint64_t signal_ns;
   job_handle invocation;  // beside whose owner this work was billed
   struct row *beside_row; // null if it was not
   struct cpu_check cpu;
@@ -35,10 +44,9 @@ struct past_state {
 bool history_add_round(void);
 void history_add_state(struct thread *thread, const struct past_state *state);
 
-// Names the cause of a wait, for those of its rounds that have none. If `only_settled`, for those
-// that the sampler did not see for itself.
-void history_blame(struct thread *thread, uint64_t wait_ns, struct thread *cause, uint64_t until_ns,
-                   bool only_settled);
+// Visits the states of a thread's latest rounds in one wait, to fill in their causes.
+void history_amend(struct thread *thread, uint64_t wait_ns,
+                   void (*amend)(struct past_state *state, const void *facts), const void *facts);
 
 // The rounds that are left of those numbered from `first` to `last`.
 struct past_rounds {

@@ -126,6 +126,7 @@ static bool put_run(const struct slow_run *run, struct profile_slow_run *out) {
       .start_unix_us = run->start_unix_ns / 1000,
       .samples = run->samples,
       .hottest = run->hottest ? strdup(run->hottest->label->name) : NULL,
+      .hottest_symbol = run->hottest ? strdup(run->hottest->label->symbol) : NULL,
       .hottest_share = run->hottest_share,
       .parameters = calloc(run->parameter_count + 1, sizeof *out->parameters)};
   bool is_whole = out->parameters && (out->hottest || !run->hottest);

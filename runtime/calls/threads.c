@@ -1,26 +1,30 @@
 #include "calls/threads.h"
 
+#include "calls/unwind.h"
 #include "core/launch.h"
 #include "core/thread_group.h"
 
 // thrd_create has one argument less, and the same result on success.
 static int create_thread(pthread_t *id, void *second, void *third, void *fourth) {
   __typeof__(create_thread) *create = (__typeof__(create))divert_take().function;
-  struct launch *launch = id ? launch_begin(id) : NULL;
+  launch_begin(id);
   int error = create(id, second, third, fourth);
-  launch_end(launch, !error);
+  launch_end(!error);
   return error;
 }
 
-// A std::thread holds only its id. The real function may throw, and so it is given the launch's own
-// word to fill in, which a new thread can read even if launch_end is never reached.
+static void give_up_launch(void) {
+  launch_end(false);
+}
+UNWIND_ROUTINE(launch_unwinds, give_up_launch)
+
+// A std::thread holds only its id. The real function throws if it fails.
 static void start_std_thread(pthread_t *id, void *state, void (*dependency)(void)) {
+  ON_UNWIND(launch_unwinds);
   __typeof__(start_std_thread) *start = (__typeof__(start))divert_take().function;
-  struct launch *launch = launch_begin(NULL);
-  start(launch ? launch_id(launch) : id, state, dependency);
-  if (launch)
-    *id = *launch_id(launch);
-  launch_end(launch, true);
+  launch_begin(id);
+  start(id, state, dependency);
+  launch_end(true);
   struct thread *thread = thread_lock();
   if (thread)
     wait_signal(thread, launch_note(*id));

@@ -5,6 +5,7 @@
 
 #include "abi/wait_calls.h"
 #include "calls/threads.h"
+#include "calls/unwind.h"
 #include "core/thread.h"
 
 // Every one of these calls takes at most six integers or pointers, and returns at most one. So one
@@ -65,7 +66,8 @@ static inline const struct label *label_of(struct wait_kind *kind) {
   return label;
 }
 
-static long wait_in(struct call call, struct wait_target target, WORDS) {
+static inline __attribute__((always_inline)) long wait_in(struct call call,
+                                                          struct wait_target target, WORDS) {
   struct wait_call wait = wait_begin(call.thread, label_of(call.kind), target);
   long result = call.real(SAME_WORDS);
   enum timeout timeout = call.kind->timeout;
@@ -76,6 +78,25 @@ static long wait_in(struct call call, struct wait_target target, WORDS) {
 static long await(WORDS) {
   struct call call = take_call(first, second, third);
   return wait_in(call, (struct wait_target){.object = call.object}, SAME_WORDS);
+}
+
+UNWIND_ROUTINE(condition_unwinds, wait_abandon)
+
+// After the signal, the waiter needs its mutex again.
+static __attribute__((noinline)) long await_under(pthread_mutex_t *mutex, WORDS) {
+  ON_UNWIND(condition_unwinds);
+  struct call call = take_call(first, second, third);
+  const pid_t *holder = mutex ? &mutex->__data.__owner : NULL;
+  return wait_in(call, (struct wait_target){call.object, holder, .is_condition = true}, SAME_WORDS);
+}
+
+static long await_condition(WORDS) {
+  return await_under(address_of(second), SAME_WORDS);
+}
+
+// A std::unique_lock starts with the address of its mutex.
+static long await_std_condition(WORDS) {
+  return await_under(*(pthread_mutex_t **)address_of(second), SAME_WORDS);
 }
 
 static long wake(WORDS) {
@@ -97,22 +118,34 @@ static long join(WORDS) {
   return wait_in(call, (struct wait_target){call.object, .joined = call.object}, SAME_WORDS);
 }
 
-// It may be part of another object, but is in the same page.
-__attribute__((no_sanitize("address", "thread"))) static pthread_t word_before(pthread_t *flag) {
-  return ((volatile pthread_t *)flag)[-1];
+// libstdc++'s std::async joins its thread inside pthread_once, through a pointer that no pass can
+// follow. But its shared state ends like this, and the thread's launch has left a note of the id.
+struct async_state {
+  uint32_t status; // 0 or 1, and a top bit for waiters
+  bool is_retrieved;
+  uint64_t result_flag;
+  pthread_t thread;
+  pthread_once_t join_flag;
+};
+
+// It reads what may be other objects, but only in the flag's own page.
+__attribute__((no_sanitize("address", "thread"))) static pthread_t async_thread(uintptr_t flag) {
+  enum { ONCE_IS_DONE = 2, SMALLEST_PAGE = 4096 };
+  size_t offset = offsetof(struct async_state, join_flag);
+  const volatile struct async_state *state = address_of(flag - offset);
+  if (flag % SMALLEST_PAGE == 0 || flag % sizeof(pthread_t) || state->join_flag == ONCE_IS_DONE ||
+      !wait_was_signalled(launch_note(state->thread), 0))
+    return 0;
+  bool is_async = flag % SMALLEST_PAGE < offset ||
+                  (state->status << 1 <= 2 && *(const volatile char *)&state->is_retrieved == 1);
+  return is_async ? state->thread : 0;
 }
 
-// libstdc++'s std::async joins its thread inside pthread_once, through a pointer that no pass can
-// follow. But the thread's id is the word before the flag, and its launch has left a note of that.
 static long call_once(WORDS) {
   static struct wait_kind future = {.site_kind = PROF_SITE_JOIN, .row = "std::future::wait"};
-  enum { ONCE_IS_DONE = 2, SMALLEST_PAGE = 4096 };
   struct call call = take_call(first, second, third);
-  pthread_t *flag = address_of(call.object);
-  bool may_join = call.object % SMALLEST_PAGE && call.object % sizeof *flag == 0 &&
-                  LOAD(*(int *)flag) != ONCE_IS_DONE;
-  pthread_t id = may_join ? word_before(flag) : 0;
-  if (id && wait_was_signalled(launch_note(id))) {
+  pthread_t id = async_thread(call.object);
+  if (id) {
     call.kind = &future;
     return wait_in(call, (struct wait_target){id, .joined = id}, SAME_WORDS);
   }
@@ -133,7 +166,7 @@ static inline long lock(struct call call, bool is_busy, const pid_t *holder, WOR
     return call.real(SAME_WORDS);
   }
   contention->calls_left--;
-  return wait_in(call, (struct wait_target){call.object, holder, 0}, SAME_WORDS);
+  return wait_in(call, (struct wait_target){call.object, .holder = holder}, SAME_WORDS);
 }
 
 static long lock_mutex(WORDS) {

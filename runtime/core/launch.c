@@ -41,27 +41,24 @@ static struct launch *take_launch(void) {
   return launch;
 }
 
-struct launch *launch_begin(const pthread_t *id) {
+void launch_begin(const pthread_t *id) {
   struct place origin = task_to_place(task_capture());
-  struct launch *launch = origin.job ? take_launch() : NULL;
+  struct launch *launch = origin.job && id && !this_thread.record->launch ? take_launch() : NULL;
   if (!launch)
-    return NULL;
+    return;
   STORE(launch->origin.token, origin.token);
   STORE(launch->origin.job, origin.job);
   STORE(launch->origin.context, origin.context);
   STORE(launch->id, 0);
-  STORE(launch->foreign_id, id ? id : &launch->id);
+  STORE(launch->foreign_id, id);
   RELEASE(launch->state, in_state(LOAD(launch->state), POSTED));
-  return launch;
-}
-
-pthread_t *launch_id(struct launch *launch) {
-  return &launch->id;
+  this_thread.record->launch = launch;
 }
 
 // The creator withdraws its variable and a new thread announces its read, in one total order, so at
 // least one sees the other.
-void launch_end(struct launch *launch, bool has_started) {
+void launch_end(bool has_started) {
+  struct launch *launch = this_thread.record ? EXCHANGE(this_thread.record->launch, NULL) : NULL;
   if (!launch)
     return;
   STORE(launch->id, has_started ? LOAD(*LOAD(launch->foreign_id)) : 0);

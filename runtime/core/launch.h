@@ -8,15 +8,12 @@
 
 #include "core/thread.h"
 
-struct launch;
+// Before the call. libc stores the id at `id` before the thread runs. It does nothing outside a
+// marked invocation, or within another such call.
+void launch_begin(const pthread_t *id);
 
-// Before the call. libc stores the id before the thread runs, at `id` or, if that is null, at
-// launch_id. Null outside a marked invocation, and without memory.
-struct launch *launch_begin(const pthread_t *id);
-pthread_t *launch_id(struct launch *launch);
-
-// After the call. With an `id` of the caller's, it must be reached. It takes null.
-void launch_end(struct launch *launch, bool has_started);
+// After the call, however that ends.
+void launch_end(bool has_started);
 
 // For a thread that has just registered: enters its launch, if there is one.
 void launch_arrive(void);

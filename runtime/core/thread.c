@@ -1,6 +1,7 @@
 #include "core/thread.h"
 
 #include <errno.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -52,15 +53,27 @@ static void withdraw(void *record) {
   give_back(thread);
 }
 
+// A program may unmap a lock that a thread will wait on for ever, so the kernel tries the address.
+static const pid_t *lock_to_read(const struct thread *thread) {
+  const pid_t *lock = LOAD(thread->wait.holder);
+  uintptr_t condition = LOAD(thread->wait.condition);
+  if (!lock || (condition && !wait_was_signalled(condition, LOAD(thread->wait.start_ns))))
+    return NULL;
+  long result = platform_system_call(SYS_futex, (long)lock, FUTEX_WAIT_PRIVATE, -1,
+                                     (long)&(struct timespec){0}, 0, 0);
+  return result == -EFAULT ? NULL : lock;
+}
+
 // A thread may first run instrumented code after its last destructor, as when libc calls the
 // program's own free. It then never withdraws, and the collector does that for it.
 static struct node *read_token(struct thread *thread, pid_t *holder) {
+  const pid_t *lock = lock_to_read(thread);
   __atomic_store_n(&thread->is_being_read, true, __ATOMIC_SEQ_CST);
   struct node **address = __atomic_load_n(&thread->token, __ATOMIC_SEQ_CST);
   bool has_died = address && platform_has_died(&thread->life);
   struct node *token = address && !has_died ? ACQUIRE(*address) : NULL;
-  const pid_t *lock = __atomic_load_n(&thread->wait.holder, __ATOMIC_SEQ_CST);
-  *holder = lock && token && token == LOAD(thread->wait.row) ? LOAD(*lock) : 0;
+  bool is_there = lock && lock == __atomic_load_n(&thread->wait.holder, __ATOMIC_SEQ_CST);
+  *holder = is_there && token && token == LOAD(thread->wait.row) ? LOAD(*lock) : 0;
   RELEASE(thread->is_being_read, false);
   if (has_died) {
     STORE(thread->token, NULL);
@@ -159,7 +172,7 @@ void thread_settle_due(struct thread *thread, uint64_t now_ns) {
     job = job_mark(LOAD(job->parent), JOB_KEPT);
   uint64_t wait_ns = place.token && place.token == thread->wait.row ? thread->wait.start_ns : 0;
   thread->settlements[count % THREAD_SETTLEMENTS] =
-      (struct settlement){place, thread->lost_ns, until_ns, wait_ns};
+      (struct settlement){place, thread->lost_ns, until_ns, thread->id, wait_ns};
   RELEASE(thread->settled_count, count + 1);
 }
 
@@ -175,12 +188,13 @@ uint32_t thread_most_at_once(void) {
 // one tick.
 struct thread_reading thread_read(struct thread *thread) {
   for (int attempt = 0; attempt < 4 && LOAD(thread->token); attempt++) {
-    struct thread_reading reading = {0};
+    struct thread_reading reading = {.id = LOAD(thread->id)};
     uint32_t version = ACQUIRE(thread->version);
     struct node *token = read_token(thread, &reading.holder);
     reading.place = (struct place){token, ACQUIRE(thread->job), ACQUIRE(thread->context)};
     if (token && token == LOAD(thread->wait.row)) {
       reading.wait_ns = LOAD(thread->wait.start_ns);
+      reading.is_condition = LOAD(thread->wait.condition) != 0;
       reading.joined = LOAD(thread->wait.joined);
       STORE(thread->wait_results.seen_start_ns, reading.wait_ns);
     }

@@ -32,14 +32,17 @@ struct place {
 struct settlement {
   struct place place;
   uint64_t lost_ns, until_ns;
+  pid_t id;
   uint64_t wait_ns; // the start of the wait for another thread that it was in, or 0
 };
 
 // Where a thread is now.
 struct thread_reading {
   struct place place;
+  pid_t id;
   uint64_t wait_ns; // likewise. The rest is 0 without it
   pid_t holder;
+  bool is_condition;
   pthread_t joined;
 };
 
@@ -112,6 +115,7 @@ struct thread {
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
   struct diversion diversion;
   struct contention contention;
+  struct launch *launch; // of the thread that it is starting
   struct trace_thread trace;
   struct counter_thread counters;
   struct heap_thread heap;

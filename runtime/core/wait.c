@@ -7,6 +7,7 @@
 static struct signal_note {
   _Alignas(64) uintptr_t object;
   struct thread *thread;
+  pid_t id; // as the record may be another thread's by the time that this is read
   uint64_t at_ns;
 } notes[1 << 12];
 
@@ -19,12 +20,13 @@ void wait_signal(struct thread *thread, uintptr_t object) {
   struct signal_note *note = note_for(object);
   STORE(note->at_ns, thread_settle(thread));
   STORE(note->thread, thread);
+  STORE(note->id, thread->id);
   RELEASE(note->object, object);
   thread_unlock(thread);
 }
 
-bool wait_was_signalled(uintptr_t object) {
-  return LOAD(note_for(object)->object) == object;
+bool wait_was_signalled(uintptr_t object, uint64_t since_ns) {
+  return ACQUIRE(note_for(object)->object) == object && LOAD(note_for(object)->at_ns) >= since_ns;
 }
 
 struct wait_call wait_begin(struct thread *thread, const struct label *label,
@@ -32,13 +34,16 @@ struct wait_call wait_begin(struct thread *thread, const struct label *label,
   struct wait_call call = {.caller = this_thread.token, .target = target};
   struct node *row = tree_child(call.caller, label);
   uint64_t now_ns = thread_settle(thread);
-  call.start_ns = now_ns > thread->wait.start_ns ? now_ns : thread->wait.start_ns + 1;
-  call.tick_ns = thread->next_tick_ns;
-  call.first_holder = target.holder ? LOAD(*target.holder) : 0;
-  STORE(thread->wait.row, row != call.caller && (target.object || target.holder) ? row : NULL);
-  RELEASE(thread->wait.start_ns, call.start_ns);
-  STORE(thread->wait.holder, target.holder);
-  STORE(thread->wait.joined, target.joined);
+  if (row != call.caller && (target.object || target.holder)) {
+    call.start_ns = now_ns > thread->wait.start_ns ? now_ns : thread->wait.start_ns + 1;
+    call.tick_ns = thread->next_tick_ns;
+    call.first_holder = target.holder && !target.is_condition ? LOAD(*target.holder) : 0;
+    STORE(thread->wait.row, row);
+    STORE(thread->wait.holder, target.holder);
+    STORE(thread->wait.joined, target.joined);
+    STORE(thread->wait.condition, target.is_condition ? target.object : 0);
+    RELEASE(thread->wait.start_ns, call.start_ns);
+  }
   RELEASE(this_thread.token, row);
   thread_unlock(thread);
   return call;
@@ -52,12 +57,25 @@ static __attribute__((noinline)) void put_result(struct thread *thread,
     return;
   struct wait_result result = {call->start_ns, now_ns, .first_holder = call->first_holder};
   const struct signal_note *note = note_for(call->target.object);
-  if (may_be_woken && call->target.object && ACQUIRE(note->object) == call->target.object) {
+  if (may_be_woken && call->target.object &&
+      wait_was_signalled(call->target.object, call->start_ns)) {
     result.signal_ns = LOAD(note->at_ns);
-    result.waker = result.signal_ns >= call->start_ns ? LOAD(note->thread) : NULL;
+    result.waker = LOAD(note->thread);
+    result.waker_id = LOAD(note->id);
   }
   results->ring[results->written % WAIT_RESULTS] = result;
   RELEASE(results->written, results->written + 1);
+}
+
+// The program may free the lock as soon as the wait is over.
+static void withdraw_lock(struct thread *thread) {
+  __atomic_store_n(&thread->wait.holder, NULL, __ATOMIC_SEQ_CST);
+  thread_await_reader(thread);
+}
+
+void wait_abandon(void) {
+  if (this_thread.record)
+    withdraw_lock(this_thread.record);
 }
 
 // The result is queued before the token changes, so a collector that sees the thread elsewhere
@@ -67,14 +85,12 @@ void wait_end(const struct wait_call *call, bool may_be_woken) {
   if (!thread)
     return;
   uint64_t now_ns = thread_settle(thread);
-  if (UNLIKELY(now_ns >= call->tick_ns ||
-               LOAD(thread->wait_results.seen_start_ns) == call->start_ns))
+  if (call->start_ns && UNLIKELY(now_ns >= call->tick_ns ||
+                                 LOAD(thread->wait_results.seen_start_ns) == call->start_ns))
     put_result(thread, call, may_be_woken, now_ns);
   RELEASE(this_thread.token, call->caller);
-  if (call->target.holder) { // the program may free the lock as soon as we return
-    __atomic_store_n(&thread->wait.holder, NULL, __ATOMIC_SEQ_CST);
-    thread_await_reader(thread);
-  }
+  if (call->target.holder)
+    withdraw_lock(thread);
   thread_unlock(thread);
 }
 

@@ -23,6 +23,7 @@ struct wait_target {
   uintptr_t object;    // a wait_signal on it ends the wait
   const pid_t *holder; // the id of a lock's holder; it stays readable until wait_end
   pthread_t joined;
+  bool is_condition; // the lock matters only after the signal
 };
 
 // A thread's latest wait. It is still in it while its token is `row`.
@@ -31,6 +32,7 @@ struct wait {
   uint64_t start_ns; // never 0, and tells a thread's waits apart
   const pid_t *holder;
   pthread_t joined;
+  uintptr_t condition; // the object, if the lock matters only after its signal
 };
 
 // How a wait that was sampled has ended.
@@ -38,7 +40,7 @@ struct wait_result {
   uint64_t start_ns, end_ns;
   struct thread *waker; // null if no signal came
   uint64_t signal_ns;
-  pid_t first_holder;
+  pid_t waker_id, first_holder;
 };
 
 enum { WAIT_RESULTS = 64 };
@@ -74,8 +76,11 @@ void wait_signal(struct thread *thread, uintptr_t object);
 // `may_be_woken` is false after a timeout or an error, which no signal explains.
 void wait_end(const struct wait_call *call, bool may_be_woken);
 
-// Whether the last signal in this object's place in the table was for it.
-bool wait_was_signalled(uintptr_t object);
+// For a wait that an exception or a cancellation has left.
+void wait_abandon(void);
+
+// Whether the table has a signal for this object, from `since_ns` on.
+bool wait_was_signalled(uintptr_t object, uint64_t since_ns);
 
 // For the collector: takes a thread's oldest result, unless that wait ended after `until_ns`.
 bool wait_take_result(struct thread *thread, uint64_t until_ns, struct wait_result *result);

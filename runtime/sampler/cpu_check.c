@@ -10,14 +10,17 @@ enum {
   LATE_NS = 250000,
   ASLEEP_NS = 50000000, // longer than a scheduler leaves a runnable thread, as a rule
   NAP_NS = 30000,
+  LONGEST_NAP_NS = 150000,
+  MEAN_TICKS = 64,
   FIRST_NAPS = 256, // are all taken, so that a short program has enough
   NAP_STRIDE = 8,
 };
 
 struct cpu_clock {
   pid_t thread_id;
-  uint64_t at_ns, cpu_ns; // the last reading
-  uint64_t ran_ns;        // when it was last found to have moved
+  uint64_t at_ns, cpu_ns;               // the last reading
+  uint64_t ran_ns;                      // when it was last found to have moved
+  double recent_cpu_ns, recent_work_ns; // the second is its time outside known waits
 };
 
 static uint64_t looks, naps;
@@ -33,36 +36,74 @@ static bool is_asleep(const struct thread *thread) {
          clock->at_ns >= clock->ran_ns + ASLEEP_NS && LOAD(thread->settled_ns) <= clock->ran_ns;
 }
 
+static bool is_working(const struct sample *sample) {
+  return activity_of(sample->at.place.token) == WORKING;
+}
+
+// For an instant that cannot be trusted: what its work has had of a processor lately.
+static float recent_share(const struct sample *sample) {
+  const struct cpu_clock *clock = sample->thread->cpu_readings;
+  if (!is_working(sample))
+    return 0;
+  return clock->recent_cpu_ns < clock->recent_work_ns
+             ? (float)(clock->recent_cpu_ns / clock->recent_work_ns)
+             : 1;
+}
+
+// Since the last reading.
+struct window {
+  uint64_t ns, cpu_ns; // both 0 if there was none
+};
+
+static struct window advance(struct cpu_clock *clock, pid_t id, uint64_t now_ns, uint64_t cpu_ns) {
+  if (clock->thread_id != id || cpu_ns < clock->cpu_ns)
+    *clock = (struct cpu_clock){id, now_ns, cpu_ns, now_ns, 0, 0};
+  struct window window = {now_ns - clock->at_ns, cpu_ns - clock->cpu_ns};
+  clock->at_ns = now_ns;
+  clock->cpu_ns = cpu_ns;
+  clock->ran_ns = window.cpu_ns ? now_ns : clock->ran_ns;
+  clock->recent_cpu_ns += (double)window.cpu_ns;
+  if (clock->recent_work_ns > MEAN_TICKS * (double)timeline.interval_ns) {
+    clock->recent_cpu_ns /= 2;
+    clock->recent_work_ns /= 2;
+  }
+  return window;
+}
+
+// A call that has mostly slept is not running now. A nap would only let a woken thread run.
+static bool has_slept_in_call(const struct sample *sample, struct window window, uint64_t now_ns) {
+  uint64_t began_ns = LOAD(sample->thread->settled_ns);
+  uint64_t age_ns = now_ns > began_ns ? now_ns - began_ns : 0;
+  age_ns = age_ns < window.ns ? age_ns : window.ns;
+  return !is_working(sample) && age_ns > (2 * window.cpu_ns) + DISPLACEMENT_NS;
+}
+
 // False if only a nap can tell.
 static bool check(struct sample *sample, uint64_t now_ns, uint32_t stride) {
   struct thread *thread = sample->thread;
   if (!thread->cpu_readings)
     thread->cpu_readings = pool_allocate(sizeof *thread->cpu_readings);
-  struct cpu_clock *clock = thread->cpu_readings;
-  uint64_t cpu_ns = clock ? cpu_ns_of(thread) : 0;
+  uint64_t cpu_ns = thread->cpu_readings ? cpu_ns_of(thread) : 0;
   if (!cpu_ns)
     return true;
-  struct cpu_clock last = *clock;
-  bool is_known = last.thread_id == LOAD(thread->id) && cpu_ns >= last.cpu_ns;
-  bool has_run = !is_known || cpu_ns > last.cpu_ns;
-  *clock = (struct cpu_clock){LOAD(thread->id), now_ns, cpu_ns, has_run ? now_ns : last.ran_ns};
+  struct window window = advance(thread->cpu_readings, LOAD(thread->id), now_ns, cpu_ns);
   sample->cpu.weight = (float)(stride * census.weight_ns / (double)timeline.interval_ns);
-  uint64_t window_ns = now_ns - last.at_ns;
-  uint64_t ran_ns = cpu_ns - last.cpu_ns;
-  if (is_known && window_ns > 2 * (uint64_t)DISPLACEMENT_NS) {
-    bool has_never_stopped = ran_ns + DISPLACEMENT_NS > window_ns;
-    bool is_delayed = census.late_ns > LATE_NS && activity_of(sample->at.place.token) == WORKING;
-    if (has_never_stopped || !has_run || is_delayed) {
-      sample->cpu.running = has_never_stopped ? 1 : (float)ran_ns / (float)window_ns;
-      return true;
-    }
-  }
-  bool is_running = cpu_ns_of(thread) > cpu_ns;
-  sample->cpu.running = is_running ? 1 : 0;
-  return is_running;
+  bool is_telling = window.ns > 2 * (uint64_t)DISPLACEMENT_NS;
+  bool is_late = census.late_ns > LATE_NS;
+  if (is_telling && !window.cpu_ns)
+    return true;
+  if (is_telling && window.cpu_ns + DISPLACEMENT_NS > window.ns)
+    sample->cpu.running = 1;
+  else if (is_telling && is_late && is_working(sample))
+    sample->cpu.running = recent_share(sample);
+  else if (cpu_ns_of(thread) > cpu_ns)
+    sample->cpu.running = 1; // NOLINT(bugprone-branch-clone)
+  else
+    return is_late || has_slept_in_call(sample, window, now_ns);
+  return true;
 }
 
-// A thread that ran for most of the nap was running, as near to the look as can be told.
+// A thread that ran for much of the nap was running, as near to the look as can be told.
 static void nap(struct sample **undecided, size_t count) {
   uint32_t stride = naps++ < FIRST_NAPS ? 1 : NAP_STRIDE;
   bool is_taken = timeline_hash(naps) % stride == 0;
@@ -72,18 +113,24 @@ static void nap(struct sample **undecided, size_t count) {
     platform_sleep(&never_woken, 0, start_ns + NAP_NS);
   uint64_t slept_ns = platform_clock_ns(CLOCK_MONOTONIC) - start_ns;
   for (size_t i = 0; i < count; i++) {
-    const struct thread *thread = undecided[i]->thread;
-    undecided[i]->cpu.weight *= is_taken ? (float)stride : 0;
-    undecided[i]->cpu.running =
-        is_taken && cpu_ns_of(thread) > thread->cpu_readings->cpu_ns + (slept_ns / 3) ? 1 : 0;
+    struct sample *sample = undecided[i];
+    const struct thread *thread = sample->thread;
+    sample->cpu.weight *= is_taken ? (float)stride : 0;
+    if (slept_ns > LONGEST_NAP_NS)
+      sample->cpu.running = recent_share(sample);
+    else if (is_taken && cpu_ns_of(thread) > thread->cpu_readings->cpu_ns + (slept_ns / 3))
+      sample->cpu.running = 1;
   }
 }
 
 void cpu_check_census(void) {
   uint32_t counts[2] = {0}; // awake, and asleep
   for (size_t i = 0; i < census.count; i++) {
-    census.samples[i].is_asleep = is_asleep(census.samples[i].thread);
-    counts[census.samples[i].is_asleep]++;
+    struct sample *sample = &census.samples[i];
+    if (census.is_due && is_working(sample) && sample->thread->cpu_readings)
+      sample->thread->cpu_readings->recent_work_ns += census.weight_ns;
+    sample->is_asleep = is_asleep(sample->thread);
+    counts[sample->is_asleep]++;
   }
   if (!census.is_look)
     return;

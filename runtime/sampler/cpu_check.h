@@ -6,7 +6,7 @@
 // thread is on another processor. Otherwise the thread has fallen asleep or the sampler itself has
 // displaced it, which a short nap tells apart. The answer is for the instant of the look, so it
 // holds for rows and runs however short. But a sampler that has itself had to wait for a processor
-// tends to get one when the program does, so a late look takes the mean since the last reading.
+// tends to get one when the program does, so a late look takes the thread's recent mean.
 //
 // A reading is a system call, so each look checks a few threads, in turn, and most naps are left
 // out. Each check is weighted by the inverse of its chance. For the sampler, with the collector's

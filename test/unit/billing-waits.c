@@ -209,6 +209,32 @@ static void a_late_sampler_blames_the_same_thread(void) {
   CHECK_SELF(figures("late"), "wait", 3);
 }
 
+static void *pass_by(void *unused) {
+  enter("stranger");
+  pass(20 * INTERVAL_NS);
+  return unused;
+}
+static void *work_and_signal(void *unused) {
+  enter("late starter");
+  pass(10 * INTERVAL_NS);
+  signal_to(&done);
+  return unused;
+}
+
+static void a_waker_has_no_past_from_its_record(void) {
+  invocation_begin("reuse");
+  await(&done);
+  for (int i = 0; i < 2; i++) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, i ? work_and_signal : pass_by, NULL);
+    pthread_join(thread, NULL);
+  }
+  wake_up();
+  invocation_end();
+  CHECK_SELF(figures("reuse"), "wait", 20);
+  CHECK_SELF(figures("reuse"), "late starter", 10);
+}
+
 static void enter_tail(void) {
   enter("tail");
 }
@@ -243,6 +269,7 @@ int main(void) {
   work_beside_the_owner_takes_no_wall_time();
   workers_explain_a_wait_that_spins();
   a_late_sampler_blames_the_same_thread();
+  a_waker_has_no_past_from_its_record();
   a_join_is_explained_while_it_lasts();
   a_long_wait_is_explained_evenly();
 }

@@ -15,6 +15,7 @@
 // CHECK: by_latch/{{.*(futex wait|std::atomic::wait)}}/thread {{.*}}/work function
 // CHECK: by_mutex/{{.*(pthread_mutex_lock|std::mutex::lock)}}/thread {{.*}}/work function
 // CHECK: by_reader/{{.*(pthread_rwlock_wrlock|std::shared_mutex::lock)}}/thread {{.*}}/work function
+// CHECK: by_relock/{{.*}}std::condition_variable::wait/thread {{.*}}/work function
 // CHECK: by_semaphore/sem_wait/thread {{.*}}/work function
 // CHECK: by_timeout/{{.*}} wait
 // CHECK-NOT: by_timeout/{{.*}} thread
@@ -103,6 +104,21 @@ PROF_PIPELINE static void by_condition() {
   changed.wait(lock, [] { return is_done; });
 }
 
+// The signal comes first, and the work under the mutex after it.
+PROF_PIPELINE static void by_relock() {
+  static std::mutex mutex;
+  static std::condition_variable changed;
+  static bool is_done;
+  std::unique_lock lock(mutex);
+  pool->submit([] {
+    std::lock_guard lock(mutex);
+    is_done = true;
+    changed.notify_one();
+    work();
+  });
+  changed.wait(lock, [] { return is_done; });
+}
+
 PROF_PIPELINE static void by_future() {
   static std::promise<int> promise;
   std::future<int> future = promise.get_future();
@@ -160,7 +176,7 @@ int main() {
     Pool workers(2);
     pool = &workers;
     for (auto *each : {by_async, by_atomic, by_barrier, by_c11, by_chain, by_condition, by_future,
-                       by_join, by_latch, by_timeout})
+                       by_join, by_latch, by_relock, by_timeout})
       each();
     hold<std::unique_lock<std::mutex>>(plain);
     by_mutex();
