@@ -216,14 +216,15 @@ static uint64_t array_elements(struct gpu_extent extent, uint32_t levels, uint32
 }
 
 union word gpu_allocate_array(struct request *request) {
+  const struct gpu_channels *channels = pointer_at(request, 'd');
   union word status = device_returns_status(request);
-  if ((uint32_t)status.number)
+  if ((uint32_t)status.number || !channels)
     return status;
   const union word *sizes = device_argument(request, 'n');
   struct gpu_extent extent =
       sizes ? (struct gpu_extent){sizes[0].number, sizes[1].number, 0} : *extent_of(request);
   request->visit->bytes =
-      gpu_channels_bytes(pointer_at(request, 'd')) *
+      gpu_channels_bytes(channels) *
       array_elements(extent, number_at(request, 'm', 1), number_at(request, 'x', 0));
   return status;
 }
@@ -240,7 +241,7 @@ union word gpu_create_array_2d(struct request *request) {
 union word gpu_create_array_3d(struct request *request) {
   const struct gpu_array_3d *given = pointer_at(request, 'd');
   union word status = device_returns_status(request);
-  if (!(uint32_t)status.number)
+  if (given && !(uint32_t)status.number)
     request->visit->bytes = gpu_format_bytes(given->format, given->channels) *
                             array_elements(given->extent, number_at(request, 'm', 1), given->flags);
   return status;
