@@ -111,11 +111,12 @@ static size_t insert(struct advice found[MOST_ADVICE], size_t count, const struc
   return count + (count < MOST_ADVICE);
 }
 
-// A marked pipeline has advice of its own, and so has a thread that the process waits for.
+// A marked pipeline has advice of its own, and so has a thread that is waited for, though what it
+// allocated or computed for a pipeline is counted there.
 static bool speaks_for(const struct advice_case *at) {
-  bool is_marked = !at->pipeline->process && !at->pipeline->thread_count;
+  bool has_counts = at->row->heap.allocations || profile_has_counters(&at->row->counters);
   return (double)at->row->total_ns >= LEAST_SHARE * (double)at->pipeline->wall_ns &&
-         at->row->kind != ROW_PIPELINE && (is_marked || !at->facts->is_foreign);
+         at->row->kind != ROW_PIPELINE && (has_counts || !at->facts->is_foreign);
 }
 
 static size_t try_rules(struct advice_case *at, struct advice found[MOST_ADVICE]) {

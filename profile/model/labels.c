@@ -13,6 +13,7 @@
 enum { LEAST_TAIL_BYTES = 6 };
 
 static const char lambda_call[] = "::operator()";
+static const char anonymous[] = "(anonymous namespace)::";
 
 // One function of the profile.
 struct entry {
@@ -97,11 +98,16 @@ static bool append(struct entry *entry, const char *text) {
   return splice(entry, entry->length, 0, text);
 }
 
-// "main::lambda::operator()" reads "main::lambda:19", or with no line "main::lambda#2".
-static bool shorten_lambdas(struct entry *entry) {
+// "main::lambda::operator()" reads "main::lambda:19", or with no line "main::lambda#2". An
+// anonymous namespace is left out.
+static bool shorten(struct entry *entry) {
   char *out = entry->text;
   size_t last = 0;
   for (const char *in = entry->text; *in;) {
+    if (strncmp(in, anonymous, strlen(anonymous)) == 0) {
+      in += strlen(anonymous);
+      continue;
+    }
     size_t length = strncmp(in, "lambda", strlen("lambda")) == 0 ? strlen("lambda") : 0;
     length += length ? strspn(in + length, "#0123456789") : 1;
     memmove(out, in, length);
@@ -122,19 +128,13 @@ static bool shorten_lambdas(struct entry *entry) {
 // For entries of one name, by signature.
 static bool spell_namesakes(struct entry *entries, size_t count) {
   struct namesake *namesakes = calloc(count, sizeof *namesakes);
-  if (!namesakes)
-    return false;
-  size_t unsigned_count = 0;
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; namesakes && i < count; i++)
     namesakes[i].signature = signature_of(entries[i].row);
-    unsigned_count += !*namesakes[i].signature;
-  }
-  namesakes_find_forks(namesakes + unsigned_count, count - unsigned_count);
-  bool is_whole = true;
-  for (size_t i = 0; is_whole && i < count; i++) {
-    const struct profile_row *row = entries[i].row;
-    entries[i].text = namesakes_spell(row->name, &namesakes[i], !row->line);
-    is_whole = entries[i].text && shorten_lambdas(&entries[i]);
+  const struct profile_row *row = entries->row;
+  bool is_whole = namesakes && namesakes_spell(row->name, !lambda_line(row), namesakes, count);
+  for (size_t i = 0; namesakes && i < count; i++) {
+    entries[i].text = namesakes[i].text;
+    is_whole = is_whole && shorten(&entries[i]);
   }
   free(namesakes);
   return is_whole;

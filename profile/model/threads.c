@@ -36,10 +36,6 @@ bool threads_is_watched(const struct profile *profile, uint64_t watched_ns) {
   return (double)watched_ns * rate_hz >= LEAST_WATCHED_SAMPLES * 1e9;
 }
 
-static double running_share(uint64_t watched_ns, uint64_t running_ns) {
-  return running_ns < watched_ns ? (double)running_ns / (double)watched_ns : 1;
-}
-
 double threads_busy_ns(const struct profile_pipeline *table) {
   bool *is_foreign = threads_find_foreign(table);
   double thread_ns = 0;
@@ -53,7 +49,7 @@ double threads_busy_ns(const struct profile_pipeline *table) {
   free(is_foreign);
   if (!table->watched_ns)
     return work_ns;
-  return running_share(table->watched_ns, table->running_ns) *
+  return threads_running_share(table->watched_ns, table->running_ns) *
          (table->row_count ? thread_ns : (double)table->wall_ns);
 }
 
@@ -118,7 +114,7 @@ static void scale_times(struct profile_row *row, double scale) {
     *times[i] = (uint64_t)((double)*times[i] * scale);
 }
 
-static bool keep_own_time(struct profile_pipeline *table, struct marked_list list) {
+bool threads_keep_own_time(struct profile_pipeline *table) {
   bool *is_foreign = threads_find_foreign(table);
   if (!is_foreign)
     return false;
@@ -133,11 +129,18 @@ static bool keep_own_time(struct profile_pipeline *table, struct marked_list lis
       parent->samples += row->samples;
     if (is_foreign[i] || !row->self_ns || row->kind == ROW_SUSPENDED)
       scale_times(row, 0);
-    if (marked_of(list, row))
-      marked_of(list, row)->rows_ns += (double)row->self_ns;
   }
   free(is_foreign);
+  rows_add_up(table);
   return true;
+}
+
+static void add_pipeline_rows(const struct profile_pipeline *table, struct marked_list list) {
+  for (size_t i = 1; i < table->row_count; i++) {
+    struct marked *marked = marked_of(list, &table->rows[i]);
+    if (marked)
+      marked->rows_ns += (double)table->rows[i].self_ns;
+  }
 }
 
 // Queries, and runs that have not ended, are in the pipeline's row but not in its table.
@@ -157,114 +160,12 @@ bool threads_count_once(struct profile *profile) {
   struct marked_list list = list_marked(profile);
   bool is_whole = list.items != NULL;
   struct profile_pipeline *table;
-  for (size_t i = 0; is_whole && (table = profile_table_at(profile, i)); i++)
-    is_whole = keep_own_time(table, list);
+  for (size_t i = 0; is_whole && (table = profile_table_at(profile, i)); i++) {
+    is_whole = threads_keep_own_time(table);
+    add_pipeline_rows(table, list);
+  }
   for (size_t i = 0; is_whole && (table = profile_table_at(profile, i)); i++)
     keep_uncovered_time(table, list);
   free(list.items);
   return is_whole;
-}
-
-// The share on a CPU of work that has too few samples to tell its own: whatever of the table's
-// running time the other rows leave.
-static double unwatched_share(const struct profile *profile, const struct profile_pipeline *table) {
-  bool *is_foreign = table->watched_ns ? threads_find_foreign(table) : NULL;
-  double left_ns = threads_busy_ns(table);
-  double unwatched_ns = 0;
-  for (size_t i = 0; is_foreign && i < table->row_count; i++) {
-    const struct profile_row *row = &table->rows[i];
-    if (is_foreign[i] || !row->self_ns)
-      continue;
-    if (threads_is_watched(profile, row->watched_ns))
-      left_ns -= (double)row->thread_ns * running_share(row->watched_ns, row->running_ns);
-    else if (!row_is_wait(row))
-      unwatched_ns += (double)row->thread_ns;
-  }
-  free(is_foreign);
-  if (!unwatched_ns || left_ns >= unwatched_ns)
-    return 1;
-  return left_ns > 0 ? left_ns / unwatched_ns : 0;
-}
-
-// Puts every row with time under one root. `tables` gets the index of the table of each. A row's
-// self_ns becomes its running time, as far as that can be told without its own samples.
-static size_t gather_rows(const struct profile *profile, struct hot_functions *hottest,
-                          size_t *tables) {
-  double all_busy_ns = threads_all_busy_ns(profile);
-  size_t count = 0;
-  const struct profile_pipeline *table;
-  for (size_t i = 0; (table = profile_table_at(&hottest->once, i)); i++) {
-    if (table->thread_count && threads_only_waited(profile_table_at(profile, i), all_busy_ns))
-      continue;
-    double share = unwatched_share(profile, profile_table_at(profile, i));
-    for (const struct profile_row *row = table->rows; row < table->rows + table->row_count; row++) {
-      if (!row->thread_ns || row->kind == ROW_UNSAMPLED)
-        continue;
-      hottest->rows[count] = *row;
-      hottest->rows[count].parent = count ? 0 : -1;
-      hottest->rows[count].self_ns = row_is_wait(row) ? 0 : (uint64_t)(share * (double)row->thread_ns);
-      tables[count++] = i;
-    }
-  }
-  return count;
-}
-
-static double running_ns_of(const struct profile *profile, const struct function *function) {
-  if (threads_is_watched(profile, function->watched_ns))
-    return (double)function->thread_ns * running_share(function->watched_ns, function->running_ns);
-  return (double)function->self_ns;
-}
-
-static int by_running_time(const void *left, const void *right) {
-  const struct hot_function *a = left;
-  const struct hot_function *b = right;
-  if (a->running_ns != b->running_ns)
-    return a->running_ns > b->running_ns ? -1 : 1;
-  return (a->function.row > b->function.row) - (a->function.row < b->function.row);
-}
-
-static bool rank_functions(const struct profile *profile, struct hot_functions *hottest,
-                           size_t row_count, const size_t *tables) {
-  struct profile_pipeline all = {.rows = hottest->rows, .row_count = row_count};
-  struct functions functions;
-  if (!functions_collect(&all, &functions))
-    return false;
-  for (size_t i = 0; i < row_count; i++) {
-    struct function *function = &functions.items[functions.of_row[i]];
-    if (all.rows[i].thread_ns > function->row->thread_ns)
-      function->row = &all.rows[i];
-  }
-  for (size_t i = 0; i < functions.count; i++) {
-    const struct function *function = &functions.items[i];
-    struct hot_function hot = {*function, running_ns_of(profile, function),
-                               profile_table_at(profile, tables[function->row - all.rows])};
-    hottest->running_ns += hot.running_ns;
-    if (hot.running_ns > 0)
-      hottest->items[hottest->count++] = hot;
-  }
-  qsort(hottest->items, hottest->count, sizeof *hottest->items, by_running_time);
-  functions_free(&functions);
-  return true;
-}
-
-bool threads_find_hottest(const struct profile *profile, struct hot_functions *hottest) {
-  *hottest = (struct hot_functions){0};
-  size_t most = 1;
-  for (size_t i = 0; profile_table_at(profile, i); i++)
-    most += profile_table_at(profile, i)->row_count;
-  hottest->items = calloc(most, sizeof *hottest->items);
-  hottest->rows = calloc(most, sizeof *hottest->rows);
-  size_t *tables = calloc(most, sizeof *tables);
-  bool is_whole = hottest->items && hottest->rows && tables &&
-                  rows_copy_profile(profile, &hottest->once) && threads_count_once(&hottest->once);
-  size_t count = is_whole ? gather_rows(profile, hottest, tables) : 0;
-  is_whole = is_whole && (!count || rank_functions(profile, hottest, count, tables));
-  free(tables);
-  return is_whole;
-}
-
-void threads_free_hottest(struct hot_functions *hottest) {
-  rows_free_copy(&hottest->once);
-  free(hottest->items);
-  free(hottest->rows);
 }

@@ -6,7 +6,7 @@
 #ifndef PROF_THREADS_H
 #define PROF_THREADS_H
 
-#include "model/functions.h"
+#include "model/profile.h"
 
 static inline bool row_is_wait(const struct profile_row *row) {
   return row->kind == ROW_WAIT || row->kind == ROW_POOL_BUSY || row->kind == ROW_SUSPENDED;
@@ -24,6 +24,10 @@ bool threads_is_start(const struct profile_pipeline *table, const struct profile
 // The caller frees it; null without memory.
 bool *threads_find_foreign(const struct profile_pipeline *table);
 
+static inline double threads_running_share(uint64_t watched_ns, uint64_t running_ns) {
+  return running_ns < watched_ns ? (double)running_ns / (double)watched_ns : 1;
+}
+
 // Whether so much watched time rests on enough samples to give a share on a CPU.
 bool threads_is_watched(const struct profile *profile, uint64_t watched_ns);
 
@@ -35,29 +39,12 @@ double threads_all_busy_ns(const struct profile *profile);
 // It ran for next to none of its life, and did next to none of the work.
 bool threads_only_waited(const struct profile_pipeline *table, double all_busy_ns);
 
-// Leaves each thread's time in one row of the profile. An explained wait takes its time back from
-// the rows that explain it, work beside the owner is left to its thread's table, and a marked
+// Leaves a table the time of its own threads. An explained wait takes its time back from the rows
+// that explain it, and work beside the owner goes. False without memory.
+bool threads_keep_own_time(struct profile_pipeline *table);
+
+// Leaves each thread's time in one row of the profile: the same for every table, and a marked
 // pipeline's row is left to that pipeline's table. So rows no longer add up to their wall_ns.
-// False without memory.
 bool threads_count_once(struct profile *profile);
-
-struct hot_function {
-  struct function function;             // summed over all threads
-  double running_ns;                    // the part of its thread time on a CPU
-  const struct profile_pipeline *table; // that has its largest row
-};
-
-// The functions that ran the longest, over all threads; the longest first.
-struct hot_functions {
-  struct hot_function *items;
-  size_t count;
-  double running_ns;
-  struct profile once; // these two hold what the items point to
-  struct profile_row *rows;
-};
-
-// False without memory. Either way the result must be freed.
-bool threads_find_hottest(const struct profile *profile, struct hot_functions *hottest);
-void threads_free_hottest(struct hot_functions *hottest);
 
 #endif

@@ -100,13 +100,17 @@ static size_t put_chain(FILE *stream, const struct profile_pipeline *pipeline,
   return used;
 }
 
-// A chain that does not fit loses its middle, and then the scopes of its ends.
+// A chain that does not fit loses its middle, then the scopes of its ends, and then its head.
 static size_t put_names(FILE *stream, const struct profile_pipeline *pipeline,
                         const struct view_line *line, size_t room) {
   if (!line->head)
     return labels_put(stream, line->row, room);
   if (names_width(pipeline, line) <= room)
     return put_chain(stream, pipeline, line);
+  if (least_names_width(pipeline, line) > room) {
+    size_t used = (size_t)fprintf(stream, "%s", &VIEW_LONG_LINK[strlen(VIEW_LINK)]);
+    return used + labels_put(stream, line->row, room - used);
+  }
   const char *link = link_of(pipeline, line);
   size_t left = room - strlen(link);
   size_t last = smaller(text_width(row_label(line->row)), left);
@@ -229,6 +233,12 @@ struct figure table_cpu_share(const struct profile *profile, uint64_t watched_ns
   return figure;
 }
 
+bool table_is_asleep(const struct profile *profile, const struct view_line *line) {
+  return line->row && !row_is_wait(line->row) && line->row->kind != ROW_PIPELINE &&
+         line->row->kind != ROW_OFFLOAD && threads_is_watched(profile, line->watched_ns) &&
+         line->running_ns < line->watched_ns / 20;
+}
+
 // '#' is the row's own time and '=' its descendants'.
 static void put_bar(FILE *stream, const struct profile_pipeline *pipeline,
                     const struct view_line *line) {
@@ -243,11 +253,12 @@ static void put_bar(FILE *stream, const struct profile_pipeline *pipeline,
   pad(stream, GAP);
 }
 
-static enum table_style style_of(const struct profile_pipeline *pipeline,
+static enum table_style style_of(const struct table *table, const struct profile_pipeline *pipeline,
                                  const struct view_line *line) {
   if (!line->row || line->row->kind == ROW_UNSAMPLED || line->row->kind == ROW_PROFILER)
     return STYLE_FAINT;
-  if (row_is_wait(line->row) || line->row->kind == ROW_THREAD)
+  if (row_is_wait(line->row) || (line->row->kind == ROW_THREAD && !line->self_ns) ||
+      table_is_asleep(table->profile, line))
     return STYLE_WAIT;
   return line->self_ns >= pipeline->wall_ns / 10 ? STYLE_HOT : STYLE_PLAIN;
 }
@@ -298,7 +309,7 @@ void table_put_view(const struct table *table, const struct profile_pipeline *pi
       fprintf(table->stream, "%*s", CPU_COLUMNS,
               table_cpu_share(table->profile, line->watched_ns, line->running_ns).text);
     pad(table->stream, GAP);
-    table_set_style(table, style_of(pipeline, line));
+    table_set_style(table, style_of(table, pipeline, line));
     if (layout.bar)
       put_bar(table->stream, pipeline, line);
     put_label(table, pipeline, &layout, line, &file_above);

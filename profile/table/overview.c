@@ -1,5 +1,6 @@
 // The lists that span tables: the pipelines by time, the smaller and the idle threads, and the
 // hottest functions over all threads.
+#include "model/hottest.h"
 #include "model/labels.h"
 #include "model/text.h"
 #include "model/threads.h"
@@ -8,6 +9,9 @@
 #include <string.h>
 
 enum { LISTED_THREADS = 12, NAMED_IDLE_THREADS = 8, HOTTEST_FUNCTIONS = 10, PLACE_COLUMNS = 24 };
+
+// Waking up now and then takes less of a thread's life than this.
+static const double WAKING_SHARE = 0.005;
 
 static struct figure duration(uint64_t ns) {
   return figure_duration((double)ns);
@@ -84,11 +88,14 @@ void table_put_thread_list(const struct table *table, const struct profile_pipel
 void table_put_idle_threads(const struct table *table,
                             const struct profile_pipeline *const *threads, size_t count) {
   uint64_t all = 0;
-  for (size_t i = 0; i < count; i++)
+  bool has_run = false;
+  for (size_t i = 0; i < count; i++) {
     all = overhead_sum(all, threads[i]->thread_count);
+    has_run |= threads_busy_ns(threads[i]) > WAKING_SHARE * (double)threads[i]->wall_ns;
+  }
   table_set_style(table, STYLE_TITLE);
-  int used =
-      fprintf(table->stream, "%s only waited:", figure_things(all, "thread", "threads").text);
+  int used = fprintf(table->stream, "%s %s waited:", figure_things(all, "thread", "threads").text,
+                     has_run ? "mostly" : "only");
   table_set_style(table, STYLE_PLAIN);
   struct paragraph line = {table->stream, 2, (size_t)used};
   for (size_t i = 0; i < count && i < NAMED_IDLE_THREADS; i++) {
@@ -146,9 +153,9 @@ static void put_hottest(const struct table *table, const struct hot_functions *h
 
 bool table_put_hottest_of_all(const struct table *table) {
   struct hot_functions hottest;
-  bool made = threads_find_hottest(table->profile, &hottest);
+  bool made = hottest_find(table->profile, &hottest);
   if (made && hottest.count)
     put_hottest(table, &hottest);
-  threads_free_hottest(&hottest);
+  hottest_free(&hottest);
   return made;
 }

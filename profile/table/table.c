@@ -160,11 +160,31 @@ bool table_put_beside(const struct table *table, const struct profile_pipeline *
   return made;
 }
 
+// An event loop in another library looks like a function that does all the work.
+static void put_sleeper(const struct table *table, const struct profile_pipeline *pipeline,
+                        const struct view *tree) {
+  const struct view_line *sleeper = NULL;
+  for (const struct view_line *line = tree->lines; line < tree->lines + tree->count; line++)
+    if (table_is_asleep(table->profile, line) &&
+        line->self_ns > (sleeper ? sleeper->self_ns : pipeline->wall_ns / 4))
+      sleeper = line;
+  if (!sleeper)
+    return;
+  struct paragraph note = {table->stream, 2, 0};
+  table_set_style(table, STYLE_FAINT);
+  paragraph_words(&note, row_label(sleeper->row));
+  paragraph_words(&note, "hardly runs: it sleeps in a call that has no row, or lacks a processor.");
+  table_set_style(table, STYLE_PLAIN);
+  fputc('\n', table->stream);
+}
+
 bool table_put_tree(const struct table *table, const struct profile_pipeline *pipeline) {
   struct view tree;
   bool made = view_tree(pipeline, &table->options->limits, &tree);
-  if (made)
+  if (made) {
     table_put_view(table, pipeline, &tree, "call tree");
+    put_sleeper(table, pipeline, &tree);
+  }
   made = made && table_put_beside(table, pipeline, view_tree);
   if (made && is_hard_to_scan(pipeline, &tree)) {
     if (table->options->wants_hottest)

@@ -80,6 +80,9 @@ void table_set_style(const struct table *table, enum table_style style);
 void table_put_view(const struct table *table, const struct profile_pipeline *pipeline,
                     const struct view *view, const char *heading);
 
+// Whether a line's own code, which is no known wait, was next to never on a CPU.
+bool table_is_asleep(const struct profile *profile, const struct view_line *line);
+
 // "62%", or nothing from too few samples.
 struct figure table_cpu_share(const struct profile *profile, uint64_t watched_ns,
                               uint64_t running_ns);

@@ -214,9 +214,12 @@ static const struct view_line *only_child(const struct joining *at, size_t line)
   return is_only && at->lines[line + 1].row ? &at->lines[line + 1] : NULL;
 }
 
-// The last line of the chain that starts at `first` and has reached `last`.
+// The last line of the chain that starts at `first` and has reached `last`. Its head has to fit
+// beside its end, unless it stands alone under a line that says enough and hides several lines.
 static size_t end_of_chain(const struct joining *at, size_t first, size_t last, size_t indent) {
   const struct view_line *head = &at->lines[first];
+  bool may_hide_head = head->depth > 1 && head->row && head->row->kind == ROW_FUNCTION &&
+                       head[-1].depth < head->depth && at->ends[first - 1] == at->ends[first];
   const struct view_line *next;
   for (size_t line = last, start = last; (next = only_child(at, line)); line++) {
     enum row_kind kind = at->lines[line].row->kind;
@@ -227,7 +230,8 @@ static size_t end_of_chain(const struct joining *at, size_t first, size_t last, 
       break;
     size_t link = line > start ? strlen(VIEW_LONG_LINK) : strlen(VIEW_LINK);
     if (indent + labels_least_width(head->row) + link + labels_least_width(next->row) <=
-        VIEW_CHAIN_COLUMNS)
+            VIEW_CHAIN_COLUMNS ||
+        (may_hide_head && line > start))
       last = line + 1;
   }
   return last;

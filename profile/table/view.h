@@ -4,8 +4,8 @@
 
 #include "model/profile.h"
 
-// What stands between the rows of a chain, and between its ends if those are all that fit. A chain
-// is no longer than lets its ends fit in so many columns, with their indent.
+// What stands between the rows of a chain, and between its ends if those are all that fit. The ends
+// should fit in so many columns, with their indent.
 #define VIEW_LINK " > "
 #define VIEW_LONG_LINK " > ... > "
 enum { VIEW_CHAIN_COLUMNS = 49 };

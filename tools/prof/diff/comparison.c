@@ -3,6 +3,7 @@
 #include "diff/matching.h"
 #include "diff/scaling.h"
 #include "merge/configuration.h"
+#include "model/functions.h"
 #include "model/labels.h"
 #include "model/threads.h"
 #include "read/filter.h"
@@ -17,15 +18,20 @@ enum { OLD, NEW, SIDES };
 // One of the two pipelines.
 struct side {
   const struct profile_pipeline *pipeline;
+  struct profile_pipeline own; // the same rows, with the times that are compared
   struct estimate run;
   struct functions functions;
   struct profile_pipeline flat; // a row for each function, right under the root
   size_t *changes;              // for each function, its place among the changes
 };
 
+// What explains a thread's waits is compared in its own thread's table.
 static struct side open_side(const struct profile_pipeline *pipeline) {
-  struct side side = {.pipeline = pipeline, .run = noise_of_run(pipeline)};
-  if (!functions_collect(pipeline, &side.functions))
+  struct side side = {.pipeline = pipeline, .own = *pipeline, .run = noise_of_run(pipeline)};
+  side.own.rows = must_allocate(pipeline->row_count, sizeof *side.own.rows);
+  memcpy(side.own.rows, pipeline->rows, pipeline->row_count * sizeof *side.own.rows);
+  if ((pipeline->thread_count && !threads_keep_own_time(&side.own)) ||
+      !functions_collect(&side.own, &side.functions))
     fail("out of memory");
   side.flat.row_count = side.functions.count;
   side.flat.rows = must_allocate(side.functions.count, sizeof *side.flat.rows);
@@ -42,6 +48,7 @@ static struct side open_side(const struct profile_pipeline *pipeline) {
 
 static void close_side(struct side *side) {
   functions_free(&side->functions);
+  free(side->own.rows);
   free(side->flat.rows);
   free(side->changes);
 }
@@ -93,17 +100,21 @@ int comparison_by_size(const void *left, const void *right) {
   return strcmp(row_label(a->row), row_label(b->row));
 }
 
+static const struct profile_row *original(const struct side *side, const struct profile_row *own) {
+  return own ? &side->pipeline->rows[own - side->own.rows] : NULL;
+}
+
 // Leaves the flat pipeline for the function's first row in the tree.
 static const struct profile_row *note_function(struct side *side, const struct profile_row *flat,
                                                size_t place) {
   if (!flat)
     return NULL;
   side->changes[flat - side->flat.rows] = place;
-  return side->functions.items[flat - side->flat.rows].row;
+  return original(side, side->functions.items[flat - side->flat.rows].row);
 }
 
 static size_t function_of(const struct side *side, const struct profile_row *row) {
-  return side->changes[side->functions.of_row[row - side->pipeline->rows]];
+  return side->changes[side->functions.of_row[row - side->own.rows]];
 }
 
 static void compare_parts(struct pipeline_change *change) {
@@ -115,12 +126,15 @@ static void compare_parts(struct pipeline_change *change) {
     function->new = note_function(&sides[NEW], function->new, i);
     function->row = function->new ? function->new : function->old;
   }
-  change->rows = pair_up(sides, change->old, change->new, &change->row_count);
+  change->rows = pair_up(sides, &sides[OLD].own, &sides[NEW].own, &change->row_count);
   for (struct row_change *row = change->rows; row < change->rows + change->row_count; row++) {
-    const struct profile_row *rows = row->new ? change->new->rows : change->old->rows;
-    row->caller = row->row->parent < 0 ? NULL : &rows[row->row->parent];
     row->function = row->new && row->new->total_ns ? function_of(&sides[NEW], row->new)
                                                    : function_of(&sides[OLD], row->old);
+    row->old = original(&sides[OLD], row->old);
+    row->new = original(&sides[NEW], row->new);
+    row->row = row->new ? row->new : row->old;
+    const struct profile_row *rows = row->new ? change->new->rows : change->old->rows;
+    row->caller = row->row->parent < 0 ? NULL : &rows[row->row->parent];
   }
   close_side(&sides[OLD]);
   close_side(&sides[NEW]);

@@ -160,8 +160,13 @@ static void put_change(const struct table *table, const struct pipeline_change *
   const struct profile_row *names[] = {change->row, change->caller,
                                        change->caller ? telling_caller(pipeline, change, listed)
                                                       : NULL};
-  put_names(table, names, 1 + (size_t)(names[1] != NULL) + (size_t)(names[2] != NULL),
-            TEXT_COLUMNS - used - strlen(note));
+  size_t room = TEXT_COLUMNS - used - strlen(note);
+  size_t count = 1 + (size_t)(names[1] != NULL) + (size_t)(names[2] != NULL);
+  // The one caller of a function is not worth cutting a name for.
+  if (count == 2 && pipeline->functions[change->function].row_count < 2 &&
+      labels_least_width(names[0]) + strlen("  in ") + labels_least_width(names[1]) > room)
+    count = 1;
+  put_names(table, names, count, room);
   fputs(note, stream);
   table_set_style(table, STYLE_PLAIN);
   fputc('\n', stream);

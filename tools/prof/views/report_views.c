@@ -1,6 +1,7 @@
 #include "views/report_views.h"
 
 #include "model/confidence.h"
+#include "model/hottest.h"
 #include "model/labels.h"
 #include "model/text.h"
 #include "model/threads.h"
@@ -144,7 +145,7 @@ static void describe_beside(json_t *object, const struct profile_pipeline *pipel
 
 static json_t *describe_hottest(const struct profile *profile, const struct view_limits *limits) {
   struct hot_functions hottest;
-  if (!threads_find_hottest(profile, &hottest))
+  if (!hottest_find(profile, &hottest))
     fail("out of memory");
   json_t *list = json_array();
   for (size_t i = 0; i < hottest.count && i < limits->max_rows; i++) {
@@ -159,7 +160,7 @@ static json_t *describe_hottest(const struct profile *profile, const struct view
                           hot->running_ns / hottest.running_ns, "mostly_in", hot->table->name));
     document_append(list, object);
   }
-  threads_free_hottest(&hottest);
+  hottest_free(&hottest);
   return list;
 }
 

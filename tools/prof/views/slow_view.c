@@ -11,7 +11,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { DEEPEST_INDENT = 16, MOST_HOTTEST_COLUMNS = 28, LEAST_NAME_COLUMNS = 16 };
+enum { DEEPEST_INDENT = 16, MOST_HOTTEST_COLUMNS = 36, LEAST_NAME_COLUMNS = 16 };
 
 static const char *const verdict_names[] = {[SLOW_STAGE] = "stage",
                                             [SLOW_SPREAD] = "spread",
@@ -59,6 +59,12 @@ static const struct profile_row *wait_of(const struct profile_row *rows,
   while ((thread = thread_of(rows, wait)))
     wait = &rows[thread->parent];
   return wait;
+}
+
+// Or a row that explains one. A longer wait is a cause, whatever its share of other runs.
+static bool names_a_wait(const struct slow_contrast *contrast) {
+  const struct profile_row *row = &contrast->slow.rows[contrast->row];
+  return names_a_row(contrast) && (row->kind == ROW_WAIT || thread_of(contrast->slow.rows, row));
 }
 
 // These texts are from malloc.
@@ -121,7 +127,10 @@ static char *finding_of(const struct slow_contrast *contrast) {
                         100 * named_share(contrast, &contrast->typical),
                         contrast->is_oversampled ? " Waiting for the sampler adds to these runs."
                                                  : "")
-          : must_copy("But its share of a slow run is not clearly larger than usual: the whole run "
+          : must_copy(
+                names_a_wait(contrast)
+                    ? "Typical runs wait there too, but not as long."
+                    : "But its share of a slow run is not clearly larger than usual: the whole run "
                       "may be slower, from a larger input or a busy machine.");
   char *waits = waits_of(contrast);
   char *text =
@@ -209,7 +218,7 @@ static char *step_finding(const struct slow_contrast *step) {
   static const char *const others[] = {[SLOW_SPREAD] = "(no row's share is clearly larger)",
                                        [SLOW_UNSURE] = "(too few samples)",
                                        [SLOW_SAMPLED] = "(delayed by the sampler)"};
-  if (step->verdict != SLOW_STAGE)
+  if (step->verdict != SLOW_STAGE && !names_a_wait(step))
     return must_copy(others[step->verdict]);
   char *name = named_row(step);
   char *text = must_format("%s %s", signed_duration(slow_runs_named_extra(step).ns).text, name);
@@ -243,20 +252,27 @@ static struct figure time_of_day(uint64_t unix_us) {
   return figure;
 }
 
-// A run has only the name of its hottest row, and maybe its symbol. Null if it has none.
-static const char *hottest_label(const struct profile_pipeline *pipeline,
-                                 const struct profile_slow_run *run) {
+// A run has only the name of its hottest row, and maybe its symbol. The pipeline's rows of that
+// name give its label, and its thread, as far as they agree. From malloc; null if the run has none.
+static char *hottest_label(const struct profile_pipeline *pipeline,
+                           const struct profile_slow_run *run) {
   const char *label = NULL;
+  const struct profile_row *thread = NULL;
   for (size_t i = 0; run->hottest && i < pipeline->row_count; i++) {
     const struct profile_row *row = &pipeline->rows[i];
-    if (strcmp(row->name, run->hottest) != 0 ||
+    if (!row->self_ns || strcmp(row->name, run->hottest) != 0 ||
         (run->hottest_symbol && strcmp(row->symbol, run->hottest_symbol) != 0))
       continue;
+    const struct profile_row *its = row->kind == ROW_THREAD ? NULL : thread_of(pipeline->rows, row);
     if (label && strcmp(label, row_label(row)) != 0)
-      return run->hottest;
+      return must_copy(run->hottest);
+    thread =
+        !label || (thread && its && strcmp(row_label(thread), row_label(its)) == 0) ? its : NULL;
     label = row_label(row);
   }
-  return label ? label : run->hottest;
+  if (thread)
+    return must_format("%s (on %s)", label, row_label(thread));
+  return must_copy(label ? label : run->hottest);
 }
 
 static void put_run(const struct table *table, const struct profile_slow_run *run,
@@ -269,7 +285,7 @@ static void put_run(const struct table *table, const struct profile_slow_run *ru
   size_t indent = used + name_columns + sizeof "100% ";
   if (run->hottest) {
     used += (size_t)fprintf(stream, "%4s ", slice_percent(run->hottest_share, run->samples).text);
-    used += text_put_name(stream, hottest, name_columns);
+    used += text_put(stream, hottest, name_columns);
   }
   struct paragraph line = {stream, indent, used};
   if (table->profile->source_count)
@@ -290,15 +306,19 @@ static void put_runs(const struct table *table, const struct profile_pipeline *p
   const struct profile_slices *slices = pipeline->slices;
   size_t columns = sizeof "mostly in" - sizeof "100% ";
   for (size_t i = 0; i < slices->slowest_count; i++) {
-    const char *hottest = hottest_label(pipeline, &slices->slowest[i]);
+    char *hottest = hottest_label(pipeline, &slices->slowest[i]);
     size_t width = hottest ? text_width(hottest) : 0;
     columns = width > columns ? width : columns;
+    free(hottest);
   }
   columns = columns < MOST_HOTTEST_COLUMNS ? columns : MOST_HOTTEST_COLUMNS;
   slice_put_heading(table, "  %7s  %11s  %12s  %7s  %-*s parameters", "slowest", "started",
                     "at (UTC)", "samples", (int)(columns + sizeof "100% " - 1), "mostly in");
-  for (size_t i = 0; i < slices->slowest_count; i++)
-    put_run(table, &slices->slowest[i], hottest_label(pipeline, &slices->slowest[i]), columns);
+  for (size_t i = 0; i < slices->slowest_count; i++) {
+    char *hottest = hottest_label(pipeline, &slices->slowest[i]);
+    put_run(table, &slices->slowest[i], hottest, columns);
+    free(hottest);
+  }
 }
 
 static void put(const struct table *table, const struct profile_pipeline *pipeline,
@@ -377,13 +397,14 @@ static json_t *describe_run(const struct profile *profile, const struct profile_
     document_set(parameters, value->name,
                  value->text ? json_string(value->text) : document_number(value->number));
   }
-  return json_pack("{sI sI sI sI ss* ss* so* so* so}", "wall_ns", (json_int_t)run->wall_ns,
-                   "start_ns", (json_int_t)run->start_ns, "start_unix_us",
-                   (json_int_t)run->start_unix_us, "samples", (json_int_t)run->samples, "hottest",
-                   run->hottest, "hottest_label", hottest_label(pipeline, run), "hottest_share",
-                   run->hottest ? json_real(run->hottest_share) : NULL, "source",
-                   profile->source_count ? json_integer(run->source) : NULL, "parameters",
-                   parameters);
+  json_t *object =
+      json_pack("{sI sI sI sI ss* so* so* so}", "wall_ns", (json_int_t)run->wall_ns, "start_ns",
+                (json_int_t)run->start_ns, "start_unix_us", (json_int_t)run->start_unix_us,
+                "samples", (json_int_t)run->samples, "hottest", run->hottest, "hottest_share",
+                run->hottest ? json_real(run->hottest_share) : NULL, "source",
+                profile->source_count ? json_integer(run->source) : NULL, "parameters", parameters);
+  set_text(object, "hottest_label", hottest_label(pipeline, run));
+  return object;
 }
 
 static json_t *describe_headline(const struct slow_analysis *analysis,
