@@ -16,10 +16,14 @@ char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *stat
 
 enum { MOST_ARGUMENT_BYTES = 256, MOST_PARAMETER_BYTES = 80, LEAST_REPEAT_BYTES = 20 };
 
+// A template's parameters mostly repeat its arguments.
+enum { MOST_TEMPLATE_PARAMETER_BYTES = 32 };
+
 struct writer {
   const char *name, *whole; // the row's name, and the demangled text
   char *text;
   size_t used; // past the most, once it has overflowed
+  bool is_template;
 };
 
 static bool starts(const char *text, const char *start) {
@@ -111,7 +115,9 @@ static const char *put_word(struct writer *out, const char *text, size_t length)
 static void put_list(struct writer *out, const char *text, const char *end) {
   char closers[MOST_ARGUMENT_BYTES + 1];
   size_t depth = 0;
-  size_t limit = out->used + (*text == '(' ? MOST_PARAMETER_BYTES : MOST_ARGUMENT_BYTES);
+  out->is_template |= *text == '<';
+  size_t parameter_bytes = out->is_template ? MOST_TEMPLATE_PARAMETER_BYTES : MOST_PARAMETER_BYTES;
+  size_t limit = out->used + (*text == '(' ? parameter_bytes : MOST_ARGUMENT_BYTES);
   while (text < end && (!depth || out->used < limit)) {
     if (skip_noise(text) != text) {
       text = skip_noise(text);
@@ -174,7 +180,7 @@ bool signature_of(const char *symbol, const char *name, char signature[MOST_SIGN
   char *mangled = starts(symbol, "_Z") ? strndup(symbol, strcspn(symbol, ". ")) : NULL;
   char *demangled = mangled ? __cxa_demangle(mangled, NULL, NULL, NULL) : NULL;
   const char *function = demangled ? find_function(demangled, name) : NULL;
-  struct writer out = {name, function, signature, 0};
+  struct writer out = {name, function, signature, 0, false};
   if (function)
     put_function(&out, function);
   free(demangled);

@@ -1,7 +1,6 @@
 #include "advice/advice_rules.h"
 
 #include "model/labels.h"
-#include "model/text.h"
 #include "model/threads.h"
 #include "model/units.h"
 
@@ -26,8 +25,7 @@ enum {
   MOST_FAULT_NS = 3000,
   // With this many faults for each page at its peak, a process is not just growing.
   LEAST_FAULTS_A_PAGE = 3,
-  LEAST_FAULTING_RUNS = 5,
-  QUOTED_NAME_BYTES = 100
+  LEAST_FAULTING_RUNS = 5
 };
 
 #define VECTOR_REMARKS                                                                             \
@@ -190,15 +188,6 @@ static const struct profile_row *main_child(const struct advice_case *at,
   return best;
 }
 
-// A long name is cut from its start, at a whole character.
-static const char *quoted(const struct profile_row *row) {
-  const char *name = text_name_core(row_label(row), row->label.telling_bytes);
-  name += strlen(name) > QUOTED_NAME_BYTES ? strlen(name) - QUOTED_NAME_BYTES : 0;
-  while ((*name & 0xc0) == 0x80)
-    name++;
-  return name;
-}
-
 // Follows the lock's main holder down for as long as one callee has most of its time.
 static void name_holder(const struct advice_case *at, struct advice *advice) {
   const struct profile_row *lock = at->facts->longest_lock;
@@ -213,9 +202,9 @@ static void name_holder(const struct advice_case *at, struct advice *advice) {
   size_t used = strlen(advice->evidence);
   snprintf(advice->evidence + used, sizeof advice->evidence - used,
            " For %.0f%% of that, the holder is %s%s%s%s%s.",
-           100 * over(thread->total_ns, at->facts->lock_ns), quoted(thread),
-           function ? ", mostly in " : "", function ? quoted(function) : "",
-           next ? ", calling " : "", next ? quoted(next) : "");
+           100 * over(thread->total_ns, at->facts->lock_ns), labels_brief(thread).text,
+           function ? ", mostly in " : "", function ? labels_brief(function).text : "",
+           next ? ", calling " : "", next ? labels_brief(next).text : "");
 }
 
 static uint64_t lock_contention(const struct advice_case *at, struct advice *advice) {

@@ -45,7 +45,7 @@ static bool group_rows(const struct profile_pipeline *pipeline, struct functions
     struct function *function = &functions->items[slots[slot] - 1];
     function->samples += row->samples;
     function->self_ns += row->self_ns;
-    function->thread_ns += row->thread_ns;
+    function->thread_ns += row->self_ns ? row->thread_ns : 0;
     function->watched_ns += row->watched_ns;
     function->running_ns += row->running_ns;
   }

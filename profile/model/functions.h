@@ -7,8 +7,8 @@
 #include "model/profile.h"
 
 struct function {
-  const struct profile_row *row; // its first
-  uint64_t samples, self_ns, thread_ns, watched_ns, running_ns;
+  const struct profile_row *row;                                // its first
+  uint64_t samples, self_ns, thread_ns, watched_ns, running_ns; // thread_ns is of its self_ns
   uint64_t total_ns; // time under two of its rows at once counts once
 };
 

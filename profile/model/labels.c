@@ -27,6 +27,14 @@ static const char *or_empty(const char *text) {
   return text ? text : "";
 }
 
+static const char *without_thread(const char *name) {
+  return strncmp(name, "thread ", strlen("thread ")) == 0 ? name + strlen("thread ") : name;
+}
+
+static bool is_thread(const struct profile_row *row) {
+  return row->kind == ROW_THREAD && without_thread(row->name) != row->name;
+}
+
 static const char *signature_of(const struct profile_row *row) {
   return row->signature && strlen(row->signature) < SIGNATURE_LIMIT ? row->signature : "";
 }
@@ -61,9 +69,10 @@ static int by_signature(const void *left, const void *right) {
   return order ? order : strcmp(signature_of(a), signature_of(b));
 }
 
+// No cut takes "thread " away, so a thread's row never ends like its function's.
 static size_t common_tail(const struct entry *a, const struct entry *b) {
   size_t common = 0;
-  while (common < a->length && common < b->length &&
+  while (is_thread(a->row) == is_thread(b->row) && common < a->length && common < b->length &&
          a->text[a->length - common - 1] == b->text[b->length - common - 1])
     common++;
   return common;
@@ -73,6 +82,8 @@ static size_t common_tail(const struct entry *a, const struct entry *b) {
 static int by_tail(const void *left, const void *right) {
   const struct entry *a = left;
   const struct entry *b = right;
+  if (is_thread(a->row) != is_thread(b->row))
+    return is_thread(a->row) - is_thread(b->row);
   size_t common = common_tail(a, b);
   if (common < a->length && common < b->length)
     return a->text[a->length - common - 1] - b->text[b->length - common - 1];
@@ -264,10 +275,6 @@ static void drop_repeats(struct entries *all) {
   all->count = kept;
 }
 
-static const char *without_thread(const char *name) {
-  return strncmp(name, "thread ", strlen("thread ")) == 0 ? name + strlen("thread ") : name;
-}
-
 // A table's name starts with that of its root's function, and may go on: "worker (pool-*)".
 static bool label_table(struct profile_pipeline *table) {
   free(table->label);
@@ -315,22 +322,41 @@ bool labels_fill(struct profile *profile) {
   return is_whole;
 }
 
-size_t labels_put(FILE *stream, const struct profile_row *row, size_t room) {
-  const char *text = row_label(row);
-  size_t telling = row->label.telling_bytes;
-  struct text_cut cut = text_cut_name(text, room, telling);
-  if (cut.tail == text || strlen(cut.tail) >= telling)
-    return text_put_cut(stream, cut, room);
+static size_t put_cut(FILE *stream, const char *text, struct profile_label label, size_t room) {
+  struct text_cut cut = text_cut_name(text, room, label.telling_bytes);
   char number[16];
-  size_t length = (size_t)snprintf(number, sizeof number, " #%" PRIu32, row->label.number);
-  if (room < length + strlen("...") + LEAST_TAIL_BYTES)
+  size_t length = (size_t)snprintf(number, sizeof number, " #%" PRIu32, label.number);
+  if (cut.tail == text || strlen(cut.tail) >= label.telling_bytes ||
+      room < length + strlen("...") + LEAST_TAIL_BYTES)
     return text_put_cut(stream, cut, room);
-  size_t used = text_put_cut(stream, text_cut_name(text, room - length, telling), room - length);
+  room -= length;
+  size_t used = text_put_cut(stream, text_cut_name(text, room, label.telling_bytes), room);
   return used + fwrite(number, 1, length, stream);
 }
 
+static const char *after_prefix(const struct profile_row *row) {
+  return is_thread(row) ? without_thread(row_label(row)) : row_label(row);
+}
+
+size_t labels_put(FILE *stream, const struct profile_row *row, size_t room) {
+  size_t prefix = (size_t)(after_prefix(row) - row_label(row));
+  size_t used = fwrite(row_label(row), 1, room > 2 * prefix ? prefix : 0, stream);
+  return used + put_cut(stream, row_label(row) + used, row->label, room - used);
+}
+
 size_t labels_least_width(const struct profile_row *row) {
-  const char *text = row_label(row);
-  const char *tail = text_name_core(text, row->label.telling_bytes);
-  return tail == text ? text_width(text) : strlen("...") + text_width(tail);
+  const char *text = after_prefix(row);
+  const char *core = text_name_core(text, row->label.telling_bytes);
+  return (size_t)(text - row_label(row)) + (core > text ? strlen("...") : 0) + text_width(core);
+}
+
+struct brief_label labels_brief(const struct profile_row *row) {
+  struct brief_label brief;
+  const char *core = text_name_core(after_prefix(row), row->label.telling_bytes);
+  core += strlen(core) > BRIEF_LABEL_BYTES ? strlen(core) - BRIEF_LABEL_BYTES : 0;
+  while ((*core & 0xc0) == 0x80) // within a character
+    core++;
+  snprintf(brief.text, sizeof brief.text, "%s%.*s", is_thread(row) ? "thread " : "",
+           BRIEF_LABEL_BYTES, core);
+  return brief;
 }

@@ -26,4 +26,11 @@ size_t labels_put(FILE *stream, const struct profile_row *row, size_t room);
 // The columns in which a label loses nothing but outer scopes that say little.
 size_t labels_least_width(const struct profile_row *row);
 
+// That much of it, for a sentence.
+enum { BRIEF_LABEL_BYTES = 100 };
+struct brief_label {
+  char text[sizeof "thread " + BRIEF_LABEL_BYTES];
+};
+struct brief_label labels_brief(const struct profile_row *row);
+
 #endif

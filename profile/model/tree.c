@@ -9,7 +9,8 @@ struct tree_node *tree_link(const struct profile_pipeline *pipeline) {
     return NULL;
   for (size_t i = 0; i < pipeline->row_count; i++) {
     uint32_t depth = i ? nodes[rows[i].parent].depth + 1 : 0;
-    nodes[i] = (struct tree_node){TREE_NONE, TREE_NONE, depth, rows[i].thread_ns};
+    nodes[i] =
+        (struct tree_node){TREE_NONE, TREE_NONE, depth, rows[i].self_ns ? rows[i].thread_ns : 0};
   }
   for (size_t i = pipeline->row_count; i-- > 1;) {
     struct tree_node *parent = &nodes[rows[i].parent];

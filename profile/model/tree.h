@@ -10,7 +10,7 @@ enum { TREE_NONE = -1 };
 struct tree_node {
   int32_t first_child, next_sibling;
   uint32_t depth;
-  uint64_t total_thread_ns; // with its descendants
+  uint64_t total_thread_ns; // with its descendants, but not the work beside the owner
 };
 
 // Returns a node for each row, for the caller to free, or null without memory. Siblings keep the

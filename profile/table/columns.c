@@ -100,9 +100,8 @@ static size_t put_chain(FILE *stream, const struct profile_pipeline *pipeline,
   return used;
 }
 
-// A chain that does not fit loses its middle, then the scopes of its ends, and then its head.
-static size_t put_names(FILE *stream, const struct profile_pipeline *pipeline,
-                        const struct view_line *line, size_t room) {
+size_t table_put_names(FILE *stream, const struct profile_pipeline *pipeline,
+                       const struct view_line *line, size_t room) {
   if (!line->head)
     return labels_put(stream, line->row, room);
   if (names_width(pipeline, line) <= room)
@@ -287,7 +286,7 @@ static void put_label(const struct table *table, const struct profile_pipeline *
     kept = 0;
     *file_above = "";
   }
-  used += put_names(stream, pipeline, line, layout->room - kept - used);
+  used += table_put_names(stream, pipeline, line, layout->room - kept - used);
   if (!kept)
     return;
   size_t width = smaller(layout->room - used - GAP, label.source_width);

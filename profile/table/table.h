@@ -76,6 +76,11 @@ enum table_style {
 // Styles what follows, where the table has colour.
 void table_set_style(const struct table *table, enum table_style style);
 
+// A line's row, or its chain. One that does not fit loses its middle, then the scopes of its ends,
+// and then its head. Returns the columns used.
+size_t table_put_names(FILE *stream, const struct profile_pipeline *pipeline,
+                       const struct view_line *line, size_t room);
+
 // Prints a view in columns. `heading` stands over the names.
 void table_put_view(const struct table *table, const struct profile_pipeline *pipeline,
                     const struct view *view, const char *heading);

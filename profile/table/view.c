@@ -5,18 +5,16 @@
 #include "model/rows.h"
 #include "model/threads.h"
 #include "model/tree.h"
+#include "table/chains.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXPLANATION_DISCOUNT = 10 };
+enum { EXPLANATION_DISCOUNT = 4, DEEPEST_IDLE_WAIT = 3 };
 
 // A row that is this large stays, however long its tree.
 static const double KEPT_SHARE = 0.1;
-
-// The callers in a chain have less than this between them.
-static const double CHAIN_SHARE_OF_WALL = 0.005, CHAIN_SHARE_OF_TOTAL = 0.05;
 
 // Longest first. Ties keep the order of the rows, in which a parent precedes its children.
 static int compare(uint64_t a_ns, uint64_t b_ns, const struct view_line *a,
@@ -94,15 +92,26 @@ static struct view_line line_of_row(const struct walk *walk, size_t index) {
                             .running_ns = row->running_ns};
 }
 
-// A pool's idle waits are explained by all that its feeder did meanwhile. In a short table of
-// threads, that must not crowd out their own work.
+// Whether another thread's row is below the line that names that thread, under a wait near the
+// root; or is a third thread's.
+static bool is_remote_explanation(const struct walk *walk, const struct profile_row *row) {
+  const struct profile_row *rows = walk->pipeline->rows;
+  size_t threads = 0;
+  for (; walk->is_foreign[row->parent]; row = &rows[row->parent])
+    threads += rows[row->parent].kind == ROW_THREAD;
+  return threads > 1 || (threads && walk->nodes[row->parent].depth <= DEEPEST_IDLE_WAIT);
+}
+
+// A pool waits for work near its start function, and that wait is explained by all that its feeder
+// did meanwhile. In a short table of threads, other threads' rows must not crowd out their own.
 static void discount_explanations(const struct walk *walk, struct view *scratch) {
   size_t kept = 0;
   for (size_t i = 0; i < scratch->count; i++) {
     struct view_line line = scratch->lines[i];
     bool is_foreign = walk->is_foreign[line.row - walk->pipeline->rows];
     line.total_ns /= is_foreign ? EXPLANATION_DISCOUNT : 1;
-    if (!is_foreign || is_large(walk->pipeline, walk->limits, line.total_ns))
+    if (!is_foreign || (is_large(walk->pipeline, walk->limits, line.total_ns) &&
+                        !is_remote_explanation(walk, line.row)))
       scratch->lines[kept++] = line;
   }
   scratch->count = kept;
@@ -202,84 +211,10 @@ static size_t count_large(const struct profile_pipeline *pipeline, double share)
   return count;
 }
 
-struct joining {
-  const struct profile_pipeline *pipeline;
-  struct view_line *lines;
-  size_t *ends; // for each line, the one after its subtree
-};
-
-// The next line, if that is this one's only child and no fold; otherwise null.
-static const struct view_line *only_child(const struct joining *at, size_t line) {
-  bool is_only = line + 1 < at->ends[line] && at->ends[line + 1] == at->ends[line];
-  return is_only && at->lines[line + 1].row ? &at->lines[line + 1] : NULL;
-}
-
-// The last line of the chain that starts at `first` and has reached `last`. Its head has to fit
-// beside its end, unless it stands alone under a line that says enough and hides several lines.
-static size_t end_of_chain(const struct joining *at, size_t first, size_t last, size_t indent) {
-  const struct view_line *head = &at->lines[first];
-  bool may_hide_head = head->depth > 1 && head->row && head->row->kind == ROW_FUNCTION &&
-                       head[-1].depth < head->depth && at->ends[first - 1] == at->ends[first];
-  const struct view_line *next;
-  for (size_t line = last, start = last; (next = only_child(at, line)); line++) {
-    enum row_kind kind = at->lines[line].row->kind;
-    double own_ns = (double)(head->total_ns - next->total_ns);
-    if ((kind != ROW_FUNCTION && (line > first || (kind != ROW_REGION && kind != ROW_THREAD))) ||
-        next->row->kind == ROW_THREAD || own_ns > CHAIN_SHARE_OF_TOTAL * (double)head->total_ns ||
-        own_ns > CHAIN_SHARE_OF_WALL * (double)at->pipeline->wall_ns)
-      break;
-    size_t link = line > start ? strlen(VIEW_LONG_LINK) : strlen(VIEW_LINK);
-    if (indent + labels_least_width(head->row) + link + labels_least_width(next->row) <=
-            VIEW_CHAIN_COLUMNS ||
-        (may_hide_head && line > start))
-      last = line + 1;
-  }
-  return last;
-}
-
-// A thread's line stands for its start function too. The root heads no other chain.
-// `depths` gives, for an old depth, the new one of the lines that come next.
-static void join_chains(const struct joining *at, struct view *tree, uint32_t *depths) {
-  struct view_line *lines = tree->lines;
-  for (size_t i = tree->count; i-- > 0;)
-    for (at->ends[i] = i + 1;
-         at->ends[i] < tree->count && lines[at->ends[i]].depth > lines[i].depth;)
-      at->ends[i] = at->ends[at->ends[i]];
-  size_t kept = 0;
-  for (size_t i = 0; i < tree->count; i++) {
-    struct view_line line = lines[i];
-    line.depth = depths[line.depth];
-    size_t start = i + (only_child(at, i) && threads_is_start(at->pipeline, lines[i + 1].row));
-    size_t last = i ? end_of_chain(at, i, start, 2 * (size_t)line.depth) : start;
-    if (last > start) {
-      line.head = line.row;
-      line.row = lines[last].row;
-    }
-    while (i < last) {
-      line.self_ns += lines[++i].self_ns;
-      line.watched_ns += lines[i].watched_ns;
-      line.running_ns += lines[i].running_ns;
-    }
-    depths[lines[i].depth + 1] = line.depth + 1;
-    lines[kept++] = line;
-  }
-  tree->count = kept;
-}
-
 static bool make_joined_tree(const struct profile_pipeline *pipeline,
                              const struct view_limits *limits, struct view *view) {
-  if (!make_tree(pipeline, limits, view))
-    return false;
-  if (!limits->joins_chains)
-    return true;
-  size_t *ends = calloc(view->count + 1, sizeof *ends);
-  uint32_t *depths = calloc(view->count + 1, sizeof *depths);
-  bool allocated = ends && depths;
-  if (allocated)
-    join_chains(&(struct joining){pipeline, view->lines, ends}, view, depths);
-  free(ends);
-  free(depths);
-  return allocated;
+  return make_tree(pipeline, limits, view) &&
+         (!limits->joins_chains || chains_join(pipeline, limits->min_share, view));
 }
 
 bool view_tree(const struct profile_pipeline *pipeline, const struct view_limits *limits,

@@ -149,7 +149,22 @@ static double evidence(const struct slow_contrast *contrast, size_t row,
              : 0;
 }
 
-// From the row with the most evidence, it goes down while one callee has most of that.
+const struct profile_row *slow_runs_thread_of(const struct profile_row *rows,
+                                              const struct profile_row *row) {
+  while (row->parent >= 0 && row->kind != ROW_THREAD)
+    row = &rows[row->parent];
+  return row->parent >= 0 ? row : NULL;
+}
+
+bool slow_runs_names_a_wait(const struct slow_contrast *contrast) {
+  const struct profile_row *rows = contrast->slow.rows;
+  return (contrast->verdict == SLOW_STAGE || contrast->verdict == SLOW_SPREAD) &&
+         (rows[contrast->row].kind == ROW_WAIT || slow_runs_thread_of(rows, &rows[contrast->row]));
+}
+
+// From the row with the most evidence, it goes down while one callee has most of that. Another
+// thread's rows start at its outermost function, so there it goes on while one has most of its
+// caller's.
 static bool name_row(struct slow_contrast *contrast, enum slow_verdict verdict) {
   const struct profile_pipeline *slow = &contrast->slow;
   double most = 0;
@@ -160,10 +175,16 @@ static bool name_row(struct slow_contrast *contrast, enum slow_verdict verdict) 
       contrast->row = row;
     }
   }
-  for (size_t row = contrast->row + 1; contrast->row && row < slow->row_count; row++)
-    if (slow->rows[row].parent == (int32_t)contrast->row &&
-        evidence(contrast, row, verdict) > most / 2)
+  for (size_t row = contrast->row + 1; contrast->row && row < slow->row_count; row++) {
+    const struct profile_row *each = &slow->rows[row];
+    if (each->parent != (int32_t)contrast->row)
+      continue;
+    bool is_leaf_wait = each->kind == ROW_WAIT && each->total_ns == each->self_ns;
+    bool is_foreign = !is_leaf_wait && slow_runs_thread_of(slow->rows, each);
+    double rival = is_foreign ? evidence(contrast, contrast->row, verdict) : most;
+    if (evidence(contrast, row, verdict) > rival / 2)
       contrast->row = row;
+  }
   contrast->verdict = verdict;
   return most > 0;
 }
@@ -173,8 +194,14 @@ static struct slow_contrast contrast_of(const struct profile_slices *slices, siz
   struct slow_contrast contrast = {.slow = pool(slices, first, end, blank),
                                    .typical = pool(slices, 0, first, blank),
                                    .is_oversampled = is_oversampled(tail_of(slices, first, end))};
-  if (name_row(&contrast, SLOW_STAGE))
-    return contrast;
+  if (name_row(&contrast, SLOW_STAGE)) {
+    // Where all runs mostly wait, the wait's share cannot rise, and a small row's may.
+    struct slow_contrast largest = contrast;
+    bool is_outweighed =
+        name_row(&largest, SLOW_SPREAD) && slow_runs_names_a_wait(&largest) &&
+        extra_of(&largest, largest.row).ns > 2 * extra_of(&contrast, contrast.row).ns;
+    return is_outweighed ? largest : contrast;
+  }
   if (contrast.is_oversampled || !name_row(&contrast, SLOW_SPREAD))
     contrast.verdict = contrast.is_oversampled ? SLOW_SAMPLED : SLOW_UNSURE;
   return contrast;

@@ -48,6 +48,14 @@ void slow_runs_free(struct slow_analysis *analysis);
 struct slow_extra slow_runs_extra(const struct slow_contrast *contrast, size_t row);
 struct slow_extra slow_runs_named_extra(const struct slow_contrast *contrast);
 
+// The nearest thread row at or above a row; null if the row is the owner's.
+const struct profile_row *slow_runs_thread_of(const struct profile_row *rows,
+                                              const struct profile_row *row);
+
+// Whether the verdict is about a wait, or a row that explains one. A longer wait is a cause,
+// whatever its share of other runs.
+bool slow_runs_names_a_wait(const struct slow_contrast *contrast);
+
 double slow_runs_per_run(const struct profile_pipeline *slice, uint64_t ns);
 
 #endif

@@ -2,6 +2,7 @@
 #include "model/confidence.h"
 #include "model/labels.h"
 #include "model/text.h"
+#include "model/threads.h"
 #include "support/document.h"
 #include "views/slice_views.h"
 #include "views/slow_runs.h"
@@ -11,7 +12,12 @@
 #include <string.h>
 #include <time.h>
 
-enum { DEEPEST_INDENT = 16, MOST_HOTTEST_COLUMNS = 36, LEAST_NAME_COLUMNS = 16 };
+enum {
+  DEEPEST_INDENT = 20,
+  STEP_NAME_COLUMNS = 45,
+  MOST_HOTTEST_COLUMNS = 36,
+  LEAST_NAME_COLUMNS = 16
+};
 
 static const char *const verdict_names[] = {[SLOW_STAGE] = "stage",
                                             [SLOW_SPREAD] = "spread",
@@ -44,53 +50,55 @@ static double named_share(const struct slow_contrast *contrast,
   return confidence_share(slice, contrast->row ? row->total_ns : row->self_ns).value;
 }
 
-// The nearest thread row at or above a row; null if the row is the owner's.
-static const struct profile_row *thread_of(const struct profile_row *rows,
-                                           const struct profile_row *row) {
-  while (row->parent >= 0 && row->kind != ROW_THREAD)
-    row = &rows[row->parent];
-  return row->parent >= 0 ? row : NULL;
-}
-
 // The owner's wait that another thread's row explains.
 static const struct profile_row *wait_of(const struct profile_row *rows,
                                          const struct profile_row *thread) {
   const struct profile_row *wait = &rows[thread->parent];
-  while ((thread = thread_of(rows, wait)))
+  while ((thread = slow_runs_thread_of(rows, wait)))
     wait = &rows[thread->parent];
   return wait;
 }
 
-// Or a row that explains one. A longer wait is a cause, whatever its share of other runs.
-static bool names_a_wait(const struct slow_contrast *contrast) {
-  const struct profile_row *row = &contrast->slow.rows[contrast->row];
-  return names_a_row(contrast) && (row->kind == ROW_WAIT || thread_of(contrast->slow.rows, row));
+// These texts are from malloc. A row's place is left out before the row's own name would be cut.
+static char *placed(const char *name, const struct profile_row *caller,
+                    const struct profile_row *thread, size_t room) {
+  char *text = must_format("%s%s%s%s%s%s%s", name, caller ? " (in " : "",
+                           caller ? labels_brief(caller).text : "", caller && thread ? ", on " : "",
+                           thread && !caller ? " (on " : "",
+                           thread ? labels_brief(thread).text : "", caller || thread ? ")" : "");
+  if (text_width(text) <= room)
+    return text;
+  free(text);
+  return must_format("%s%s", name, thread ? " (another thread)" : "");
 }
 
-// These texts are from malloc.
-static char *named_row(const struct slow_contrast *contrast) {
+static char *named_row(const struct slow_contrast *contrast, size_t room) {
   const struct profile_row *rows = contrast->slow.rows;
   const struct profile_row *row = &rows[contrast->row];
-  const struct profile_row *thread = thread_of(rows, row);
-  if (thread && thread != row)
-    return must_format("%s (on %s)", row_label(row), row_label(thread));
-  if (row->parent > 0)
-    return must_format("%s (in %s)", row_label(row), row_label(&rows[row->parent]));
-  return must_format("%s%s", row_label(row), row->parent ? " (its own code)" : "");
+  if (row->parent < 0)
+    return must_format("%s (its own code)", labels_brief(row).text);
+  const struct profile_row *thread =
+      row->kind == ROW_THREAD ? NULL : slow_runs_thread_of(rows, row);
+  const struct profile_row *caller = &rows[row->parent];
+  bool says_more = row->parent > 0 && caller != thread &&
+                   !threads_is_start(&contrast->slow, caller) && (!thread || room == SIZE_MAX);
+  return placed(labels_brief(row).text, says_more ? caller : NULL, thread, room);
 }
 
 // Who waited for whom, from the owner to the thread of the named row. Empty for the owner's rows.
 static char *waits_of(const struct slow_contrast *contrast) {
   const struct profile_row *rows = contrast->slow.rows;
   char *text = must_copy("");
-  const struct profile_row *thread = thread_of(rows, &rows[contrast->row]);
+  const struct profile_row *thread = slow_runs_thread_of(rows, &rows[contrast->row]);
   while (thread) {
     const struct profile_row *wait = &rows[thread->parent];
-    const struct profile_row *waiter = thread_of(rows, wait);
+    const struct profile_row *waiter = slow_runs_thread_of(rows, wait);
+    double extra_ns = slow_runs_extra(contrast, (size_t)thread->parent).ns;
     char *longer =
-        must_format("%s%s waits in %s for %s%s", waiter ? ", which" : " ",
-                    waiter ? "" : row_label(wait->parent < 0 ? wait : &rows[wait->parent]),
-                    row_label(wait), row_label(thread), *text ? text : ".");
+        must_format("%s%s waits %s longer in %s for %s%s", waiter ? ", which" : " ",
+                    waiter ? "" : labels_brief(wait->parent < 0 ? wait : &rows[wait->parent]).text,
+                    figure_duration(fmax(extra_ns, 0)).text, row_label(wait),
+                    labels_brief(thread).text, *text ? text : ".");
     free(text);
     text = longer;
     thread = waiter;
@@ -119,7 +127,7 @@ static char *finding_of(const struct slow_contrast *contrast) {
                      "for, so many are slow only because they waited for the sampler. Give it a "
                      "free core, or lower PROF_RATE.");
   struct slow_extra extra = slow_runs_named_extra(contrast);
-  char *name = named_row(contrast);
+  char *name = named_row(contrast, SIZE_MAX);
   char *shares =
       contrast->verdict == SLOW_STAGE
           ? must_format("It is %.0f%% of a slow run and %.0f%% of a typical one.%s",
@@ -128,7 +136,7 @@ static char *finding_of(const struct slow_contrast *contrast) {
                         contrast->is_oversampled ? " Waiting for the sampler adds to these runs."
                                                  : "")
           : must_copy(
-                names_a_wait(contrast)
+                slow_runs_names_a_wait(contrast)
                     ? "Typical runs wait there too, but not as long."
                     : "But its share of a slow run is not clearly larger than usual: the whole run "
                       "may be slower, from a larger input or a busy machine.");
@@ -149,7 +157,7 @@ static char *aside_of(const struct slow_analysis *analysis) {
   const struct slow_contrast *step = analysis->costliest;
   if (!step || (analysis->slowest.verdict == SLOW_STAGE && analysis->slowest.row == step->row))
     return NULL;
-  char *name = named_row(step);
+  char *name = named_row(step, SIZE_MAX);
   char *waits = waits_of(step);
   char *text = must_format(
       "In the %s of %s to %s, %s stands out: it is %.0f%% of them and %.0f%% of shorter ones.%s%s",
@@ -163,10 +171,10 @@ static char *aside_of(const struct slow_analysis *analysis) {
 }
 
 static struct view lines_of(const struct slow_contrast *contrast,
-                            const struct slice_options *options) {
+                            const struct slice_options *options, bool may_join) {
   struct view lines = {0};
   struct view_limits limits = options->table.limits;
-  limits.joins_chains = false;
+  limits.joins_chains &= may_join;
   if (contrast->slow.rows[0].total_ns && !view_tree(&contrast->slow, &limits, &lines))
     fail("out of memory");
   return lines;
@@ -177,21 +185,23 @@ static size_t room_after(size_t used) {
 }
 
 static void put_line(const struct table *table, const struct slow_contrast *contrast,
-                     const struct view_line *line) {
-  size_t row = (size_t)(line->row - contrast->slow.rows);
+                     const struct view_line *line, uint32_t step) {
+  size_t row = (size_t)((line->head ? line->head : line->row) - contrast->slow.rows);
   const struct profile_pipeline *typical = &contrast->typical;
   struct slow_extra extra = slow_runs_extra(contrast, row);
   struct figure usual = figure_duration(
       slow_runs_per_run(typical, row ? typical->rows[row].total_ns : typical->wall_ns));
-  bool is_named = row && contrast->verdict == SLOW_STAGE && row == contrast->row;
+  bool is_named =
+      row && contrast->verdict == SLOW_STAGE && line->row == &contrast->slow.rows[contrast->row];
   table_set_style(table, is_named ? STYLE_HOT : STYLE_PLAIN);
-  int used = fprintf(table->stream, "  %7s  %7s  %8s  %8s %2s %-8s  %*s",
-                     figure_duration(slow_runs_per_run(&contrast->slow, line->total_ns)).text,
-                     typical->samples || !row ? usual.text : "-", signed_duration(extra.ns).text,
-                     row ? signed_duration(extra.low_ns).text : "", row ? "to" : "",
-                     row ? signed_duration(extra.high_ns).text : "",
-                     line->depth < DEEPEST_INDENT / 2 ? 2 * (int)line->depth : DEEPEST_INDENT, "");
-  labels_put(table->stream, line->row, room_after((size_t)used));
+  int used =
+      fprintf(table->stream, "  %7s  %7s  %8s  %8s %2s %-8s  %*s",
+              figure_duration(slow_runs_per_run(&contrast->slow, line->total_ns)).text,
+              typical->samples || !row ? usual.text : "-", signed_duration(extra.ns).text,
+              row ? signed_duration(extra.low_ns).text : "", row ? "to" : "",
+              row ? signed_duration(extra.high_ns).text : "",
+              line->depth < DEEPEST_INDENT / step ? (int)(step * line->depth) : DEEPEST_INDENT, "");
+  table_put_names(table->stream, &contrast->slow, line, room_after((size_t)used));
   table_set_style(table, STYLE_PLAIN);
   fputc('\n', table->stream);
 }
@@ -204,13 +214,16 @@ static void put_contrast(const struct table *table, const struct slow_analysis *
     slice_put_prose(table, "%s", texts[i]);
     free(texts[i]);
   }
-  struct view lines = lines_of(contrast, options);
+  struct view lines = lines_of(contrast, options, true);
   if (lines.count)
     slice_put_heading(table, "  %7s  %7s  %8s  %-20s  %s", "slow", "typical", "extra",
                       "    95% interval", "call tree, in time a run");
+  uint32_t step = 2;
+  for (size_t i = 0; i < lines.count; i++)
+    step = lines.lines[i].depth > DEEPEST_INDENT / 2 ? 1 : step;
   for (size_t i = 0; i < lines.count; i++)
     if (lines.lines[i].row)
-      put_line(table, contrast, &lines.lines[i]);
+      put_line(table, contrast, &lines.lines[i], step);
   free(lines.lines);
 }
 
@@ -218,9 +231,9 @@ static char *step_finding(const struct slow_contrast *step) {
   static const char *const others[] = {[SLOW_SPREAD] = "(no row's share is clearly larger)",
                                        [SLOW_UNSURE] = "(too few samples)",
                                        [SLOW_SAMPLED] = "(delayed by the sampler)"};
-  if (step->verdict != SLOW_STAGE && !names_a_wait(step))
+  if (step->verdict != SLOW_STAGE && !slow_runs_names_a_wait(step))
     return must_copy(others[step->verdict]);
-  char *name = named_row(step);
+  char *name = named_row(step, STEP_NAME_COLUMNS);
   char *text = must_format("%s %s", signed_duration(slow_runs_named_extra(step).ns).text, name);
   free(name);
   return text;
@@ -263,16 +276,15 @@ static char *hottest_label(const struct profile_pipeline *pipeline,
     if (!row->self_ns || strcmp(row->name, run->hottest) != 0 ||
         (run->hottest_symbol && strcmp(row->symbol, run->hottest_symbol) != 0))
       continue;
-    const struct profile_row *its = row->kind == ROW_THREAD ? NULL : thread_of(pipeline->rows, row);
+    const struct profile_row *its =
+        row->kind == ROW_THREAD ? NULL : slow_runs_thread_of(pipeline->rows, row);
     if (label && strcmp(label, row_label(row)) != 0)
       return must_copy(run->hottest);
     thread =
         !label || (thread && its && strcmp(row_label(thread), row_label(its)) == 0) ? its : NULL;
     label = row_label(row);
   }
-  if (thread)
-    return must_format("%s (on %s)", label, row_label(thread));
-  return must_copy(label ? label : run->hottest);
+  return label ? placed(label, NULL, thread, MOST_HOTTEST_COLUMNS) : must_copy(run->hottest);
 }
 
 static void put_run(const struct table *table, const struct profile_slow_run *run,
@@ -285,7 +297,7 @@ static void put_run(const struct table *table, const struct profile_slow_run *ru
   size_t indent = used + name_columns + sizeof "100% ";
   if (run->hottest) {
     used += (size_t)fprintf(stream, "%4s ", slice_percent(run->hottest_share, run->samples).text);
-    used += text_put(stream, hottest, name_columns);
+    used += text_put_name(stream, hottest, name_columns);
   }
   struct paragraph line = {stream, indent, used};
   if (table->profile->source_count)
@@ -364,7 +376,7 @@ static json_t *describe_contrast(const struct slow_contrast *contrast) {
   if (!names_a_row(contrast))
     return object;
   const struct profile_row *rows = contrast->slow.rows;
-  const struct profile_row *thread = thread_of(rows, &rows[contrast->row]);
+  const struct profile_row *thread = slow_runs_thread_of(rows, &rows[contrast->row]);
   json_t *row = describe_extra(&rows[contrast->row], slow_runs_named_extra(contrast));
   if (thread)
     json_object_update_new(
@@ -415,7 +427,7 @@ static json_t *describe_headline(const struct slow_analysis *analysis,
   set_text(object, "finding", finding_of(contrast));
   set_text(object, "aside", aside_of(analysis));
   json_t *rows = json_array();
-  struct view lines = lines_of(contrast, options);
+  struct view lines = lines_of(contrast, options, false);
   for (size_t i = 0; i < lines.count; i++)
     if (lines.lines[i].row)
       document_append(rows, describe_line(contrast, &lines.lines[i]));
