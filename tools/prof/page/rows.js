@@ -252,7 +252,7 @@ class RowsTable {
     const twisty = element("span", line.children.length > 0 ? { class: "twisty", role: "button",
       "aria-expanded": this.isOpen(line), "aria-label": `Rows under ${labelOf(row)}`,
       onclick: toggle } : { class: "twisty" });
-    const tag = !row.total_ns ? "beside" : row.kind === "thread" && row.explains && "meanwhile";
+    const tag = !row.total_ns ? "beside" : row.kind === "thread" && row.explains && "waited for";
     const states = [line === this.cursor && "cursor", this.isMatch(line) && "match",
       row.explains && "explaining", !row.total_ns && "beside"];
     return element("tr", { class: states.filter(Boolean).join(" "),
