@@ -65,7 +65,8 @@ class Build:
         return replace(self, options=options)
 
     def run(self, command: Command) -> str:
-        return run(command, self.folder, self.drivers)
+        # A build's own tools are profiled too, and SQLite's stops if one writes to standard error.
+        return run(command, self.folder, self.drivers | {"PROF_RATE": "0"})
 
     def make(self, *words: str) -> None:
         self.run(["make", f"-j{JOBS}", f"CC={self.drivers['CC']}", *words])

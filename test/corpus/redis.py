@@ -32,7 +32,7 @@ class Redis(Program):
     executable = "src/redis-server"
 
     def build(self, build: Build) -> None:
-        build.make("MALLOC=libc")
+        build.make("MALLOC=libc", "CFLAGS=-g")  # its Lua has none by default
 
     def work(self, trial: Trial) -> None:
         """The server listens on a socket in the trial's folder, and on no port."""
