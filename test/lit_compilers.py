@@ -2,7 +2,9 @@
 
 import os
 import platform
+import re
 import shutil
+import subprocess
 
 BOTH = ["clang-19", "gcc-12"]
 ALL = BOTH + ["clang-14", "clang-22"]
@@ -19,12 +21,34 @@ COMPILERS_BY_FOLDER = [
 ]
 
 
+def name_of(driver):
+    """The family and major version of a C compiler, as in gcc-14."""
+    command = [driver, "-E", "-dM", "-x", "c", os.devnull]
+    macros = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    versions = dict(re.findall(r"define __(clang_major|GNUC)__ (\d+)", macros))
+    if "clang_major" in versions:
+        return f"clang-{versions['clang_major']}"
+    return f"gcc-{versions['GNUC']}"
+
+
+# LIBPROF_TEST_CC names a C compiler for every test that would run under several. Its C++ compiler
+# is the one beside it.
+CHOSEN = {name_of(driver): driver for driver in [os.environ.get("LIBPROF_TEST_CC")] if driver}
+
+
+def drivers_of(compiler):
+    cc = CHOSEN.get(compiler, compiler)
+    folder, name = os.path.split(cc)
+    return cc, os.path.join(folder, name.replace("clang", "clang++").replace("gcc", "g++"))
+
+
 def compilers_for(path, config):
     if path.endswith(".f90"):
         return ["gcc-12"]
-    if hasattr(config, "compilers"):
-        return config.compilers
-    return next(names for folder, names in COMPILERS_BY_FOLDER if path.startswith(folder))
+    usual = getattr(config, "compilers", None) or next(
+        names for folder, names in COMPILERS_BY_FOLDER if path.startswith(folder)
+    )
+    return list(CHOSEN) if CHOSEN and len(usual) > 1 else usual
 
 
 class Toolchain:
@@ -37,20 +61,21 @@ class Toolchain:
     def lacks(self, compiler):
         """What is missing to profile with this compiler, or None."""
         passes = os.path.join(self.build, "lib/libprof", compiler.replace("clang", "llvm") + ".so")
-        if not shutil.which(compiler):
+        if not shutil.which(drivers_of(compiler)[0]):
             return compiler
         return None if os.path.exists(passes) else passes
 
     def substitutions(self, compiler):
-        words = self._clang(compiler) if compiler.startswith("clang") else self._gcc(compiler)
-        flag, cxx = words["flag"], words["cxx"]
+        words = self._clang(compiler) if compiler.startswith("clang") else self._gcc()
+        flag = words["flag"]
+        cc, cxx = drivers_of(compiler)
         return [
-            (r"%cc\b", f"{compiler} {flag} {self.includes}"),
+            (r"%cc\b", f"{cc} {flag} {self.includes}"),
             (r"%cxx\b", f"{cxx} {flag} {self.includes}"),
             (r"%fc\b", f"gfortran-12 -fplugin={self.plugin}"),
-            (r"%plain_cc\b", f"{compiler} {self.includes}"),
+            (r"%plain_cc\b", f"{cc} {self.includes}"),
             (r"%plain_cxx\b", f"{cxx} {self.includes}"),
-            (r"%cc_name\b", compiler),
+            (r"%cc_name\b", cc),
             (r"%cxx_name\b", cxx),
             (r"%flag\b", flag),
             (r"%opt\(((?:[^()]|\([^()]*\))*)\)", words["option"]),
@@ -65,16 +90,14 @@ class Toolchain:
             openmp += f" -idirafter {self.llvm}/lib/clang/19/include -L{self.llvm}/lib"
         host = f"{platform.machine()}-pc-linux-gnu"
         return {
-            "cxx": compiler.replace("clang", "clang++"),
             "flag": f"-fpass-plugin={self.plugin}",
             "option": rf"-fplugin={self.plugin} -Xclang -mllvm -Xclang '-libprof=\1'",
             "openmp": openmp,
             "offload": f"{openmp} -fopenmp-targets={host} -Wl,-rpath,{self.llvm}/lib",
         }
 
-    def _gcc(self, compiler):
+    def _gcc(self):
         return {
-            "cxx": compiler.replace("gcc", "g++"),
             "flag": f"-fplugin={self.plugin}",
             "option": r"'-fplugin-arg-libprof-\1'",
             "openmp": "-fopenmp",

@@ -46,7 +46,9 @@ function(prof_add_gcc_passes driver)
     -iquote${PROJECT_SOURCE_DIR}/passes/policy -iquote${PROJECT_SOURCE_DIR}/runtime)
   target_link_libraries(prof_${name} PRIVATE $<TARGET_FILE:prof_policy> ${CMAKE_DL_LIBS})
   add_dependencies(prof_${name} prof_policy)
+  # GCC's headers take most of the time, so they are parsed once.
   set_target_properties(prof_${name} PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/libprof
     CXX_VISIBILITY_PRESET hidden)
   install(TARGETS prof_${name} LIBRARY DESTINATION lib/libprof)

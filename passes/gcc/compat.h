@@ -69,6 +69,10 @@ inline std::vector<std::string> plugin_arguments(const char *plugin) {
   return arguments;
 }
 
+inline bool has_attribute(tree decl, const char *name) {
+  return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
+}
+
 // The statement that ends a block, or null.
 inline gimple *last_statement(basic_block block) {
   gimple_stmt_iterator last = gsi_last_nondebug_bb(block);

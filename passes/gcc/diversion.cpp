@@ -9,7 +9,7 @@ namespace {
 
 bool is_bound_lazily(tree callee) {
   return flag_plt && !DECL_WEAK(callee) && DECL_VISIBILITY(callee) == VISIBILITY_DEFAULT &&
-         !lookup_attribute("noplt", DECL_ATTRIBUTES(callee));
+         !has_attribute(callee, "noplt");
 }
 
 bool divert_call(gimple_stmt_iterator *at) {

@@ -6,13 +6,10 @@
 #include "sources.h"
 #include "suspensions.h"
 #include "team.h"
+#include "thread_start.h"
 #include "unit.h"
 
 namespace {
-
-bool has_attribute(tree decl, const char *name) {
-  return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
-}
 
 // Such a function may have no other body: intrinsics, fortified wrappers, the calls of prof.h.
 bool must_stay_inlinable(tree decl, const option_subject &subject, function_mark mark) {
@@ -173,6 +170,22 @@ unsigned early_instrument(function *body) {
   if (mark == MARK_PIPELINE)
     make_pipeline(body, subject);
   return 0;
+}
+
+void early_keep_thread_starts() {
+  cgraph_node *callee = nullptr;
+  FOR_EACH_FUNCTION(callee) {
+    tree name = callee->callers && !callee->definition ? DECL_NAME(callee->decl) : NULL_TREE;
+    int index = name ? thread_start_argument(IDENTIFIER_POINTER(name)) : -1;
+    for (cgraph_edge *call = callee->callers; index >= 0 && call; call = call->next_caller) {
+      if (!call->call_stmt || gimple_call_num_args(call->call_stmt) <= unsigned(index))
+        continue;
+      tree start = gimple_call_arg(call->call_stmt, index);
+      if (TREE_CODE(start) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(start, 0)) == FUNCTION_DECL &&
+          !DECL_EXTERNAL(TREE_OPERAND(start, 0)))
+        note_mark(TREE_OPERAND(start, 0), MARK_KEEP); // unless it has a mark
+    }
+  }
 }
 
 unsigned early_prepare_for_inlining(function *body) {

@@ -16,4 +16,7 @@ unsigned early_instrument(function *body);
 // Runs when OpenMP has been expanded, and saves what inlining would hide from the late phase.
 unsigned early_prepare_for_inlining(function *body);
 
+// Once every function is lowered: keeps those that threads start in.
+void early_keep_thread_starts();
+
 #endif

@@ -54,6 +54,7 @@ bool has_our_interface(const plugin_gcc_version &host) {
 bool is_stub_late;
 
 void before_ipa(void * /*event*/, void * /*data*/) {
+  early_keep_thread_starts();
   is_stub_late = g->have_offload;
   if (!is_stub_late)
     unit_add_stub();

@@ -98,10 +98,6 @@ const Names &names_of(tree decl) {
   return names_by_function[DECL_UID(origin)] = names;
 }
 
-bool has_attribute(tree decl, const char *name) {
-  return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
-}
-
 bool is_resolver(tree decl) {
   cgraph_node *node = cgraph_node::get(decl);
   ipa_ref *alias = nullptr;

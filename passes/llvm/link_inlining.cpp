@@ -11,7 +11,7 @@ namespace prof {
 namespace {
 
 // In instructions. Before a full LTO link, loops are already vectorised and unrolled.
-constexpr long most_inlined_without_loop = 60, most_inlined_with_loops = 400;
+constexpr long most_inlined_size = 400;
 
 constexpr uint64_t most_unrolled_trips = 32;
 
@@ -99,10 +99,8 @@ Value *needs_tokens_after_link(Function &function, const plan &plan,
   auto size = count_if(instructions(function),
                        [](const Instruction &each) { return !each.isDebugOrPseudoInst(); });
   LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
-  if (size > (loops.empty() ? most_inlined_without_loop : most_inlined_with_loops))
+  if (size > most_inlined_size)
     return nullptr;
-  if (loops.empty())
-    return ConstantInt::getFalse(function.getContext());
   SetVector<Value *> bounds;
   for (Loop *loop : loops.getLoopsInPreorder()) {
     if (!find_bounds(*loop, analyses.getResult<ScalarEvolutionAnalysis>(function), bounds))
@@ -117,8 +115,7 @@ Value *needs_tokens_after_link(Function &function, const plan &plan,
 void guard_tokens(Function &function, Value *condition) {
   if (!condition)
     return;
-  if (auto *computed = dyn_cast<Instruction>(condition))
-    hoist(*computed, *function.getEntryBlock().getFirstInsertionPt());
+  hoist(*cast<Instruction>(condition), *function.getEntryBlock().getFirstInsertionPt());
   SmallVector<Instruction *, 8> sequences;
   for (Instruction &instruction : instructions(function)) {
     if (is_token_sequence(instruction))

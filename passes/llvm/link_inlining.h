@@ -4,8 +4,7 @@
 //
 //   if (!(is_constant(n) && n <= 32)) token      where only `n` decides how long its loops run
 //
-// A small function with no loop takes none. In both cases, its time is then its caller's, as it
-// would be with tokens placed by the link.
+// Its time is then its caller's, as it would be with tokens placed by the link.
 #ifndef PROF_LLVM_LINK_INLINING_H
 #define PROF_LLVM_LINK_INLINING_H
 

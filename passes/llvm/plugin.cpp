@@ -146,6 +146,7 @@ void add_tokens(Module &module, FunctionAnalysisManager &analyses, const options
     fn_description view = description.view();
     view.context = contexts.lookup(function);
     view.context.is_counted = options.counters;
+    view.context.awaits_link = runtime.is_before_lto();
     plan plan = placement_plan(&options, &view);
     if (plan.explanation)
       errs() << plan.explanation;

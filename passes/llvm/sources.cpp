@@ -4,6 +4,7 @@
 #include "halide.h"
 #include "locations.h"
 #include "names.h"
+#include "thread_start.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -151,6 +152,17 @@ function_mark settle_mark(const Function &function, options &options, Source &so
   return mark;
 }
 
+bool starts_thread(const Value &function) {
+  return any_of(function.uses(), [](const Use &use) {
+    const auto *call = dyn_cast<CallBase>(use.getUser());
+    if (!call)
+      return isa<ConstantExpr>(use.getUser()) && starts_thread(*use.getUser());
+    const Function *callee = call->getCalledFunction();
+    return callee && call->isArgOperand(&use) &&
+           thread_start_argument(callee->getName().str().c_str()) == int(use.getOperandNo());
+  });
+}
+
 Source source_of(const Function &function, options &options, function_mark mark) {
   Source source;
   source.symbol = plain_symbol(function.getName()).str();
@@ -162,6 +174,8 @@ Source source_of(const Function &function, options &options, function_mark mark)
     name_outlined(function, source);
   else if (source.role != FN_GENERATED)
     source.mark = settle_mark(function, options, source);
+  if (source.mark == MARK_NONE && source.role == FN_ORDINARY && starts_thread(function))
+    source.mark = MARK_KEEP;
   return source;
 }
 

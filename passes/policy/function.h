@@ -111,6 +111,7 @@ struct fn_context {
   unsigned loop_depth; // the most loops that lie around a call of it, through all of its callers
   bool in_tangle;      // it is in, or is called from, a large cycle of functions
   bool is_counted;     // all its work has to be in its own row, so it has no fast path
+  bool awaits_link;    // an LTO link may yet inline what it calls in other modules
 };
 
 struct fn_description {

@@ -176,7 +176,8 @@ static bool makes_trunk(const struct survey *survey, int index) {
   bool is_root = fn->role == FN_MAIN || fn->scopes[0].source.mark == MARK_PIPELINE;
   bool is_unseen =
       call->kind == FN_CALL_PLAIN && call->callee && !call->defined && !call_is_library(call);
-  return survey->calls[index].work >= WORK_FOR_TOKEN || (is_root && is_unseen);
+  return survey->calls[index].work >= WORK_FOR_TOKEN ||
+         (is_root && is_unseen && !fn->context.awaits_link);
 }
 
 static void judge_calls(struct survey *survey) {

@@ -43,12 +43,15 @@ bool call_is_library(const struct fn_call *call) {
   return false;
 }
 
-static double work_of_call(const struct fn_call *call, bool is_special) {
+static double work_of_call(const struct fn_description *fn, const struct fn_call *call,
+                           bool is_special) {
   if (is_special)
     return WORK_LIMIT;
   if (call->summary)
     return call->summary->work;
-  if (call_is_library(call))
+  // What a link may inline could be a mere getter, and a token would keep its loop from
+  // vectorising.
+  if (call_is_library(call) || (fn->context.awaits_link && call->callee && !call->defined))
     return WORK_OF_LIBRARY_CALL;
   return call->callee ? WORK_OF_UNSEEN_CALL : WORK_OF_INDIRECT_CALL;
 }
@@ -92,7 +95,7 @@ static void survey_calls(struct survey *survey) {
                        stand_in_under(survey->options, call->callee);
     bool is_special = found->is_known || found->hands_off || call->kind == FN_CALL_FORK;
     bool matters = is_special || !survey->blocks[call->block].only_throws;
-    found->work = matters ? work_of_call(call, is_special) : 0;
+    found->work = matters ? work_of_call(survey->fn, call, is_special) : 0;
     found->needs_row = found->work >= WORK_FOR_TOKEN || call->kind == FN_CALL_TWICE ||
                        found->allocates || (matters && may_write_tokens(call));
     if (!found->is_known && call->kind != FN_CALL_FORK)

@@ -24,9 +24,13 @@ tidy_database() {
   sources '*.c' '*.cpp' ':!passes/llvm' | jq --raw-input --null-input --arg unit "$1" \
     --arg root "$root" --arg build "$build" --slurpfile built "$build/compile_commands.json" '
     ($built[0] | INDEX(.file)) as $commands
+    | first($built[0][] | select(.file | contains("prof_gcc-12"))) as $gcc
     | [$built[0][] | select(.file | contains("prof_llvm_19")) | .file as $file
        | {directory, file: $unit, command: (.command | split($file) | join($unit))}]
-    + [inputs | "\($root)/\(.)" | $commands[.] // {
+    + [inputs | "\($root)/\(.)" | . as $file | $commands[.]
+       // (select(contains("/passes/gcc/")) | $gcc | .file as $all
+           | {directory, file: $file, command: (.command | split($all) | join($file))})
+       // {
         directory: $root, file: .,
         arguments: [if endswith(".c") then "clang-19" else "clang++-19", "-std=gnu++20" end,
                     "-fopenmp", "-D_GNU_SOURCE", "-I\($build)/include", "-Itest/include",
