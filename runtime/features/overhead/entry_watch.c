@@ -11,7 +11,9 @@ enum {
   BUSY_GROWTH = 8, // after any other
   MOST_GROWTH = 48,
   MOST_WINDOWS = 8, // in a round: a large tree has longer blocks instead
-  LONGEST_BLOCK = 512,
+  LONG_BLOCK = 512,
+  MOST_WINDOWS_EVER = 32, // from there on, so that a huge tree costs the sampler little
+  LONGEST_BLOCK = TREE_MOST_NODES / MOST_WINDOWS_EVER,
   WHEEL_ROUNDS = 2 * LONGEST_BLOCK,
   LEAST_ROUNDS = 2 * FIRST_BLOCK,
   PROBE_ROUNDS = LEAST_ROUNDS,
@@ -34,6 +36,9 @@ static uint32_t random_below(uint32_t limit) {
 static uint32_t next_block_rounds(const struct edge_record *record) {
   uint32_t rounds = FIRST_BLOCK + record->growth;
   uint32_t shared = edge_count / MOST_WINDOWS;
+  if (shared > LONG_BLOCK)
+    shared =
+        edge_count / MOST_WINDOWS_EVER > LONG_BLOCK ? edge_count / MOST_WINDOWS_EVER : LONG_BLOCK;
   shared = shared < LONGEST_BLOCK ? shared : LONGEST_BLOCK;
   return rounds > shared ? rounds : shared;
 }
