@@ -159,7 +159,8 @@ def paths(trial: Trial) -> None:
     with trial.start([program, "15"], PROF_LIVE="off") as process:
         first_line(process)
         off_percent, off_mib = cost(trial, process, 60)
-    for name, variables in ("by default", {}), ("with PROF_OUTPUT", {"PROF_OUTPUT": "paths.json"}):
+    cases: dict[str, dict[str, str]] = {"by default": {}, "with -o": {"PROF_OUTPUT": "paths.json"}}
+    for name, variables in cases.items():
         started_s = time.monotonic()
         with trial.start([program, "15"], **variables) as process:
             first_line(process)

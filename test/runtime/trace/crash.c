@@ -7,7 +7,7 @@
 // CHECK: [<<] step | n=2
 // CHECK: [<<] step | n=3 last=sentinel
 // CUT: warning: {{.*}}.log: the log is cut short
-// RUN: rm %t.log && not --crash %prof run --report off --trace %t.log %t 15
+// RUN: rm %t.log && not --crash %trace PROF_SIGNALS=TERM %t 15
 // RUN: %events %t.log 2>&1 | %match %s --check-prefixes=CHECK,ENDED --implicit-check-not='{{.*warning.*}}'
 // ENDED: [<<] (process) |
 #define _GNU_SOURCE
