@@ -138,7 +138,7 @@ static bool shorten(struct entry *entry) {
 
 // For entries of one name, by signature.
 static bool spell_namesakes(struct entry *entries, size_t count) {
-  struct namesake *namesakes = calloc(count, sizeof *namesakes);
+  struct namesake *namesakes = calloc(count + 1, sizeof *namesakes);
   for (size_t i = 0; namesakes && i < count; i++)
     namesakes[i].signature = signature_of(entries[i].row);
   const struct profile_row *row = entries->row;

@@ -185,14 +185,14 @@ static void put_arguments(struct speller *out, const char *open) {
     const char *separator = at;
     const char *start = next_argument(at);
     at = argument_end(start);
-    if (fork_in(out, start, at) || start == at)
+    bool follows_fork = fork_in(out, separator, separator);
+    bool is_short = at - start <= SHORT_ARGUMENT_BYTES && !out->is_terse;
+    if (fork_in(out, start, at) || start == at || (follows_fork && is_short))
       put_argument(out, start, at);
-    else if (!fork_in(out, separator, separator))
-      put_gap(out);
-    else if (at - start <= SHORT_ARGUMENT_BYTES && !out->is_terse)
-      put_argument(out, start, at);
-    else
+    else if (follows_fork)
       put_outline(out, start, at, at);
+    else
+      put_gap(out);
   }
 }
 

@@ -13,8 +13,10 @@
 
 enum { EXPLANATION_DISCOUNT = 4, DEEPEST_IDLE_WAIT = 3 };
 
-// A row that is this large stays, however long its tree.
-static const double KEPT_SHARE = 0.1;
+// A tree that is too long loses depth before breadth. Step by step, larger rows are closed: they
+// keep their line and lose their callees'. A row that is open shows all its notable callees.
+static const double CLOSING_STEP = 1.25, LARGEST_CLOSED_SHARE = 0.2;
+static const double NOTABLE_SHARE = 0.03, KEPT_SHARE = 0.1, NEGLIGIBLE_SHARE = 0.005;
 
 // Longest first. Ties keep the order of the rows, in which a parent precedes its children.
 static int compare(uint64_t a_ns, uint64_t b_ns, const struct view_line *a,
@@ -78,6 +80,7 @@ struct walk {
   struct tree_node *nodes;
   struct branch *branches;
   bool *is_foreign;
+  double closed_share; // rows under this are closed; 0 unless the tree was too long
 };
 
 static struct view_line line_of_row(const struct walk *walk, size_t index) {
@@ -117,6 +120,21 @@ static void discount_explanations(const struct walk *walk, struct view *scratch)
   scratch->count = kept;
 }
 
+static void close_rows(const struct walk *walk, struct view *scratch) {
+  const struct profile_pipeline *pipeline = walk->pipeline;
+  size_t kept = 1;
+  for (size_t i = 1; i < scratch->count; i++) {
+    const struct view_line *line = &scratch->lines[i];
+    double share = (double)line->total_ns / (double)pipeline->wall_ns;
+    double caller_share =
+        (double)pipeline->rows[line->row->parent].total_ns / (double)pipeline->wall_ns;
+    if (share >= KEPT_SHARE ||
+        (share >= NOTABLE_SHARE ? caller_share : share) >= walk->closed_share)
+      scratch->lines[kept++] = *line;
+  }
+  scratch->count = kept;
+}
+
 // No row is larger than its parent, so the largest rows always form a tree.
 static void choose_rows(struct walk *walk, struct view *scratch) {
   const struct profile_pipeline *pipeline = walk->pipeline;
@@ -128,6 +146,8 @@ static void choose_rows(struct walk *walk, struct view *scratch) {
   }
   if (pipeline->thread_count && walk->limits->max_lines)
     discount_explanations(walk, scratch);
+  if (walk->closed_share > 0)
+    close_rows(walk, scratch);
   keep_largest(scratch, VIEW_BY_TOTAL, walk->limits);
   while (scratch->count) {
     const struct profile_row *row = scratch->lines[--scratch->count].row;
@@ -159,8 +179,14 @@ static void fold_rows(struct walk *walk) {
   }
 }
 
-// A fold of one row would take as much room as the row, and say less.
+// A fold of one row would take as much room as the row, and say less. A tree that was too long has
+// no fold under a closed row, or for next to no time.
 static void add_fold(const struct walk *walk, const struct branch *branch, struct view *view) {
+  bool says_little =
+      branch->first_shown == TREE_NONE ||
+      (double)branch->fold.total_ns < NEGLIGIBLE_SHARE * (double)walk->pipeline->wall_ns;
+  if (walk->closed_share > 0 && says_little)
+    return;
   if (branch->fold.folded == 1 && branch->fold.depth <= walk->limits->max_depth)
     view->lines[view->count++] = line_of_row(walk, (size_t)branch->last_hidden);
   else if (branch->fold.folded)
@@ -185,10 +211,13 @@ static void list_rows(const struct walk *walk, struct view *view) {
 }
 
 static bool make_tree(const struct profile_pipeline *pipeline, const struct view_limits *limits,
-                      struct view *view) {
-  struct walk walk = {pipeline, limits, tree_link(pipeline),
+                      double closed_share, struct view *view) {
+  struct walk walk = {pipeline,
+                      limits,
+                      tree_link(pipeline),
                       calloc(pipeline->row_count, sizeof *walk.branches),
-                      threads_find_foreign(pipeline)};
+                      threads_find_foreign(pipeline),
+                      closed_share};
   // A fold stands for at least one row, so there are never more lines than rows.
   *view = (struct view){.lines = calloc(pipeline->row_count, sizeof *view->lines)};
   bool allocated = walk.nodes && walk.branches && walk.is_foreign && view->lines;
@@ -200,33 +229,18 @@ static bool make_tree(const struct profile_pipeline *pipeline, const struct view
   free(walk.nodes);
   free(walk.branches);
   free(walk.is_foreign);
-  return allocated;
-}
-
-static size_t count_large(const struct profile_pipeline *pipeline, double share) {
-  size_t count = 0;
-  for (size_t i = 0; i < pipeline->row_count; i++)
-    count +=
-        is_large(pipeline, &(struct view_limits){.min_share = share}, pipeline->rows[i].total_ns);
-  return count;
-}
-
-static bool make_joined_tree(const struct profile_pipeline *pipeline,
-                             const struct view_limits *limits, struct view *view) {
-  return make_tree(pipeline, limits, view) &&
-         (!limits->joins_chains || chains_join(pipeline, limits->min_share, view));
+  return allocated && (!limits->joins_chains || chains_join(pipeline, limits->min_share, view));
 }
 
 bool view_tree(const struct profile_pipeline *pipeline, const struct view_limits *limits,
                struct view *view) {
-  struct view_limits tighter = *limits;
-  size_t least_rows = count_large(pipeline, KEPT_SHARE);
-  while (make_joined_tree(pipeline, &tighter, view)) {
-    if (!limits->max_lines || view->count <= limits->max_lines || tighter.max_rows <= least_rows ||
-        tighter.max_rows == 1)
+  double closed_share = 0;
+  while (make_tree(pipeline, limits, closed_share, view)) {
+    closed_share = closed_share > 0 ? closed_share * CLOSING_STEP : 2 * NEGLIGIBLE_SHARE;
+    if (!limits->max_lines || view->count <= limits->max_lines ||
+        closed_share > LARGEST_CLOSED_SHARE)
       return true;
     free(view->lines);
-    tighter.max_rows--;
   }
   return false;
 }

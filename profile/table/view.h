@@ -17,7 +17,7 @@ struct view_limits {
   size_t max_rows;  // at least 1; the largest stay
   uint32_t max_depth;
   enum view_order order; // naturally, a tree is by total time and a flat list by self time
-  size_t max_lines;      // if not 0, the small rows of a tree fold until it has no more lines
+  size_t max_lines;      // if not 0, a longer tree is shortened towards so many lines
   bool joins_chains;     // callers with next to no time of their own share their one callee's line
   const char *glob;      // if not null, a flat list has just the names that match
 };

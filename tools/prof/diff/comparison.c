@@ -26,24 +26,25 @@ struct side {
 };
 
 // What explains a thread's waits is compared in its own thread's table.
-static struct side open_side(const struct profile_pipeline *pipeline) {
-  struct side side = {.pipeline = pipeline, .own = *pipeline, .run = noise_of_run(pipeline)};
-  side.own.rows = must_allocate(pipeline->row_count, sizeof *side.own.rows);
-  memcpy(side.own.rows, pipeline->rows, pipeline->row_count * sizeof *side.own.rows);
-  if ((pipeline->thread_count && !threads_keep_own_time(&side.own)) ||
-      !functions_collect(&side.own, &side.functions))
+static void open_side(struct side *side, const struct profile_pipeline *pipeline) {
+  struct profile_pipeline own = *pipeline;
+  struct profile_row *rows = own.rows = must_allocate(own.row_count, sizeof *rows);
+  memcpy(rows, pipeline->rows, own.row_count * sizeof *rows);
+  struct functions functions;
+  if ((own.thread_count && !threads_keep_own_time(&own)) || !functions_collect(&own, &functions))
     fail("out of memory");
-  side.flat.row_count = side.functions.count;
-  side.flat.rows = must_allocate(side.functions.count, sizeof *side.flat.rows);
-  side.changes = must_allocate(side.functions.count, sizeof *side.changes);
-  for (size_t i = 0; i < side.functions.count; i++) {
-    struct profile_row *row = &side.flat.rows[i];
-    *row = *side.functions.items[i].row;
+  *side = (struct side){pipeline, *pipeline, noise_of_run(pipeline), .functions = functions};
+  side->own.rows = rows;
+  side->flat.row_count = side->functions.count;
+  side->flat.rows = must_allocate(side->functions.count, sizeof *side->flat.rows);
+  side->changes = must_allocate(side->functions.count, sizeof *side->changes);
+  for (size_t i = 0; i < side->functions.count; i++) {
+    struct profile_row *row = &side->flat.rows[i];
+    *row = *side->functions.items[i].row;
     row->parent = i ? 0 : -1;
-    row->self_ns = side.functions.items[i].self_ns;
-    row->total_ns = side.functions.items[i].total_ns;
+    row->self_ns = side->functions.items[i].self_ns;
+    row->total_ns = side->functions.items[i].total_ns;
   }
-  return side;
 }
 
 static void close_side(struct side *side) {
@@ -118,7 +119,9 @@ static size_t function_of(const struct side *side, const struct profile_row *row
 }
 
 static void compare_parts(struct pipeline_change *change) {
-  struct side sides[SIDES] = {open_side(change->old), open_side(change->new)};
+  struct side sides[SIDES];
+  open_side(&sides[OLD], change->old);
+  open_side(&sides[NEW], change->new);
   change->functions = pair_up(sides, &sides[OLD].flat, &sides[NEW].flat, &change->function_count);
   for (size_t i = 0; i < change->function_count; i++) {
     struct row_change *function = &change->functions[i];

@@ -16,7 +16,7 @@ static json_t *describe_change(struct change change, bool is_judged) {
 }
 
 static json_t *index_of(const struct profile_row *row, const struct profile_pipeline *pipeline) {
-  return row ? json_integer(row - pipeline->rows) : json_null();
+  return row && pipeline ? json_integer(row - pipeline->rows) : json_null();
 }
 
 static void set_flag(json_t *object, const char *key, bool is_set) {
