@@ -24,7 +24,10 @@ static const uint64_t PRUNE_PERIOD_NS = 10 * NS_PER_SECOND;
 // updates, and so gets more. Updates are put off too, if there are so many pipelines that they are
 // costly.
 static const double WHOLE_SHARE = 0.001, OUTPUT_SHARE = 0.01, UPDATE_SHARE = 0.015;
-enum { SMALL_PROFILE_BYTES = 32 << 10 };
+
+// A share that goes unused is kept for up to this long, and a process starts with that much. So the
+// first saves of a small profile are all whole.
+static const uint64_t MOST_CREDIT_NS = 8 * NS_PER_SECOND;
 
 static const char *folder;
 static uint64_t runner;
@@ -38,7 +41,7 @@ static struct saving {
   uint64_t epoch, profile_ns;                    // the timeline, at the last save
   bool is_whole_next;                            // as soon as the writer is free
   int error;                                     // of the last save
-  bool has_whole_failed, has_complained;
+  bool was_whole, has_whole_failed, has_complained;
 } saving;
 
 static struct save {
@@ -62,6 +65,7 @@ static void begin(uint64_t flags, uint64_t first_ns) {
                            .start_ns = now_ns(),
                            .due_ns = now_ns() + first_ns,
                            .profile_ns = timeline_now_ns(),
+                           .was_whole = true,
                            .has_complained = saving.has_complained};
   save = (struct save){.is_written = true};
 }
@@ -122,6 +126,14 @@ static void discard_save(void) {
   save = (struct save){.is_written = true};
 }
 
+// A save that had to be whole, as after a reset, leaves no debt from earlier ones.
+static uint64_t paid_until_ns(void) {
+  if (saving.whole_ns > saving.saved_ns)
+    return saving.saved_ns;
+  bool has_most_credit = saving.whole_ns + MOST_CREDIT_NS < saving.saved_ns;
+  return has_most_credit ? saving.saved_ns - MOST_CREDIT_NS : saving.whole_ns;
+}
+
 static void write_save(void) {
   bool is_whole = save.is_whole;
   double share = save.output_path ? OUTPUT_SHARE : WHOLE_SHARE;
@@ -133,12 +145,11 @@ static void write_save(void) {
   else
     saving.error = live_file_append(folder, text, save.rows);
   uint64_t taking_ns = save.cpu_ns;
-  bool is_small = text.start && text.count <= SMALL_PROFILE_BYTES;
   free(text.start);
   discard_save();
   double cost_ns = (double)(taking_ns + cpu_ns());
   if (is_whole)
-    saving.whole_ns = is_small ? 0 : saving.saved_ns + (uint64_t)(cost_ns / share);
+    saving.whole_ns = paid_until_ns() + (uint64_t)(cost_ns / share);
   else
     saving.update_ns = saving.saved_ns + (uint64_t)(cost_ns / UPDATE_SHARE);
   if (saving.saved_ns >= saving.prune_ns) {
@@ -163,6 +174,7 @@ static void start_save(bool is_whole) {
   uint64_t since_ns = cpu_ns();
   save = (struct save){.is_whole = is_whole, .is_taken = true};
   saving.saved_ns = now_ns();
+  saving.was_whole = is_whole;
   saving.is_whole_next &= !is_whole;
   if (!services->take(&save.profile, !is_whole, take_rows))
     save.is_taken = false;
@@ -192,9 +204,7 @@ static void note_outcome(void) {
 // A process may die while a large profile is being written, so an update goes before it.
 static void start_due_save(uint64_t system_ns) {
   bool takes_updates = saving.epoch == LOAD(timeline.epoch) && live_file_takes_updates();
-  // Once the clock has stopped, no later save will bring what an update leaves out.
-  bool is_whole_due = system_ns >= saving.whole_ns || timeline_is_stopped() ||
-                      (!takes_updates && !saving.has_whole_failed);
+  bool is_whole_due = system_ns >= saving.whole_ns || (!takes_updates && !saving.has_whole_failed);
   if (takes_updates && system_ns >= saving.update_ns && (!is_whole_due || live_file_is_large())) {
     saving.is_whole_next = is_whole_due;
     start_save(false);
@@ -211,8 +221,9 @@ static void plan_next_save(uint64_t system_ns) {
   saving.due_ns = (is_in_step ? saving.due_ns : system_ns) + gap_ns;
 }
 
+// While the clock is stopped, saves end with the first whole one.
 static bool has_news(void) {
-  return !timeline_is_stopped() || timeline_now_ns() != saving.profile_ns ||
+  return !timeline_is_stopped() || !saving.was_whole || timeline_now_ns() != saving.profile_ns ||
          (live_file_exists() && LOAD(timeline.epoch) != saving.epoch);
 }
 

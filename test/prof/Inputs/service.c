@@ -33,13 +33,17 @@ PROF_PIPELINE static void request(void) {
     read_key();
 }
 
-static int has_live_file(void) {
+static int is_seen(void) {
   char pattern[4096];
   glob_t found;
   snprintf(pattern, sizeof pattern, "%s/{.,libprof-*}/%d-*.live", getenv("PROF_LIVE"), getpid());
-  int exists = glob(pattern, GLOB_BRACE, NULL, &found) == 0;
+  FILE *file = glob(pattern, GLOB_BRACE, NULL, &found) == 0 ? fopen(found.gl_pathv[0], "r") : NULL;
   globfree(&found);
-  return exists;
+  static char bytes[1 << 20];
+  size_t count = file ? fread(bytes, 1, sizeof bytes, file) : 0;
+  if (file)
+    fclose(file);
+  return memmem(bytes, count, "read_key", strlen("read_key")) != NULL;
 }
 
 static void serve_for(long long ns) {
@@ -54,7 +58,7 @@ static void serve_for(long long ns) {
 // The first save is due after 200 ms, but a busy machine may hold it up.
 static void serve_until_seen(void) {
   serve_for(300 * MS);
-  for (int tries = 0; tries < 500 && !has_live_file(); tries++)
+  for (int tries = 0; tries < 2000 && !is_seen(); tries++)
     serve_for(10 * MS);
   printf("%d\n", getpid());
   fflush(stdout);

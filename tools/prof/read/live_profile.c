@@ -168,18 +168,19 @@ static uint64_t process_ns(const struct profile *profile) {
   return profile->pipeline_count ? profile->pipelines[0].wall_ns : 0;
 }
 
-// Whether it has figures that only a whole profile brings, and that could be taken to be as new as
-// the times beside them.
-static bool has_counts(const struct profile *profile) {
+// Only a whole profile brings these. Counts are read against the runs beside them, so any lag in
+// them misleads. Slices and lines stand by themselves.
+static bool has_older_figures(const struct profile *profile, double behind_ns) {
   const struct profile_pipeline *table;
   for (size_t i = 0; (table = profile_table_at(profile, i)); i++) {
     for (size_t row = 0; row < table->row_count; row++)
       if (table->rows[row].loops || profile_has_counters(&table->rows[row].counters))
         return true;
-    if (table->heap.allocations || profile_offloads(table) || (!table->process && table->slices))
+    if (table->heap.allocations || profile_offloads(table) ||
+        (!table->process && table->slices && behind_ns > 1e9))
       return true;
   }
-  return profile->addresses != NULL;
+  return profile->addresses && behind_ns > 1e9;
 }
 
 static void fill_outline(struct profile *outline, struct profile *whole, struct row_sums *sums) {
@@ -199,10 +200,10 @@ static void fill_outline(struct profile *outline, struct profile *whole, struct 
   SWAP(outline->wait_policy, whole->wait_policy);
   outline->usage = whole->usage;
   double behind_ns = (double)process_ns(outline) - (double)process_ns(whole);
-  if (behind_ns > 1e9 && has_counts(outline))
+  if (has_older_figures(outline, behind_ns))
     add_warning(outline, "older_counts",
                 must_format("Runs and rows' times are up to date, but counts, slow runs and lines "
-                            "are %s older: this profile is too large to save whole more often.",
+                            "are %s older: saving them more often would cost too much.",
                             figure_duration(behind_ns).text));
 }
 
