@@ -3,6 +3,7 @@
 #include <unwind.h>
 
 #include "base/warning.h"
+#include "core/interruption.h"
 #include "core/invocation.h"
 #include "features/trace/trace.h"
 
@@ -20,6 +21,7 @@ bool frame_ignore_end(struct thread *thread, enum frame_kind kind) {
 
 static __attribute__((noinline)) void pop_other(struct thread *thread) {
   struct frame *frame = &thread->frames[--thread->depth];
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); // for interruption.c
   if (frame->kind == FRAME_PASSIVE)
     return;
   uint64_t now_ns = frame->kind == FRAME_REGION ? 0 : thread_settle(thread);
@@ -147,10 +149,12 @@ uint64_t frame_jump_mark(void) {
 void frame_jump_landed(uint64_t mark) {
   if (!mark || !this_thread.record)
     return;
-  this_thread.record->is_busy = false;
-  struct thread *thread = thread_lock();
-  if (thread->version % 2)
-    STORE(thread->version, thread->version + 1);
+  struct thread *thread = this_thread.record;
+  if (thread->is_busy) {
+    interruption_mend(thread);
+    thread_unlock(thread);
+  }
+  thread_lock();
   for (uint32_t i = thread->depth; i-- > 0;)
     if (thread->frames[i].is_scoped && thread->frames[i].mark > mark)
       frame_end(thread, &thread->frames[i]);

@@ -10,13 +10,17 @@ static inline struct frame *frame_push(struct thread *thread, enum frame_kind ki
                                        bool is_scoped) {
   if (thread->depth == THREAD_MOST_FRAMES)
     return NULL;
-  struct frame *frame = &thread->frames[thread->depth++];
+  struct frame *frame = &thread->frames[thread->depth];
   frame->kind = kind;
   frame->is_scoped = is_scoped;
   frame->repeats = 0;
   frame->span.site = NULL;
   frame->mark = ++thread->last_mark;
   frame->outer = thread_place(thread);
+  frame->job = NULL;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); // for interruption.c
+  thread->depth++;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
   return frame;
 }
 

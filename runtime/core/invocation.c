@@ -81,13 +81,16 @@ USUAL uint64_t begin(struct thread *thread, struct tally *tally, void *stack) {
     warning_raise(WARNING_NESTING_LIMIT, NULL);
     return begin_passive(thread, NULL, is_scoped);
   }
-  struct job *job = job_allocate(&thread->spares);
-  if (!job)
-    return begin_passive(thread, NULL, is_scoped);
   struct frame *frame = frame_push(thread, FRAME_INVOCATION, is_scoped);
+  struct job *job = job_allocate(&thread->spares);
+  if (!job) {
+    thread->depth--;
+    return begin_passive(thread, NULL, is_scoped);
+  }
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); // the frame names it only once it has left the spares
+  frame->job = job;
   frame->tally = tally;
   frame->stack = stack;
-  frame->job = job;
   STORE(job->owner, thread);
   frame->handle = start(job, tally, frame->outer, thread_settle(thread), 0);
   thread_move(thread, (struct place){frame->outer.token, frame->handle, NULL});
@@ -192,6 +195,7 @@ USUAL void finish(struct thread *thread, struct job *job, job_handle handle, str
 
 void invocation_pop(struct thread *thread, struct frame *top) {
   thread->depth--;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); // for interruption.c
   uint64_t now_ns = thread_settle(thread);
   if (UNLIKELY(top->span.site))
     trace_frame_end(thread, top, now_ns);

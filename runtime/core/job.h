@@ -125,6 +125,7 @@ static inline void job_retire(struct job *job, uint32_t flags, uint64_t end_ns,
     return;
   }
   job->next = spares->first;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); // a handler may jump out here
   spares->first = job;
   spares->count++;
 }

@@ -107,6 +107,7 @@ struct thread {
   // The thread's own.
   _Alignas(64) volatile bool is_busy; // in the runtime: a signal handler must keep out
   uint32_t depth;
+  volatile uint32_t locked_depth; // when it became busy; see interruption.c
   struct quick_clock clock;
   uint64_t next_tick_ns, interval_ns;
   struct pc_watch *pc_watch; // null without PROF_LINES
@@ -175,6 +176,7 @@ static inline struct thread *thread_lock(void) {
   struct thread *thread = this_thread.record ? this_thread.record : thread_register();
   if (!thread || thread->is_busy)
     return NULL;
+  thread->locked_depth = thread->depth;
   thread->is_busy = true;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   return thread;
