@@ -7,9 +7,8 @@
 // share its context.
 #include "calls/tbb.h"
 
-#include <unwind.h>
-
 #include "base/arena.h"
+#include "calls/cleanup.h"
 #include "core/errand.h"
 #include "core/frame.h"
 #include "core/shared_loop.h"
@@ -90,22 +89,16 @@ static __attribute__((noinline)) void set_running(struct tbb_origin origin) {
     this_thread.record->tbb.running = origin;
 }
 
-// A personality routine, for an exception that leaves a task or a loop. A cleanup written in C
-// would need the one in libgcc_s.
-static __attribute__((used)) _Unwind_Reason_Code tbb_unwinds(int version, _Unwind_Action actions) {
-  (void)version;
-  if (actions & _UA_CLEANUP_PHASE) {
-    shared_loop_abandon();
-    set_running((struct tbb_origin){0});
-  }
-  return _URC_CONTINUE_UNWIND;
+// For an exception that leaves a task or a loop.
+static void abandon(void) {
+  shared_loop_abandon();
+  set_running((struct tbb_origin){0});
 }
-#define ABANDON_ON_EXCEPTION()                                                                     \
-  __asm__ volatile(".cfi_personality 0x1b, tbb_unwinds") // pcrel sdata4
+UNWIND_ROUTINE(tbb_unwinds, abandon)
 
 static __attribute__((noinline)) struct task *run_task(struct task *task, void *execution,
                                                        struct tbb_origin origin, uint64_t mark) {
-  ABANDON_ON_EXCEPTION();
+  ON_UNWIND(tbb_unwinds);
   struct tbb_origin outer = this_thread.record->tbb.running;
   set_running(origin);
   struct task *next = task->methods->execute(task, execution);
@@ -155,7 +148,7 @@ typedef void run_function(struct task *task, void *context, void *waiter, void *
 static __attribute__((noinline)) void run_loop(run_function *run, struct task *task, void *context,
                                                void *waiter, void *waiter_context,
                                                const struct shared_loop *loop) {
-  ABANDON_ON_EXCEPTION();
+  ON_UNWIND(tbb_unwinds);
   run(task, context, waiter, waiter_context);
   shared_loop_end(loop);
 }

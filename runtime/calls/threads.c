@@ -1,6 +1,6 @@
 #include "calls/threads.h"
 
-#include "calls/unwind.h"
+#include "calls/cleanup.h"
 #include "core/launch.h"
 #include "core/thread_group.h"
 

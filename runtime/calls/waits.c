@@ -5,7 +5,7 @@
 
 #include "abi/wait_calls.h"
 #include "calls/threads.h"
-#include "calls/unwind.h"
+#include "calls/cleanup.h"
 #include "core/thread.h"
 
 // Every one of these calls takes at most six integers or pointers, and returns at most one. So one

@@ -30,15 +30,15 @@ static void close_census(uint64_t at_ns, uint64_t weight_ns, bool is_due, bool i
 }
 
 // How long the census of the ticks after some time holds.
-struct span {
+struct stretch {
   uint64_t until_ns;
   bool is_current; // nobody has moved since
   bool is_lost;    // a thread had no room to write these ticks down
 };
 
 // A thread writes its settlement before it moves, so its place is read first.
-static struct span read_due(uint64_t after_ns, uint64_t now_ns) {
-  struct span span = {now_ns, true, false};
+static struct stretch read_due(uint64_t after_ns, uint64_t now_ns) {
+  struct stretch stretch = {now_ns, true, false};
   uint64_t lost_ns = 0;
   census_clear();
   for (struct thread *thread = thread_list(); thread; thread = thread->next) {
@@ -47,17 +47,17 @@ static struct span read_due(uint64_t after_ns, uint64_t now_ns) {
     if (settled.until_ns) {
       at = (struct thread_reading){
           .place = settled.place, .id = settled.id, .wait_ns = settled.wait_ns};
-      span.is_current = false;
-      if (settled.until_ns < span.until_ns)
-        span.until_ns = settled.until_ns;
+      stretch.is_current = false;
+      if (settled.until_ns < stretch.until_ns)
+        stretch.until_ns = settled.until_ns;
     }
     if (settled.lost_ns > lost_ns)
       lost_ns = settled.lost_ns;
     census_add(thread, at, settled.until_ns != 0);
   }
   if (lost_ns > after_ns)
-    return (struct span){lost_ns < now_ns ? lost_ns : now_ns, false, true};
-  return span;
+    return (struct stretch){lost_ns < now_ns ? lost_ns : now_ns, false, true};
+  return stretch;
 }
 
 static void look(uint64_t now_ns, uint64_t weight_ns, void (*bill)(void)) {
@@ -79,15 +79,15 @@ static void take_due(uint64_t now_ns, bool may_look, void (*bill)(void)) {
   census.late_ns = due ? now_ns - timeline_next_tick_ns(thread_billed_ns) : 0;
   bool has_looked = false;
   for (uint64_t left = due; left;) {
-    struct span span = read_due(thread_billed_ns, now_ns);
-    uint64_t ticks = ticks_between(thread_billed_ns, span.until_ns);
-    has_looked = may_look && span.is_current && ticks == due;
-    if (ticks && !span.is_lost) {
+    struct stretch stretch = read_due(thread_billed_ns, now_ns);
+    uint64_t ticks = ticks_between(thread_billed_ns, stretch.until_ns);
+    has_looked = may_look && stretch.is_current && ticks == due;
+    if (ticks && !stretch.is_lost) {
       close_census(timeline_next_tick_ns(thread_billed_ns), ticks * timeline.interval_ns, true,
                    has_looked);
       bill();
     }
-    STORE(thread_billed_ns, span.until_ns);
+    STORE(thread_billed_ns, stretch.until_ns);
     left -= ticks;
   }
   if (due && may_look && !has_looked)

@@ -1,7 +1,7 @@
 // Cleans up when an exception or a cancellation leaves a stand-in. A cleanup written in C would
 // need the personality routine of libgcc_s, so the function gets one of ours instead.
-#ifndef PROF_UNWIND_H
-#define PROF_UNWIND_H
+#ifndef PROF_CLEANUP_H
+#define PROF_CLEANUP_H
 
 #include <unwind.h>
 
