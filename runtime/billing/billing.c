@@ -5,10 +5,6 @@
 #include "billing/stalls.h"
 #include "billing/stopwatch.h"
 #include "core/count.h"
-#include "features/counters/counter_array.h"
-#include "features/lines/lines.h"
-#include "features/metrics/metric.h"
-#include "features/series/series.h"
 #include "sampler/pool.h"
 #include "sampler/rounds.h"
 #include "sampler/schedule.h"
@@ -17,7 +13,7 @@ static void fold(struct job *job) {
   struct ledger samples = job->samples ? job->samples->ledger : (struct ledger){0};
   if (job->pipeline)
     books_fold(job, &samples);
-  lines_fold(job);
+  CALL_FEATURES(fold, job);
   ledger_clear(&samples);
   pool_free(job->samples, sizeof *job->samples);
   job->samples = NULL;
@@ -29,11 +25,9 @@ static void fold(struct job *job) {
 uint64_t billing_catch_up(bool may_look) {
   struct job *finished = job_take_finished();
   uint64_t now_ns = timeline_now_ns();
-  if (series_plan.is_on)
-    series_advance(now_ns);
+  CALL_FEATURES(catch_up, now_ns);
   rounds_take(now_ns, may_look, stopwatch_bill_census);
   cause_explain(now_ns, !may_look);
-  lines_drain();
   while (finished) {
     struct job *job = finished;
     finished = job->next;
@@ -49,17 +43,13 @@ uint64_t billing_serve(void) {
 }
 
 void billing_reset(void) {
-  timeline.epoch_ns = billing_catch_up(false);
-  if (series_plan.is_on)
-    series_reset(timeline.epoch_ns);
+  STORE(timeline.epoch_ns, billing_catch_up(false));
+  CALL_FEATURES(reset, timeline.epoch_ns);
   STORE(timeline.epoch, timeline.epoch + 1);
   cause_reset();
   tables_reset();
   books_reset();
-  lines_reset();
   stalls_reset();
-  metric_reset();
-  counter_arrays_collect();
   count_reset();
   round_totals = (struct round_totals){0};
 }

@@ -4,7 +4,6 @@
 #include "billing/groups.h"
 #include "billing/slow.h"
 #include "core/parameter.h"
-#include "features/series/series.h"
 #include "sampler/pool.h"
 
 enum { LONG_RUN_INTERVALS = 10, SMALLEST_GAP_NS = 1 << 18 };
@@ -59,8 +58,7 @@ static void fold_run(const struct job *job, struct ledger *samples) {
     enter_run(&run);
   slow_fold(&run);
   groups_fold(&run);
-  if (series_plan.is_on)
-    series_fold(&run);
+  CALL_FEATURES(fold_run, &run);
 }
 
 void books_fold(struct job *job, struct ledger *samples) {

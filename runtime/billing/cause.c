@@ -87,7 +87,7 @@ static void remember(const struct sample *sample) {
 void cause_end_round(void) {
   bool is_needed = has_waits && history_add_round();
   for (size_t i = 0; is_needed && i < census.count; i++)
-    if (census.samples[i].thread)
+    if (census.samples[i].thread && census.samples[i].threads)
       remember(&census.samples[i]);
   has_waits = false;
 }

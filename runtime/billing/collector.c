@@ -4,8 +4,7 @@
 
 #include "base/timeline.h"
 #include "billing/billing.h"
-#include "features/counters/counter_array.h"
-#include "features/metrics/metric.h"
+#include "core/feature.h"
 
 double collector_rate_hz;
 uint64_t collector_warm_ns = NEVER_NS;
@@ -28,8 +27,7 @@ void collector_forget_lock(void) {
 static bool is_wanted, has_rate;
 
 static void run_clock(void) {
-  metric_before_clock(is_wanted && has_rate);
-  counter_arrays_collect();
+  CALL_FEATURES(set_clock, is_wanted && has_rate);
   if (is_wanted && has_rate)
     timeline_start();
   else

@@ -9,9 +9,6 @@
 #include "billing/slow.h"
 #include "billing/table.h"
 #include "core/parameter.h"
-#include "features/heap/stack_frame.h"
-#include "features/metrics/metric.h"
-#include "features/series/series.h"
 
 enum { SLICE_ROWS = 100 };
 
@@ -96,7 +93,7 @@ static bool describe_row(const struct row *row, struct profile_row *out) {
   out->file = label->file ? strdup(label->file) : NULL;
   out->line = label->line;
   out->signature = label->signature ? strdup(label->signature) : NULL;
-  out->stack_bytes = stack_frame_bytes(label);
+  CALL_FEATURES(put_row, label, out);
   out->kind = figures_row_kind(row);
   out->parent = row->parent ? row->parent->index : -1;
   return out->name && out->symbol && (out->file || !label->file);
@@ -218,8 +215,7 @@ static bool put_slices(const struct pipeline *pipeline, struct durations *sum,
                        struct profile_pipeline *out) {
   struct profile_slices *slices = out->slices = calloc(1, sizeof *slices);
   return slices && (out->process || !out->runs || slow_put(pipeline, sum, slices)) &&
-         groups_put(pipeline, sum, slices) &&
-         (!series_plan.is_on || series_put(pipeline, sum, &slices->series));
+         groups_put(pipeline, sum, slices);
 }
 
 bool figures_of(const struct pipeline *pipeline, uint64_t process_ns, bool is_outline,
@@ -242,7 +238,9 @@ bool figures_of(const struct pipeline *pipeline, uint64_t process_ns, bool is_ou
   bool is_whole = figures_put_times(sum, 0, HISTOGRAM_BUCKETS, out) &&
                   put_samples(pipeline, sum, is_outline, out) &&
                   parameter_summarize(pipeline, out) &&
-                  (is_outline || put_slices(pipeline, sum, out)) && metric_figures(pipeline, out);
+                  (is_outline || put_slices(pipeline, sum, out));
+  EACH_FEATURE (each, put_pipeline)
+    is_whole = is_whole && each->put_pipeline(pipeline, sum, out);
   free(sum);
   return is_whole;
 }
@@ -257,12 +255,22 @@ static char *thread_table_name(const struct thread_group *group) {
   return name;
 }
 
-// No clock is read for a thread's life, so it is scaled as the process's samples are. A thread that
-// is too short to be seen is counted at its start.
+// A clock is read at each thread's first token and at its end. Threads whose first token was the
+// C++ library's are not in that, and are scaled as the process's samples are.
+static double group_scale(const struct thread_group *group, uint64_t process_ns) {
+  uint64_t lives_ns = LOAD(group->ended_ns);
+  for (const struct thread *thread = thread_list(); thread; thread = thread->next)
+    if (LOAD(thread->token) && ACQUIRE(thread->group) == group)
+      lives_ns += thread_life_ns(thread, timeline.epoch_ns + process_ns);
+  return group->table->lives_ns > 0 ? (double)lives_ns / group->table->lives_ns
+                                    : process_scale(process_ns);
+}
+
+// A thread that is too short to be seen is counted at its start.
 static bool put_threads(const struct thread_group *group, uint64_t process_ns, bool is_outline,
                         struct profile_pipeline *out) {
   struct ledger total = {.skips_rows = is_outline};
-  ledger_add(&total, &group->table->ledger, process_scale(process_ns));
+  ledger_add(&total, &group->table->ledger, group_scale(group, process_ns));
   uint64_t started = LOAD(group->started);
   out->runs = out->thread_count =
       started > group->table->seen_threads ? started : group->table->seen_threads;

@@ -96,9 +96,3 @@ struct row *row_of_thread(struct row *parent, const struct node *start, struct n
   return row_at(thread_row(parent, start), start ? node_parent(start) : &tree_root, token, context,
                 true);
 }
-
-struct node *row_call_site(struct node *anchor, struct node *token, const struct context *context) {
-  for (; context; context = context->outer)
-    token = context->region ? tree_common_ancestor(token, context->anchor) : context->origin;
-  return tree_common_ancestor(token, anchor);
-}

@@ -32,8 +32,4 @@ struct row *row_at(struct row *root, struct node *anchor, struct node *token,
 struct row *row_of_thread(struct row *parent, const struct node *start, struct node *token,
                           const struct context *context);
 
-// Where such an invocation hangs in its caller's tree. That is its anchor, unless the function
-// that began it has returned since.
-struct node *row_call_site(struct node *anchor, struct node *token, const struct context *context);
-
 #endif

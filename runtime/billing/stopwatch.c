@@ -96,8 +96,9 @@ enum kinship { UNRELATED, WORKS_TOO, IS_WORKER };
 static enum kinship kinship_of(const struct view *waiter, const struct sample *sample) {
   const struct thread_samples *own = sample->thread ? sample->thread->samples : NULL;
   const struct node *token = sample->at.place.token;
-  if (!own || sample == waiter->sample || activity_of(token) != WORKING || token->spin ||
-      sample->is_asleep || (waiter->job ? own->beside != waiter->job : own->is_marked))
+  if (!own || !sample->threads || sample == waiter->sample || activity_of(token) != WORKING ||
+      token->spin || sample->is_asleep ||
+      (waiter->job ? own->beside != waiter->job : own->is_marked))
     return UNRELATED;
   bool is_task = token->start && token->start->label->role == ROLE_TASK;
   if (!waiter->place.token->spin)
@@ -220,6 +221,8 @@ void stopwatch_bill_census(void) {
       own->beside_row = NULL;
       own->is_marked = own->explains = false;
     }
+    if (census.is_due && sample->at.group && thread_table_of(sample->at.group))
+      sample->at.group->table->lives_ns += census.weight_ns;
   }
   attach_workers();
   for (const struct sample *sample = census.samples; sample < end; sample++)

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "features/series/series.h"
 #include "sampler/pool.h"
 
 struct ledger process_ledger = {.feeds_recent = true};
@@ -17,7 +16,14 @@ struct thread_samples *thread_samples_of(struct thread *thread) {
 }
 
 struct ledger *ledger_twin(const struct ledger *ledger, uint64_t at_ns) {
-  return ledger == &process_ledger && series_plan.is_on ? series_process_ledger(at_ns) : NULL;
+  if (ledger == &process_ledger)
+    EACH_FEATURE (each, process_slice)
+      return each->process_slice(at_ns);
+  return NULL;
+}
+
+struct thread_table *thread_table_of(struct thread_group *group) {
+  return group->table ? group->table : (group->table = pool_allocate(sizeof *group->table));
 }
 
 static void note_name(struct thread_table *table, const struct thread *thread) {
@@ -56,7 +62,7 @@ struct thread_group *thread_table_join(struct thread *thread, const struct node 
   struct thread_group *group = own->last_group;
   if (!group || (token->has_own_start && group->start != token->start->label)) {
     group = thread_group_of(token->start);
-    if (!group || (!group->table && !(group->table = pool_allocate(sizeof *group->table))))
+    if (!group || !thread_table_of(group))
       return NULL;
     group->table->ledger.feeds_recent = true;
     count_once(own, own->last_group = group);
@@ -69,6 +75,7 @@ void tables_reset(void) {
   ledger_clear(&process_ledger);
   for (struct thread_group *group = thread_group_list(); group; group = group->next) {
     STORE(group->started, 0);
+    STORE(group->ended_ns, 0);
     if (group->table) {
       ledger_clear(&group->table->ledger);
       *group->table = (struct thread_table){0};

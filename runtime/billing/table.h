@@ -24,6 +24,7 @@ struct job_samples {
 struct thread_table {
   struct ledger ledger;
   uint64_t seen_threads;
+  double lives_ns;              // of the threads that began in it, as sampled, wherever they were
   char name[THREAD_NAME_BYTES]; // what its threads' names start with
   bool is_named, has_other_names;
 };
@@ -55,6 +56,8 @@ extern struct ledger process_ledger;
 // Each is null without memory.
 struct job_samples *job_samples_of(struct job *job);
 struct thread_samples *thread_samples_of(struct thread *thread);
+
+struct thread_table *thread_table_of(struct thread_group *group);
 
 // The group that a thread is in while it has this token. It counts the thread and notes its name.
 struct thread_group *thread_table_join(struct thread *thread, const struct node *token);

@@ -41,7 +41,7 @@ void view_each(const struct sample *sample, void (*visit)(const struct view *)) 
     if (view.activity == WORKING && sample->is_asleep && !view.is_member)
       view.activity = !owner || view.is_beside ? BLOCKED : WORKING;
     visit(&view);
-    view.place.token = row_call_site(job->anchor, view.place.token, view.place.context);
+    view.place.token = context_call_site(job->anchor, view.place.token, view.place.context);
     view.place.context = job->context;
     view.nested = job->pipeline->label;
   }

@@ -8,28 +8,35 @@
 #include "calls/threads.h"
 #include "calls/waits.h"
 #include "core/thread.h"
-#include "features/devices/device.h"
-#include "features/heap/heap.h"
-#include "process/disguise.h"
-#include "process/lifecycle.h"
-#include "process/sandbox.h"
-
-// The first match wins. The sandbox's `syscall` passes most numbers on to the waits'.
-static const struct stand_in *const families[] = {
-    sandbox_stand_ins,   disguise_stand_ins, heap_stand_ins,   thread_stand_ins, wait_stand_ins,
-    lifecycle_stand_ins, libgomp_stand_ins,  libomp_stand_ins, halide_stand_ins, tbb_stand_ins};
 
 struct answer {
   struct entry entry;
   struct stand_in stand_in; // all null if there is none
 };
 
-static struct stand_in search(uint64_t symbol) {
-  for (size_t i = 0; i < sizeof families / sizeof *families; i++)
-    for (const struct stand_in *each = families[i]; each->symbol; each++)
+struct stand_in stand_in_among(const struct stand_in *const *tables, uint64_t symbol) {
+  for (; *tables; tables++)
+    for (const struct stand_in *each = *tables; each->symbol; each++)
       if (prof_identity(0, each->symbol) == symbol)
         return *each;
-  return device_stand_in(symbol);
+  return (struct stand_in){0};
+}
+
+// The first match wins. The sandbox's `syscall` passes most numbers on to the waits'.
+static struct stand_in search(uint64_t symbol) {
+  static const struct stand_in *const tables[] = {thread_stand_ins,
+                                                  wait_stand_ins,
+                                                  libgomp_stand_ins,
+                                                  libomp_stand_ins,
+                                                  halide_stand_ins,
+                                                  tbb_stand_ins,
+                                                  NULL};
+  EACH_FEATURE (each, stand_in) {
+    struct stand_in found = each->stand_in(symbol);
+    if (found.function)
+      return found;
+  }
+  return stand_in_among(tables, symbol);
 }
 
 // The thread stays locked until the stand-in starts, so a signal handler that comes in between

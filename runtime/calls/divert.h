@@ -4,21 +4,10 @@
 #ifndef PROF_DIVERT_H
 #define PROF_DIVERT_H
 
-#include "abi/abi.h"
+#include "core/thread.h"
 
-// Each family of stand-ins but the devices' has a table of these, ended by a null symbol and listed
-// in divert.c.
-struct stand_in {
-  const char *symbol;
-  void *function;
-  const void *detail; // for a stand-in that serves several symbols
-};
-
-struct diversion {
-  const struct prof_site *site;
-  void (*function)(void);
-  const void *detail;
-};
+// Searches tables, each of which ends with a null symbol, up to a null one. All null if not found.
+struct stand_in stand_in_among(const struct stand_in *const *tables, uint64_t symbol);
 
 // The hook of abi.h.
 void *divert(const struct prof_site *site, void *function, uint64_t symbol);

@@ -3,7 +3,6 @@
 
 #include "core/frame.h"
 #include "core/shared_loop.h"
-#include "features/trace/trace.h"
 
 typedef int iteration_function(void *user, int index, void *closure);
 typedef int range_function(void *user, int first, int count, void *closure, void *parent);
@@ -49,7 +48,7 @@ static int run_range(void *user, int first, int count, void *closure, void *pare
 static int do_loop(void *user, iteration_function *body, int first, int count, void *closure) {
   __typeof__(do_loop) *run = (__typeof__(run))divert_take().function;
   struct shared_loop loop = shared_loop_begin(ROLE_HALIDE_LOOP, count > 0 ? (uint64_t)count : 1);
-  TRACE(trace_shared_loop(loop.mark, (void *)body, count > 0 ? (uint64_t)count : 0));
+  NOTIFY(shared_loop_begin, loop.mark, (void *)body, count > 0 ? (uint64_t)count : 0);
   struct parcel parcel = {.iteration = body, .closure = closure, .place = loop.place};
   shared_loop_count_tasks(loop.place, count > 0 ? (uint64_t)count : 0);
   int result = run(user, run_iteration, first, count, &parcel);
@@ -66,7 +65,7 @@ static int do_tasks(void *user, int count, struct parallel_task *tasks, void *pa
     most_threads += tasks[i].is_serial || tasks[i].count < 1 ? 1 : (uint64_t)tasks[i].count;
   struct shared_loop loop = shared_loop_begin(ROLE_HALIDE_LOOP, most_threads);
   shared_loop_count_tasks(loop.place, most_threads);
-  TRACE(trace_shared_loop(loop.mark, (void *)tasks->body, most_threads));
+  NOTIFY(shared_loop_begin, loop.mark, (void *)tasks->body, most_threads);
   struct parallel_task wrapped[count];
   struct parcel parcels[count];
   for (int i = 0; i < count; i++) {

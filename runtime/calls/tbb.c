@@ -12,7 +12,6 @@
 #include "core/errand.h"
 #include "core/frame.h"
 #include "core/shared_loop.h"
-#include "features/trace/trace.h"
 
 // tbb::detail::d1::task and its virtual table, as the Itanium C++ ABI lays them out.
 struct task {
@@ -156,7 +155,7 @@ static __attribute__((noinline)) void run_loop(run_function *run, struct task *t
 static void execute_and_wait(struct task *task, void *context, void *waiter, void *waiter_context) {
   run_function *run = (run_function *)divert_take().function;
   struct shared_loop loop = shared_loop_begin(ROLE_TBB_LOOP, UINT64_MAX);
-  TRACE(trace_shared_loop(loop.mark, task->methods, 0));
+  NOTIFY(shared_loop_begin, loop.mark, task->methods, 0);
   if (loop.mark)
     run_loop(run, follow(task, (struct tbb_origin){loop.place, context}), context, waiter,
              waiter_context, &loop);

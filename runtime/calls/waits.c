@@ -4,8 +4,8 @@
 #include <sys/syscall.h>
 
 #include "abi/wait_calls.h"
-#include "calls/threads.h"
 #include "calls/cleanup.h"
+#include "calls/threads.h"
 #include "core/thread.h"
 
 // Every one of these calls takes at most six integers or pointers, and returns at most one. So one

@@ -1,7 +1,6 @@
 #include "core/call.h"
 
 #include "core/fiber.h"
-#include "features/trace/trace.h"
 
 void *call_begin(const struct prof_site *site) {
   struct thread *thread = thread_lock();
@@ -14,12 +13,9 @@ void *call_begin(const struct prof_site *site) {
   }
   struct node *caller = this_thread.token;
   struct node *call = tree_child_at(caller, site);
-  if (call->label->kind == PROF_SITE_OFFLOAD) {
-    visit_begin(thread, call, thread_settle(thread));
-    TRACE(trace_call_begin(thread, site));
-  } else if (call->label->kind != PROF_SITE_LIBRARY) {
-    thread_settle(thread);
-  }
+  uint64_t now_ns = call->label->kind == PROF_SITE_LIBRARY ? 0 : thread_settle(thread);
+  if (UNLIKELY(call->label->kind == PROF_SITE_OFFLOAD))
+    NOTIFY(offload_begin, thread, site, call, now_ns);
   RELEASE(this_thread.token, call);
   thread_unlock(thread);
   return caller;
@@ -29,12 +25,13 @@ void call_end(void *token) {
   if (!token)
     return;
   struct thread *thread = thread_lock();
-  if (fiber_is_ticket(token))
+  if (fiber_is_ticket(token)) {
     token = fiber_resume(thread, token);
-  else if (thread && this_thread.token->label->kind == PROF_SITE_OFFLOAD)
-    visit_end(thread, token, thread_settle(thread));
-  else if (thread && this_thread.token->label->kind != PROF_SITE_LIBRARY)
-    thread_settle(thread);
+  } else if (thread && this_thread.token->label->kind != PROF_SITE_LIBRARY) {
+    uint64_t now_ns = thread_settle(thread);
+    if (UNLIKELY(this_thread.token->label->kind == PROF_SITE_OFFLOAD))
+      NOTIFY(offload_end, thread, token, now_ns);
+  }
   RELEASE(this_thread.token, token);
   if (thread)
     thread_unlock(thread);

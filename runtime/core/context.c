@@ -51,3 +51,10 @@ const struct context *context_of_task(const struct context *outer, struct node *
       return context;
   return add_context(outer, anchor, NULL, origin, kind);
 }
+
+struct node *context_call_site(struct node *anchor, struct node *token,
+                               const struct context *context) {
+  for (; context; context = context->outer)
+    token = context->region ? tree_common_ancestor(token, context->anchor) : context->origin;
+  return tree_common_ancestor(token, anchor);
+}

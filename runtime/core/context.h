@@ -37,4 +37,9 @@ const struct context *context_of_region(const struct context *outer, struct node
 const struct context *context_of_task(const struct context *outer, struct node *anchor,
                                       struct node *origin, enum task_kind kind);
 
+// Where an invocation hangs in its caller's tree. That is its anchor, unless the function
+// that began it has returned since.
+struct node *context_call_site(struct node *anchor, struct node *token,
+                               const struct context *context);
+
 #endif

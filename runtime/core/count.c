@@ -1,7 +1,6 @@
 #include "core/count.h"
 
 #include "base/arena.h"
-#include "billing/row.h"
 
 // Where invocations begin, and the free sets for those. Threads would fight over these, and over
 // the counts in them, so each has sites and counts of its own. That is not so in and below an
@@ -105,7 +104,7 @@ static struct count *total_for(const struct count_site *site, struct subject sub
 
 static struct count *outer_for(const struct count_site *site, struct subject subject) {
   if (subject.token) {
-    subject.token = row_call_site(site->anchor, subject.token, subject.context);
+    subject.token = context_call_site(site->anchor, subject.token, subject.context);
     subject.context = site->context;
     subject.nested = site->pipeline->label;
   }

@@ -45,7 +45,7 @@ static void park_frames(struct thread *thread, struct parked *parked) {
 
 static void become_host(struct thread *thread) {
   struct node *start = this_thread.token->start;
-  thread->fibers.host_token = start ? start : &tree_root;
+  thread->fibers.base = start ? start : &tree_root;
   thread->fibers.host_context = thread->context;
   thread->fibers.host_depth = thread->depth;
 }
@@ -54,17 +54,17 @@ static void become_host(struct thread *thread) {
 // thread's start function, and a context moves their rows to wherever the host has given way.
 void *fiber_park(struct thread *thread) {
   char *token = (char *)this_thread.token;
-  if (!thread->fibers.host_token) {
+  if (!thread->fibers.base) {
     become_host(thread);
     const struct context *context =
-        context_of_task(thread->context, thread->fibers.host_token, this_thread.token, TASK_FIBER);
-    thread_move(thread, (struct place){thread->fibers.host_token, thread->job, context});
+        context_of_task(thread->context, thread->fibers.base, this_thread.token, TASK_FIBER);
+    thread_move(thread, (struct place){thread->fibers.base, thread->job, context});
     return token + HOST_TOKEN;
   }
   struct parked *parked = thread->depth > thread->fibers.host_depth ? take_record(thread) : NULL;
   if (parked)
     park_frames(thread, parked);
-  RELEASE(this_thread.token, thread->fibers.host_token);
+  RELEASE(this_thread.token, thread->fibers.base);
   return parked ? (char *)parked + PARKED_FRAMES : token + FIBER_TOKEN;
 }
 
@@ -89,11 +89,11 @@ static void resume_frames(struct thread *thread, const struct parked *parked) {
 struct node *fiber_resume(struct thread *thread, void *ticket) {
   uintptr_t kind = (uintptr_t)ticket % 8;
   void *address = (char *)ticket - kind;
-  if (kind == HOST_TOKEN && thread && thread->fibers.host_token) {
+  if (kind == HOST_TOKEN && thread && thread->fibers.base) {
     frame_end_from(thread, thread->fibers.host_depth); // of a fiber that left by setcontext
     thread_move(thread, (struct place){address, thread->job, thread->fibers.host_context});
-    thread->fibers.host_token = NULL;
-  } else if (kind != HOST_TOKEN && thread && !thread->fibers.host_token) {
+    thread->fibers.base = NULL;
+  } else if (kind != HOST_TOKEN && thread && !thread->fibers.base) {
     become_host(thread); // it gave way in code without the plugin, as a scheduler's thread does
   }
   if (kind != PARKED_FRAMES)

@@ -5,7 +5,6 @@
 #include "base/warning.h"
 #include "core/interruption.h"
 #include "core/invocation.h"
-#include "features/trace/trace.h"
 
 void frame_ignore_begin(struct thread *thread, enum frame_kind kind) {
   thread->ignored[kind]++;
@@ -26,7 +25,7 @@ static __attribute__((noinline)) void pop_other(struct thread *thread) {
     return;
   uint64_t now_ns = frame->kind == FRAME_REGION ? 0 : thread_settle(thread);
   if (frame->span.site)
-    trace_frame_end(thread, frame, now_ns);
+    NOTIFY(span_end, thread, frame, now_ns);
   struct place outer = frame->outer;
   if (frame->kind != FRAME_TEAM && frame->kind != FRAME_MEMBER)
     outer.token = this_thread.token; // only these two changed it
@@ -64,14 +63,14 @@ void frame_end_from(struct thread *thread, uint32_t depth) {
 // Not inlined, to keep its cost out of the usual end.
 static __attribute__((noinline)) void remove_frame(struct thread *thread, uint32_t depth) {
   if (thread->frames[depth].span.site)
-    trace_frame_end(thread, &thread->frames[depth], 0);
+    NOTIFY(span_end, thread, &thread->frames[depth], 0);
   struct place base = thread->frames[depth].outer;
   struct place place = thread_place(thread);
   thread->depth--;
   for (uint32_t i = depth; i < thread->depth; i++)
     thread->frames[i] = thread->frames[i + 1];
   frame_rebase(&thread->frames[depth], thread->depth - depth, &place, base);
-  thread_close_counters(thread);
+  NOTIFY(move, thread, thread->job);
   RELEASE(thread->context, place.context);
 }
 

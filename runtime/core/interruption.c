@@ -17,7 +17,7 @@ static bool recount_spares(struct spare_jobs *spares, const struct job *sought) 
 
 // The job is the thread's, whether or not it had been started.
 static void undo_begin(struct thread *thread, struct job *job) {
-  job_handle handle = (LOAD(job->state) >> 32 << 32) | job->index;
+  job_handle handle = job_handle_of(job);
   job_retire(job, job_end(job, handle), timeline_now_ns(), &thread->spares);
 }
 

@@ -5,9 +5,6 @@
 #include "core/frame.h"
 #include "core/parameter.h"
 #include "core/task.h"
-#include "features/counters/counters.h"
-#include "features/metrics/measures.h"
-#include "features/trace/trace.h"
 
 // The usual start and end are each one function, with all that is rare kept out of line.
 #define USUAL static inline __attribute__((always_inline))
@@ -16,15 +13,13 @@
 USUAL job_handle start(struct job *job, struct tally *tally, struct place from, uint64_t now_ns,
                        uint32_t flags) {
   STORE(job->pipeline, tally->pipeline);
-  TRACE(trace_run_begin(job));
   STORE(job->parent, from.job);
   STORE(job->anchor, from.token);
   STORE(job->context, from.context);
   STORE(job->start_ns, now_ns);
   STORE(job->epoch, LOAD(timeline.epoch));
   job_handle handle = job_start(job, flags);
-  if (METRIC_IS_ON())
-    metric_begin(job, handle);
+  NOTIFY(run_begin, job, handle);
   return handle;
 }
 
@@ -38,8 +33,8 @@ RARE bool is_running(job_handle handle, const struct pipeline *pipeline) {
 // A longjmp to code without the plugin goes unseen. It shows when the marked function is entered
 // again from no deeper in the stack than the call that seems to be running.
 RARE bool end_abandoned(struct thread *thread, const struct tally *tally, const void *stack) {
-  for (uint32_t i = thread->fibers.host_token ? thread->fibers.host_depth : 0;
-       stack && i < thread->depth; i++) {
+  for (uint32_t i = thread->fibers.base ? thread->fibers.host_depth : 0; stack && i < thread->depth;
+       i++) {
     struct frame *frame = &thread->frames[i];
     if (frame->kind == FRAME_INVOCATION && frame->tally == tally) {
       if (!frame->is_scoped || (uintptr_t)stack < (uintptr_t)frame->stack)
@@ -94,8 +89,7 @@ USUAL uint64_t begin(struct thread *thread, struct tally *tally, void *stack) {
   STORE(job->owner, thread);
   frame->handle = start(job, tally, frame->outer, thread_settle(thread), 0);
   thread_move(thread, (struct place){frame->outer.token, frame->handle, NULL});
-  if (UNLIKELY(thread->counters.cache))
-    counters_add_invocation(thread);
+  NOTIFY(run_entered, thread);
   return frame->mark;
 }
 
@@ -153,22 +147,15 @@ RARE void keep_if_ticked(job_handle handle, uint64_t start_ns, uint64_t now_ns) 
     job_mark(handle, JOB_KEPT);
 }
 
-// Closes whatever the invocation gathered besides its time. `tally` is null unless it was a run.
-RARE void close_extras(struct thread *thread, struct job *job, uint32_t flags, struct tally *tally,
-                       uint64_t duration_ns) {
-  if (METRIC_IS_ON()) {
-    metric_end(thread, job, tally != NULL, duration_ns);
-    if (tally)
-      measures_log_energy(tally, job);
-  }
-  if (LOAD(job->has_parameters))
-    parameter_take_all(job, flags, tally, duration_ns);
-  if (LOAD(job->counts)) {
-    thread_close_counters(thread); // it may still be in what it closes
-    if (tally)
-      measures_log_counters(tally, job);
-    count_close(job, tally != NULL);
-  }
+// Closes whatever the invocation gathered besides its time, and returns its flags.
+RARE uint32_t close_extras(struct thread *thread, struct ended_run run) {
+  NOTIFY(run_end, thread, &run);
+  NOTIFY(run_measured, &run);
+  if (LOAD(run.job->has_parameters))
+    parameter_take_all(run.job, run.flags, run.tally, run.duration_ns);
+  if (LOAD(run.job->counts))
+    count_close(run.job, run.tally != NULL);
+  return run.flags;
 }
 
 USUAL void finish(struct thread *thread, struct job *job, job_handle handle, struct tally *tally,
@@ -181,15 +168,16 @@ USUAL void finish(struct thread *thread, struct job *job, job_handle handle, str
   uint32_t flags = job_end(job, handle);
   if (!flags)
     return;
-  TRACE(trace_run_end(thread, job, handle, flags, now_ns));
   bool counts = tally && LOAD(job->epoch) == LOAD(timeline.epoch);
   bool is_run = counts && !(flags & JOB_QUERY);
   if (is_run)
-    flags |= tally_add_run(tally, job, now_ns - start_ns);
+    flags |= tally_add_run(tally, now_ns - start_ns);
   else if (counts)
     tally_add_query(tally);
-  if (METRIC_IS_ON() || LOAD(job->has_parameters) || LOAD(job->counts))
-    close_extras(thread, job, flags, is_run ? tally : NULL, now_ns - start_ns);
+  if (IS_OBSERVED(run_end) || IS_OBSERVED(run_measured) || LOAD(job->has_parameters) ||
+      LOAD(job->counts))
+    flags = close_extras(thread, (struct ended_run){job, handle, flags, is_run ? tally : NULL,
+                                                    now_ns, now_ns - start_ns});
   job_retire(job, flags, now_ns, &thread->spares);
 }
 
@@ -198,7 +186,7 @@ void invocation_pop(struct thread *thread, struct frame *top) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST); // for interruption.c
   uint64_t now_ns = thread_settle(thread);
   if (UNLIKELY(top->span.site))
-    trace_frame_end(thread, top, now_ns);
+    NOTIFY(span_end, thread, top, now_ns);
   thread_move(thread, (struct place){this_thread.token, top->outer.job, top->outer.context});
   finish(thread, top->job, top->handle, top->tally, now_ns);
 }

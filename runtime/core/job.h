@@ -11,7 +11,7 @@
 
 #include "base/platform.h"
 #include "core/context.h"
-#include "features/trace/trace_state.h"
+#include "core/feature.h"
 
 // Generation << 32 | index. 0 stands for the process.
 typedef uint64_t job_handle;
@@ -55,9 +55,8 @@ struct job {
   struct job *next;            // among the finished, or in a thread's spares
   struct job_census *census;   // the sampler's
   struct job_samples *samples; // and billing's
-  uint64_t series_position;    // see series_log.h
   struct parameter parameters[JOB_MOST_PARAMETERS];
-  struct trace_job trace;
+  _Alignas(void *) char feature_room[JOB_ROOM];
 };
 
 // A thread's own free records, so that threads share nothing on the usual path.

@@ -2,19 +2,9 @@
 // registers only, since miss_entry calls miss_known before it saves any others.
 #include "core/thread.h"
 #include "core/thread_group.h"
-#include "features/heap/stack_frame.h"
 
 static_assert(offsetof(struct node, spare) == MISS_SPARE_OFFSET, "miss_entry reads it");
 static_assert(offsetof(struct this_thread, misses) == MISS_COUNT_OFFSET, "miss_entry counts there");
-
-struct miss {
-  struct node *parent;
-  union {
-    const struct prof_site *site; // in
-    struct node *child;           // out
-    struct counter_slots *slots;  // out, for a table of weights
-  };
-};
 
 bool miss_known(struct miss *miss);
 void miss_unknown(struct miss *miss);
@@ -25,13 +15,9 @@ void miss_unknown(struct miss *miss);
 bool miss_known(struct miss *miss) {
   struct edge *edge = tree_find_edge(miss->parent, site_identity(miss->site));
   if (!edge) {
-    struct counter_slots *slots =
-        site_is_weights(miss->site)
-            ? counter_array_find(this_thread.counter_cache, miss->parent, miss->site)
-            : NULL;
-    if (slots)
-      miss->slots = slots;
-    return slots != NULL;
+    bool is_served = false;
+    NOTIFY(quick_miss, miss, &is_served);
+    return is_served;
   }
   miss->child = edge->to;
   if ((int32_t)--this_thread.misses >= 0)
@@ -47,20 +33,16 @@ bool miss_known(struct miss *miss) {
 }
 
 void miss_unknown(struct miss *miss) {
-  if ((uintptr_t)miss->parent % 2) {
-    stack_frame_note(miss->site, (uintptr_t)miss->parent - 1);
-    return;
-  }
   bool is_first = miss->parent == &tree_nowhere;
   if (is_first) {
     thread_register();
     miss->parent = &tree_root;
   }
-  if (site_is_weights(miss->site)) {
-    miss->slots = counter_array_arm(miss->parent, miss->site);
+  bool is_served = false;
+  NOTIFY(slow_miss, miss, &is_served);
+  if (is_served)
     return;
-  }
   miss->child = tree_child_at(miss->parent, miss->site);
-  if (is_first)
-    thread_group_count_start(miss->child);
+  if (is_first && this_thread.record)
+    thread_group_count_start(this_thread.record, miss->child);
 }

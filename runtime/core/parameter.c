@@ -6,7 +6,6 @@
 #include "base/warning.h"
 #include "core/group.h"
 #include "core/thread.h"
-#include "features/trace/trace.h"
 
 // Several threads may work for one invocation, so a slot is claimed by its name.
 static void put(struct job *job, struct parameter parameter) {
@@ -27,7 +26,7 @@ static void set(struct parameter parameter) {
   struct thread *thread = thread_lock();
   if (!thread)
     return;
-  TRACE(trace_parameter(thread, &parameter));
+  NOTIFY(parameter, thread, &parameter);
   struct job *job = job_find(job_invocation(thread->job));
   struct tally *tally = job || timeline_is_stopped() ? NULL : tally_of(thread, &label_process);
   if (job) {

@@ -2,8 +2,6 @@
 
 #include "base/warning.h"
 #include "core/frame.h"
-#include "features/counters/counters.h"
-#include "features/trace/trace.h"
 
 // The explicit begin of a region that is open in this invocation, or null.
 static struct frame *open_frame(struct thread *thread, const struct label *region) {
@@ -39,11 +37,7 @@ static uint64_t begin(struct thread *thread, const struct label *region, const c
   }
   frame->region = region;
   RELEASE(thread->context, context);
-  TRACE(trace_region(thread, frame, where));
-  if (thread->counters.cache) {
-    counter_arrays_disarm(thread);
-    counters_add_region(thread);
-  }
+  NOTIFY(region_begin, thread, frame, where);
   return frame->mark;
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/arena.h"
 #include "base/timeline.h"
-#include "features/series/series_log.h"
 
 struct pipeline pipeline_process = {.label = &label_process};
 static struct pipeline *pipelines;
@@ -51,7 +50,6 @@ struct tally *tally_of(const void *owner, const struct label *label) {
 static __attribute__((noinline)) void clear(struct tally *tally) {
   STORE(tally->queries, 0);
   times_clear(&tally->times);
-  tally->notable_ns = 0;
   for (int i = 0; i < SLOWEST_RUNS; i++)
     tally->slowest_ns[i] = 0;
   for (struct parameter_tally *each = tally->parameters; each; each = each->next)
@@ -76,16 +74,11 @@ static bool is_among_slowest(struct tally *tally, uint64_t duration_ns) {
   return true;
 }
 
-// The longest run is notable, and for a time series every run is, so one comparison serves all.
-uint32_t tally_add_notable_run(struct tally *tally, struct job *job, uint64_t duration_ns) {
+// The longest run is among the slowest, so one comparison serves for both.
+uint32_t tally_add_notable_run(struct tally *tally, uint64_t duration_ns) {
   renew(tally);
   times_add_run(&tally->times, duration_ns);
-  bool is_kept = is_among_slowest(tally, duration_ns);
-  if (series_plan.is_on)
-    is_kept |= series_log_run(tally, job, duration_ns);
-  else
-    tally->notable_ns = tally->slowest_ns[0];
-  return is_kept ? JOB_KEPT : 0;
+  return is_among_slowest(tally, duration_ns) ? JOB_KEPT : 0;
 }
 
 void tally_add_query(struct tally *tally) {

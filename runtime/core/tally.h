@@ -17,13 +17,11 @@ struct pipeline {
   struct count_set *counts;   // see count.h
   struct grouping *groupings; // see group.h
   uint32_t grouping_count;
-  bool has_turned_leaves; // see series_log.h
-  uint64_t numbered_runs;
+  _Alignas(void *) char feature_room[PIPELINE_ROOM];
 
   // The collector's.
   struct books *books;
   struct slow *slow;
-  struct series *series;
 };
 
 struct parameter_tally {
@@ -40,12 +38,11 @@ struct tally {
   struct tally *next;
   struct pipeline *pipeline;
   uint64_t epoch;
-  uint64_t notable_ns; // a shorter run needs nothing but counting
   struct times times;
   uint64_t queries;
   struct parameter_tally *parameters;
   uint64_t slowest_ns[SLOWEST_RUNS]; // ascending; each is one more than its run took
-  struct series_leaf *spare_leaf, *unread_leaf, *open_leaf;
+  _Alignas(void *) char feature_room[TALLY_ROOM];
 };
 
 extern struct pipeline pipeline_process;
@@ -62,12 +59,12 @@ static inline struct tally *tally_find(const void *owner, uint64_t identity) {
 struct tally *tally_of(const void *owner, const struct label *label);
 
 // Returns JOB_KEPT if the collector must see the run, sampled or not, and otherwise 0.
-uint32_t tally_add_notable_run(struct tally *tally, struct job *job, uint64_t duration_ns);
-static inline uint32_t tally_add_run(struct tally *tally, struct job *job, uint64_t duration_ns) {
-  if (tally->epoch == LOAD(timeline.epoch) && duration_ns < tally->notable_ns &&
+uint32_t tally_add_notable_run(struct tally *tally, uint64_t duration_ns);
+static inline uint32_t tally_add_run(struct tally *tally, uint64_t duration_ns) {
+  if (tally->epoch == LOAD(timeline.epoch) && duration_ns < tally->slowest_ns[0] &&
       times_add_usual_run(&tally->times, duration_ns))
     return 0;
-  return tally_add_notable_run(tally, job, duration_ns);
+  return tally_add_notable_run(tally, duration_ns);
 }
 
 void tally_add_query(struct tally *tally);

@@ -2,7 +2,6 @@
 
 #include "core/frame.h"
 #include "core/standing_team.h"
-#include "features/trace/trace.h"
 
 struct frame *team_open(struct thread *thread, struct node *parallel, uint32_t size) {
   struct job *job = thread->depth < THREAD_MOST_FRAMES ? job_allocate(&thread->spares) : NULL;
@@ -34,7 +33,7 @@ uint64_t team_begin(const struct prof_site *site) {
   if (!frame && (frame = team_open(thread, parallel, 1)))
     standing_team_keep(thread, frame);
   job_handle team = frame ? frame->handle : 0;
-  TRACE(trace_team(thread, team, site));
+  NOTIFY(team_begin, thread, team, site);
   thread_unlock(thread);
   return team;
 }

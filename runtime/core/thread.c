@@ -6,12 +6,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "abi/counter_abi.h"
 #include "base/arena.h"
 #include "core/launch.h"
 #include "core/thread_group.h"
 
+intptr_t thread_no_counters[(PROF_COUNTER_CACHE_MASK / sizeof(intptr_t)) + 1];
 _Thread_local struct this_thread this_thread = {.token = &tree_nowhere,
-                                                .counter_cache = &counter_no_cache};
+                                                .counter_cache = thread_no_counters};
 uint64_t thread_billed_ns;
 uint32_t thread_pool_sizes[ROLES];
 
@@ -38,15 +40,20 @@ void thread_sleep_until_zero(uint32_t *readers) {
 static void withdraw(void *record) {
   struct thread *thread = record;
   thread->is_busy = false;
+  struct node *token = this_thread.token;
+  if (token == &tree_root && thread->first_token) // a late tick fell in there, and not out here
+    RELEASE(this_thread.token, thread->first_token);
+  thread_settle(thread);
+  RELEASE(this_thread.token, token);
   exit_callback();
-  counter_arrays_withdraw();
+  CALL_FEATURES(thread_end, thread);
+  thread_group_count_end(thread);
   if (thread->pool != ROLE_OWN)
     FETCH_ADD(thread_pool_sizes[thread->pool], -1U);
   this_thread.is_excluded = true;
   this_thread.record = NULL;
   wait_signal(thread, thread->self);
   thread_name_set(thread->self, "");
-  lines_unwatch(thread);
   __atomic_store_n(&thread->token, NULL, __ATOMIC_SEQ_CST);
   thread_await_reader(thread);
   platform_unwatch_life(&thread->life);
@@ -86,7 +93,7 @@ bool thread_initialize(void (*on_exit)(void)) {
   exit_callback = on_exit;
   process_id = getpid();
   platform_prepare_watches();
-  return pthread_key_create(&exit_key, withdraw) == 0;
+  return features_prepare() && pthread_key_create(&exit_key, withdraw) == 0;
 }
 
 static void count_arrival(void) {
@@ -115,6 +122,8 @@ static void note_names(struct thread *thread) {
   STORE(thread->id, (pid_t)syscall(SYS_gettid));
   STORE(thread->self, pthread_self());
   STORE(thread->is_main, thread->id == process_id);
+  STORE(thread->group, NULL);
+  thread->first_token = NULL;
   if (pthread_getcpuclockid(pthread_self(), &clock) == 0)
     STORE(thread->cpu_clock, clock);
 }
@@ -135,7 +144,7 @@ struct thread *thread_register(void) {
   count_arrival();
   platform_watch_life(&thread->life);
   thread->depth = 0;
-  thread->fibers.host_token = NULL;
+  thread->fibers.base = NULL;
   STORE(thread->wait.row, NULL);
   thread->pool = ROLE_OWN;
   STORE(thread->team_part, TEAM_NONE);
@@ -147,7 +156,7 @@ struct thread *thread_register(void) {
   thread_move(thread, (struct place){.token = this_thread.token});
   note_names(thread);
   RELEASE(thread->token, &this_thread.token);
-  lines_watch(thread);
+  CALL_FEATURES(thread_begin, thread);
   this_thread.record = thread;
   this_thread.is_excluded = false;
   launch_arrive();
@@ -172,7 +181,7 @@ void thread_settle_due(struct thread *thread, uint64_t now_ns) {
     job = job_mark(LOAD(job->parent), JOB_KEPT);
   uint64_t wait_ns = place.token && place.token == thread->wait.row ? thread->wait.start_ns : 0;
   thread->settlements[count % THREAD_SETTLEMENTS] =
-      (struct settlement){place, thread->lost_ns, until_ns, thread->id, wait_ns};
+      (struct settlement){place, thread->lost_ns, until_ns, thread->id, thread->group, wait_ns};
   RELEASE(thread->settled_count, count + 1);
 }
 
@@ -188,7 +197,7 @@ uint32_t thread_most_at_once(void) {
 // one tick.
 struct thread_reading thread_read(struct thread *thread) {
   for (int attempt = 0; attempt < 4 && LOAD(thread->token); attempt++) {
-    struct thread_reading reading = {.id = LOAD(thread->id)};
+    struct thread_reading reading = {.id = LOAD(thread->id), .group = ACQUIRE(thread->group)};
     uint32_t version = ACQUIRE(thread->version);
     struct node *token = read_token(thread, &reading.holder);
     reading.place = (struct place){token, ACQUIRE(thread->job), ACQUIRE(thread->context)};

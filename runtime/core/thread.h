@@ -12,15 +12,8 @@
 
 #include "base/quick_clock.h"
 #include "base/timeline.h"
-#include "calls/divert.h"
 #include "core/tally.h"
 #include "core/wait.h"
-#include "features/counters/counter_array.h"
-#include "features/devices/device_thread.h"
-#include "features/heap/heap_thread.h"
-#include "features/lines/lines.h"
-#include "features/metrics/metric.h"
-#include "features/trace/trace_state.h"
 
 struct place {
   struct node *token; // null for a thread that is not there
@@ -33,6 +26,7 @@ struct settlement {
   struct place place;
   uint64_t lost_ns, until_ns;
   pid_t id;
+  struct thread_group *group;
   uint64_t wait_ns; // the start of the wait for another thread that it was in, or 0
 };
 
@@ -40,6 +34,7 @@ struct settlement {
 struct thread_reading {
   struct place place;
   pid_t id;
+  struct thread_group *group;
   uint64_t wait_ns; // likewise. The rest is 0 without it
   pid_t holder;
   bool is_condition;
@@ -56,6 +51,31 @@ enum frame_kind {
   FRAME_KINDS
 };
 
+// The two words that instrumented code passes to the runtime's slow path; see abi.h.
+struct miss {
+  struct node *parent;
+  union {
+    const struct prof_site *site; // in
+    struct node *child;           // out
+    void *answer;                 // out, for a site that is no token's
+  };
+};
+
+// An event that a feature times.
+struct span {
+  void *site; // the feature's; null if there is none
+  uint64_t start_ns;
+  uint64_t items;         // 0 if unknown
+  const struct job *team; // of a parallel loop
+};
+
+// The call that a stand-in is about to make; see calls/divert.h.
+struct diversion {
+  const struct prof_site *site;
+  void (*function)(void);
+  const void *detail;
+};
+
 // Something that the thread has begun and not yet ended.
 struct frame {
   enum frame_kind kind;
@@ -68,7 +88,7 @@ struct frame {
   struct job *job;            // FRAME_INVOCATION and FRAME_TEAM
   job_handle handle;
   void *stack; // a marked function's frame address
-  struct trace_span span;
+  struct span span;
 };
 
 // Where a oneTBB task belongs, and what a thread keeps for such tasks; see tbb.c.
@@ -100,6 +120,9 @@ struct thread {
   pid_t id;
   pthread_t self;
   bool is_main;
+  struct thread_group *group; // that its first token began; see thread_group.h
+  struct node *first_token;
+  uint64_t first_ns;
   struct wait wait;
   int cpu; // when it last found that a tick had passed; -1 if unknown
   enum team_part team_part;
@@ -110,18 +133,14 @@ struct thread {
   volatile uint32_t locked_depth; // when it became busy; see interruption.c
   struct quick_clock clock;
   uint64_t next_tick_ns, interval_ns;
-  struct pc_watch *pc_watch; // null without PROF_LINES
-  uint64_t last_mark;        // unique across threads
+  uint64_t last_mark; // unique across threads
   struct spare_jobs spares;
   uint32_t ignored[FRAME_KINDS]; // explicit begins that found no free frame
   struct diversion diversion;
   struct contention contention;
   struct launch *launch; // of the thread that it is starting
-  struct trace_thread trace;
-  struct counter_thread counters;
-  struct heap_thread heap;
-  struct {                   // see fiber.h
-    struct node *host_token; // null unless it runs a fiber
+  struct {               // see fiber.h
+    struct node *base;   // null unless it runs a fiber
     const struct context *host_context;
     uint32_t host_depth;
     struct parked *spares;
@@ -141,8 +160,8 @@ struct thread {
   struct thread_history *history;
   struct open_wait *open_waits;
   struct tbb_state tbb;
-  struct device_thread devices;
 
+  _Alignas(64) char feature_room[THREAD_ROOM];
   struct wait_results wait_results;
   struct settlement settlements[THREAD_SETTLEMENTS];
   struct frame frames[THREAD_MOST_FRAMES];
@@ -152,12 +171,15 @@ struct thread {
 // `counter_cache`.
 extern _Thread_local struct this_thread {
   struct node *token;
-  struct counter_cache *counter_cache;
+  void *counter_cache; // see counter_abi.h
   struct thread *record;
   uint32_t misses;
   bool is_forking;
   bool is_excluded; // the sampler, a thread that is exiting, or one that found no memory
 } this_thread __attribute__((visibility("hidden"), tls_model("initial-exec")));
+
+// What `counter_cache` is until the thread runs code with `counters`.
+extern intptr_t thread_no_counters[] __attribute__((visibility("hidden")));
 
 // How far the collector has billed. Threads need not settle ticks before this.
 extern uint64_t thread_billed_ns;
@@ -191,16 +213,8 @@ static inline struct place thread_place(const struct thread *thread) {
   return (struct place){this_thread.token, thread->job, thread->context};
 }
 
-// Call it whenever the thread's job or context changes.
-static inline void thread_close_counters(struct thread *thread) {
-  if (UNLIKELY(thread->counters.armed))
-    counter_arrays_disarm(thread);
-}
-
 static inline void thread_move(struct thread *thread, struct place to) {
-  if (METRIC_IS_ON())
-    metric_move(thread, to.job);
-  thread_close_counters(thread);
+  NOTIFY(move, thread, to.job);
   STORE(thread->version, thread->version + 1);
   __atomic_thread_fence(__ATOMIC_RELEASE);
   STORE(this_thread.token, to.token);
@@ -213,8 +227,7 @@ void thread_settle_due(struct thread *thread, uint64_t now_ns);
 
 // Settles the due ticks, and returns the time.
 static inline uint64_t thread_settle(struct thread *thread) {
-  if (UNLIKELY(thread->pc_watch))
-    lines_settle(thread);
+  NOTIFY(settle, thread);
   uint64_t now_ns = timeline_at_ns(quick_clock_ns(&thread->clock));
   STORE(thread->settled_ns, now_ns);
   if (UNLIKELY(now_ns >= thread->next_tick_ns || thread->interval_ns != LOAD(timeline.interval_ns)))

@@ -24,10 +24,26 @@ struct thread_group *thread_group_of(const struct node *start) {
   return group;
 }
 
-void thread_group_count_start(const struct node *token) {
+void thread_group_count_start(struct thread *thread, struct node *token) {
   struct thread_group *group = token->has_own_start ? thread_group_of(token->start) : NULL;
+  thread->first_token = token;
+  if (!group || thread->is_main)
+    return;
+  FETCH_ADD(group->started, 1);
+  STORE(thread->first_ns, timeline_now_ns());
+  RELEASE(thread->group, group);
+}
+
+uint64_t thread_life_ns(const struct thread *thread, uint64_t now_ns) {
+  uint64_t first_ns = LOAD(thread->first_ns);
+  first_ns = first_ns > LOAD(timeline.epoch_ns) ? first_ns : LOAD(timeline.epoch_ns);
+  return now_ns > first_ns ? now_ns - first_ns : 0;
+}
+
+void thread_group_count_end(struct thread *thread) {
+  struct thread_group *group = EXCHANGE(thread->group, NULL);
   if (group)
-    FETCH_ADD(group->started, 1);
+    FETCH_ADD(group->ended_ns, thread_life_ns(thread, timeline_now_ns()));
 }
 
 static struct thread_name {

@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-#include "core/call_tree.h"
+#include "core/thread.h"
 
 enum { THREAD_NAME_BYTES = 16 };
 
@@ -16,6 +16,7 @@ struct thread_group {
   const struct label *start;
   struct label label;         // of its rows: "thread START"
   uint64_t started;           // threads whose first token it was
+  uint64_t ended_ns;          // the lives of those that have ended
   struct thread_table *table; // the collector's
 };
 
@@ -23,8 +24,12 @@ struct thread_group {
 struct thread_group *thread_group_of(const struct node *start);
 struct thread_group *thread_group_list(void);
 
-// For a thread's first token.
-void thread_group_count_start(const struct node *token);
+// At a thread's first token, and as it exits.
+void thread_group_count_start(struct thread *thread, struct node *token);
+void thread_group_count_end(struct thread *thread);
+
+// How long a live thread has been in its group, since the last reset.
+uint64_t thread_life_ns(const struct thread *thread, uint64_t now_ns);
 
 // The names that the program gives to its threads, which the kernel would tell only through a file.
 // An empty name is none. Past a thousand named threads, some names are lost.

@@ -4,8 +4,8 @@
 #include "base/warning.h"
 #include "billing/billing.h"
 #include "billing/collector.h"
+#include "process/environment.h"
 #include "process/sampler.h"
-#include "process/settings.h"
 #include "process/snapshot.h"
 
 enum command { START, STOP, RESET, SET_RATE };

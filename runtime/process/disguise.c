@@ -13,11 +13,11 @@
 
 #include "abi/host_calls.h"
 #include "base/atomic.h"
-#include "process/apart.h"
+#include "base/output.h"
 #include "process/lifecycle.h"
-#include "process/output.h"
 #include "process/sampler.h"
 #include "process/sandbox.h"
+#include "sampler/apart.h"
 
 static bool is_own_thread(DIR *folder, const char *name) {
   if (*name < '1' || *name > '9' || !lifecycle_is_profiling())

@@ -1,6 +1,7 @@
 // Everything that the runtime shows the outside: the tables for instrumented modules and for
 // prof.h, and the same calls by name, for languages that cannot include a C header.
 #include "base/guest.h"
+#include "base/output.h"
 #include "calls/divert.h"
 #include "core/call.h"
 #include "core/frame.h"
@@ -15,7 +16,6 @@
 #include "process/lifecycle.h"
 #include "process/link_namespace.h"
 #include "process/notes.h"
-#include "process/output.h"
 #include "process/report.h"
 
 #define EXPORT __attribute__((visibility("default")))

@@ -14,10 +14,10 @@
 
 #include "base/atomic.h"
 #include "base/platform.h"
+#include "base/settings.h"
 #include "features/metrics/metric.h"
-#include "process/apart.h"
 #include "process/sampler.h"
-#include "process/settings.h"
+#include "sampler/apart.h"
 
 // A filter may hand calls to a supervisor, which the child does not have.
 enum { PATIENCE_SECONDS = 2 };

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "core/thread.h"
-#include "process/apart.h"
+#include "sampler/apart.h"
 
 enum { OFTEN_NS = 20000000, SELDOM_NS = 250000000 };
 

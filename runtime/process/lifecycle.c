@@ -8,23 +8,18 @@
 
 #include "abi/host_calls.h"
 #include "base/guest.h"
+#include "base/output.h"
 #include "base/warning.h"
 #include "billing/billing.h"
 #include "billing/collector.h"
+#include "core/feature.h"
 #include "core/frame.h"
-#include "features/devices/kernel.h"
-#include "features/lines/lines.h"
-#include "features/live/live.h"
-#include "features/metrics/metric.h"
-#include "features/metrics/metric_list.h"
-#include "features/trace/trace_writer.h"
 #include "process/disguise.h"
+#include "process/environment.h"
 #include "process/last_thread.h"
-#include "process/output.h"
 #include "process/report.h"
 #include "process/sampler.h"
 #include "process/saving.h"
-#include "process/settings.h"
 #include "process/signals.h"
 #include "process/snapshot.h"
 
@@ -44,7 +39,6 @@ static uint32_t late_handlers, handlers_to_come;
 
 static void on_thread_exit(void) {
   frame_end_all();
-  metric_hand_in(false);
   if (syscall(SYS_gettid) == own_pid) {
     last_thread_note_main_exit();
     sampler_wake();
@@ -85,15 +79,12 @@ static void after_fork_in_child(void) {
   guest_enter(&guest);
   own_pid = getpid();
   thread_forget_others();
-  lines_note_fork();
+  CALL_FEATURES(fork);
   thread_register();
   output_note_fork();
   snapshot_note_start();
   warning_forget_all();
-  kernel_forget_all();
   billing_reset();
-  trace_note_fork();
-  live_note_fork();
   sampler_initialize();
   if (!timeline.interval_ns) // the parent had no sampler, as after it made a PID namespace
     STORE(timeline.interval_ns, (uint64_t)(1e9 / collector_rate_hz));
@@ -161,13 +152,10 @@ static bool start(void) {
   output_claim_paths();
   disguise_start();
   snapshot_note_start();
-  trace_start();
   timeline.seed = platform_clock_ns(CLOCK_MONOTONIC);
   collector_set_rate(settings.rate_hz);
-  if (settings.has_lines)
-    lines_initialize(settings.rate_hz);
   thread_register();
-  metric_list_start();
+  CALL_FEATURES(start);
   saving_start();
   sampler_initialize();
   collector_lock();
@@ -239,7 +227,7 @@ void lifecycle_shut_out(void) {
   output_warn("the profile ends here, as the program's seccomp filter forbids what sampling needs. "
               "Turn its sandbox off to profile the rest.");
   if (this_thread.record)
-    lines_unwatch(this_thread.record);
+    CALL_FEATURES(thread_end, this_thread.record);
   guest_leave(&guest);
   this_thread.is_excluded = true;
   this_thread.record = NULL;
@@ -252,7 +240,7 @@ __attribute__((destructor(101))) static void finish(void) {
   if (!lifecycle_is_profiling())
     return;
   frame_end_all();
-  metric_hand_in(true);
+  CALL_FEATURES(exit);
   if (!collector_lock())
     return;
   collector_unlock();

@@ -8,11 +8,11 @@
 #include "advice/advice.h"
 #include "base/atomic.h"
 #include "base/guest.h"
+#include "base/output.h"
+#include "base/settings.h"
 #include "base/warning.h"
-#include "features/trace/trace_writer.h"
+#include "core/feature.h"
 #include "model/confidence.h"
-#include "process/output.h"
-#include "process/settings.h"
 #include "process/snapshot.h"
 #include "process/usage.h"
 #include "table/table.h"
@@ -168,7 +168,7 @@ static bool is_about_sampling(const char *code) {
 }
 
 bool report_everywhere(void) {
-  trace_conclude();
+  CALL_FEATURES(conclude);
   enum delivery delivery = LOST;
   struct reporting reporting;
   const struct profile *profile = &reporting.profile;

@@ -7,22 +7,20 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/settings.h"
 #include "base/warning.h"
 #include "billing/billing.h"
 #include "billing/collector.h"
+#include "core/feature.h"
 #include "core/thread.h"
 #include "features/live/live.h"
-#include "features/metrics/metric.h"
-#include "features/overhead/entry_watch.h"
-#include "features/trace/trace_writer.h"
-#include "process/apart.h"
 #include "process/last_thread.h"
 #include "process/lifecycle.h"
 #include "process/real_time.h"
 #include "process/report.h"
 #include "process/saving.h"
-#include "process/settings.h"
 #include "process/signals.h"
+#include "sampler/apart.h"
 #include "sampler/rounds.h"
 #include "sampler/schedule.h"
 #include "sampler/tour.h"
@@ -47,7 +45,6 @@ static struct sampler {
   uint64_t flush_ns;
   uint64_t cost_since_ns, cost_since_cpu_ns; // see limit_cost
 } sampler;
-static uint32_t wake_count;
 
 static uint64_t earlier(uint64_t a_ns, uint64_t b_ns) {
   return a_ns < b_ns ? a_ns : b_ns;
@@ -82,8 +79,7 @@ static uint64_t take_sample(uint64_t system_ns) {
   if (system_ns >= collector_warm_ns)
     collector_start();
   uint64_t wake_ns = billing_serve();
-  entry_watch_step();
-  metric_poll(system_ns);
+  CALL_FEATURES(sample, system_ns);
   limit_cost(system_ns);
   uint64_t due_ns = earlier(timeline_system_ns(wake_ns), collector_warm_ns);
   collector_unlock();
@@ -94,9 +90,9 @@ static uint64_t take_sample(uint64_t system_ns) {
 static uint64_t serve(uint64_t system_ns) {
   uint64_t due_ns = take_sample(system_ns);
   quick_clock_calibrate();
-  due_ns = earlier(due_ns, trace_serve(system_ns));
+  EACH_FEATURE (each, serve)
+    due_ns = earlier(due_ns, each->serve(system_ns));
   signals_serve();
-  due_ns = earlier(due_ns, live_tick(system_ns));
   if (system_ns >= sampler.flush_ns) {
     sampler_run_apart(report_flush, APART_STANDARD);
     sampler.flush_ns = later_by(platform_clock_ns(CLOCK_MONOTONIC), settings.flush_ns);
@@ -167,7 +163,7 @@ static void *run(void *unused) {
     sched_setaffinity(0, sizeof sampler.cpus, &sampler.cpus);
   int cpu = platform_cpu();
   for (uint64_t due_ns = platform_clock_ns(CLOCK_MONOTONIC);;) {
-    uint32_t seen = ACQUIRE(wake_count);
+    uint32_t seen = ACQUIRE(sampler_wakes);
     uint64_t system_ns = platform_clock_ns(CLOCK_MONOTONIC);
     real_time_note_wake(cpu, due_ns, system_ns);
     if (ACQUIRE(sampler.is_leaving))
@@ -182,7 +178,7 @@ static void *run(void *unused) {
     due_ns = earlier(serve(system_ns), check_ns);
     tour_travel();
     cpu = platform_cpu();
-    platform_sleep(&wake_count, seen, due_ns);
+    platform_sleep(&sampler_wakes, seen, due_ns);
   }
   tour_go_home();
   apart_await_background();
@@ -212,11 +208,6 @@ void sampler_start(void) {
     STORE(timeline.interval_ns, 0);
     warning_raise(WARNING_NO_SAMPLER, NULL);
   }
-}
-
-void sampler_wake(void) {
-  __atomic_fetch_add(&wake_count, 1, __ATOMIC_RELEASE);
-  platform_wake(&wake_count);
 }
 
 pid_t sampler_id(void) {

@@ -5,15 +5,14 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#include "sampler/wake.h"
+
 // At the start, and in the child of a fork. It does not start the thread.
 void sampler_initialize(void);
 
 // On failure it raises a warning and turns ticks off; runs are still timed. It calls the program's
 // allocator, as any new thread does.
 void sampler_start(void);
-
-// Makes it look again at the rate, the clock and pending signals. Signal-safe.
-void sampler_wake(void);
 
 // The first returns once the kernel no longer lists the thread. The second starts a new one, which
 // has the caller's privileges, namespaces and filters. They nest, on any number of threads, and

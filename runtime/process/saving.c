@@ -6,14 +6,14 @@
 #include <unistd.h>
 
 #include "base/guest.h"
+#include "base/output.h"
 #include "base/platform.h"
+#include "base/settings.h"
 #include "features/live/live.h"
-#include "process/apart.h"
-#include "process/output.h"
 #include "process/report.h"
 #include "process/sampler.h"
-#include "process/settings.h"
 #include "process/snapshot.h"
+#include "sampler/apart.h"
 
 static int known_confinement;
 

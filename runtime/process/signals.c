@@ -6,11 +6,11 @@
 
 #include "base/atomic.h"
 #include "base/platform.h"
-#include "process/apart.h"
+#include "base/settings.h"
 #include "process/report.h"
 #include "process/sampler.h"
 #include "process/saving.h"
-#include "process/settings.h"
+#include "sampler/apart.h"
 
 enum { SIGNALS = 32, PATIENCE_SECONDS = 3 };
 

@@ -7,17 +7,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/settings.h"
 #include "base/warning.h"
 #include "billing/billing.h"
 #include "billing/collector.h"
 #include "billing/figures.h"
 #include "billing/stalls.h"
+#include "core/feature.h"
 #include "core/thread.h"
-#include "features/lines/lines.h"
-#include "features/overhead/overhead_figures.h"
 #include "model/cpu_quota.h"
 #include "process/real_time.h"
-#include "process/settings.h"
 #include "sampler/rounds.h"
 
 enum { MOST_SETTINGS = 1024, LOOKS_TO_JUDGE = 100 };
@@ -176,7 +175,7 @@ bool snapshot_take_for_live(struct profile *profile, bool is_outline, void (*whi
   if (!collector_lock())
     return false;
   if (!is_outline)
-    counter_arrays_collect();
+    CALL_FEATURES(flush);
   uint64_t process_ns = billing_catch_up(false) - timeline.epoch_ns;
   struct round_totals totals = round_totals;
   enum warning judged = judge_sampling(totals);
@@ -185,7 +184,8 @@ bool snapshot_take_for_live(struct profile *profile, bool is_outline, void (*whi
   bool is_whole = put_pipelines(profile, process_ns, is_outline) && put_configuration(profile);
   is_whole = is_whole && figures_of_threads(process_ns, is_outline, profile);
   if (!is_outline)
-    is_whole = is_whole && overhead_figures_put(profile) && lines_take(&profile->addresses);
+    EACH_FEATURE (each, put_profile)
+      is_whole = is_whole && each->put_profile(profile);
   if (while_locked)
     while_locked();
   collector_unlock();

@@ -41,10 +41,12 @@ static void add(struct sample sample) {
     census.samples[census.count++] = sample;
 }
 
-// A thread that has left all instrumented code, such as one in a library's pool, is nobody's.
+// A thread that has left all instrumented code, such as one in a library's pool, is nobody's. It
+// is listed, as no threads, only if it has a group, whose life it is part of.
 void census_add(struct thread *thread, struct thread_reading at, bool is_settled) {
-  if (at.place.token && (at.place.token != &tree_root || at.place.job || at.place.context))
-    add((struct sample){at, 1, thread, thread, .look_weight = 1, .is_settled = is_settled});
+  bool is_inside = at.place.token != &tree_root || at.place.job || at.place.context;
+  if (at.place.token && (is_inside || at.group))
+    add((struct sample){at, is_inside, thread, thread, .look_weight = 1, .is_settled = is_settled});
 }
 
 // `handle` is the job that misses them.

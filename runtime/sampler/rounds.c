@@ -45,8 +45,10 @@ static struct stretch read_due(uint64_t after_ns, uint64_t now_ns) {
     struct thread_reading at = thread_read(thread);
     struct settlement settled = thread_read_settlement(thread, after_ns);
     if (settled.until_ns) {
-      at = (struct thread_reading){
-          .place = settled.place, .id = settled.id, .wait_ns = settled.wait_ns};
+      at = (struct thread_reading){.place = settled.place,
+                                   .id = settled.id,
+                                   .group = settled.group,
+                                   .wait_ns = settled.wait_ns};
       stretch.is_current = false;
       if (settled.until_ns < stretch.until_ns)
         stretch.until_ns = settled.until_ns;

@@ -5,10 +5,13 @@
 #include "sampler/census.h"
 #include "sampler/gauge.h"
 #include "sampler/tour.h"
+#include "sampler/wake.h"
 
 // A hypervisor can stop a processor some microseconds before its timer is due. If that were the
 // tick's own time, every tick would find one thread stalled and its team waiting for it.
 enum { WAKE_DELAY_NS = 15000 };
+
+uint32_t sampler_wakes;
 
 static struct gauge crowding;
 static uint64_t draws;
@@ -50,7 +53,7 @@ static bool is_crowded(uint64_t now_ns) {
   uint32_t waiting = 0;
   for (size_t i = 0; i < census.count; i++) {
     const struct sample *sample = &census.samples[i];
-    int cpu = sample->thread ? thread_recent_cpu(sample->thread, now_ns) : -1;
+    int cpu = sample->thread && sample->threads ? thread_recent_cpu(sample->thread, now_ns) : -1;
     if (cpu < 0 || activity_of(sample->at.place.token) != WORKING)
       continue;
     working++;

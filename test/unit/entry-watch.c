@@ -2,10 +2,6 @@
 #include "features/overhead/entry_watch.h"
 #include "stage.h"
 
-struct miss {
-  struct node *parent;
-  const void *site_or_child;
-};
 bool miss_known(struct miss *miss);
 
 static uint64_t miss_count;

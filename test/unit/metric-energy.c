@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "features/metrics/metric.h"
 #include "features/metrics/metric_list.h"
 #include "stage.h"
 
@@ -75,7 +76,7 @@ static void check_wrapping(void) {
   invocation_begin("wraps often");
   for (int second = 1; second <= 5; second++) {
     use(70);
-    metric_poll(second * NS_PER_SECOND);
+    CALL_FEATURES(sample, second * NS_PER_SECOND);
   }
   invocation_end();
   CHECK_NEAR(package("wraps often")->total, 700, 1e-9);

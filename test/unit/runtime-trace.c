@@ -2,17 +2,17 @@
 // beside them. Every run is written once, with all its events. The sanitizers run this too.
 #include <pthread.h>
 
+#include "base/settings.h"
 #include "billing/collector.h"
 #include "check.h"
 #include "core/frame.h"
 #include "core/invocation.h"
 #include "core/region.h"
 #include "core/task.h"
+#include "features/trace/trace.h"
 #include "features/trace/trace_encoder.h"
 #include "features/trace/trace_runs.h"
 #include "features/trace/trace_site.h"
-#include "features/trace/trace_writer.h"
-#include "process/settings.h"
 
 enum { WORKERS = 3, RUNS = 3000, EVENTS = 5 };
 
@@ -60,7 +60,7 @@ int main(void) {
   collector_set_rate(0.01);
   collector_start();
   settings.trace_path = "unused";
-  trace_start();
+  trace_feature.start();
   shared = invocation_open("shared");
   pthread_t workers[WORKERS];
   for (int i = 0; i < WORKERS; i++)

@@ -155,7 +155,7 @@ static void with_energy_and_counters_on_two_threads(void) {
 static void with(const char *plan, void (*test)(void)) {
   pid_t child = fork();
   if (child == 0) {
-    series_plan_parse(plan);
+    series_feature.variable.parse(plan);
     stage_begin(7);
     test();
     _exit(0);

@@ -9,10 +9,10 @@ enum { US = 1000, SAMPLER_DELAY_NS = 30 * US };
 
 // As with no free core: the program waits for the sampler after each look.
 static void work(const char *function, uint64_t ns) {
-  uint64_t looks = billing_totals().looks;
+  uint64_t looks = round_totals.looks;
   enter(function);
   pass(ns);
-  pass((billing_totals().looks - looks) * SAMPLER_DELAY_NS);
+  pass((round_totals.looks - looks) * SAMPLER_DELAY_NS);
   leave();
 }
 

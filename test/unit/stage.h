@@ -15,7 +15,6 @@
 #include "sampler/rounds.h"
 
 #define INTERVAL_NS UINT64_C(1000000)
-#define billing_totals() round_totals
 
 static uint64_t stage_clock_ns = NS_PER_SECOND;
 

@@ -12,8 +12,6 @@ static_assert(offsetof(struct counter_slots, runs) == PROF_COUNTER_SLOTS_OFFSET,
 
 enum { FIRST_TABLE_SIZE = 256 };
 
-struct counter_cache counter_no_cache;
-
 static uint64_t unread_slots[1 + PROF_MOST_SLOTS];
 
 // A copy, since the module that holds the weights may be unloaded.
@@ -27,7 +25,7 @@ static uint32_t slot_count(const struct prof_site *weights) {
 }
 
 static const struct prof_weights *keep_weights(const struct prof_site *site) {
-  struct key key = KEY(&counter_no_cache, site_identity(site), 0);
+  struct key key = KEY(unread_slots, site_identity(site), 0);
   struct kept_weights *kept = registry_find(key);
   if (kept)
     return kept->weights;
@@ -79,9 +77,41 @@ static struct counter_array *array_for(struct counter_cache *cache, struct node 
   return array;
 }
 
+static void disarm_on_move(struct thread *thread, job_handle to) {
+  (void)to;
+  counter_arrays_disarm(thread);
+}
+
+// The thread may still be in what it closes.
+static void disarm_on_end(struct thread *thread, const struct ended_run *run) {
+  (void)run;
+  counter_arrays_disarm(thread);
+}
+
+static void count_invocation(struct thread *thread) {
+  if (counters_of(thread)->cache)
+    counters_add_invocation(thread);
+}
+
+static void count_region(struct thread *thread, struct frame *frame, const char *where) {
+  (void)frame;
+  (void)where;
+  if (!counters_of(thread)->cache)
+    return;
+  counter_arrays_disarm(thread);
+  counters_add_region(thread);
+}
+
+static const struct observer counting_observer = {.move = disarm_on_move,
+                                                  .run_entered = count_invocation,
+                                                  .run_end = disarm_on_end,
+                                                  .region_begin = count_region};
+
 static struct counter_slots *arm(struct thread *thread, struct node *token,
                                  const struct prof_site *site) {
-  struct counter_thread *own = &thread->counters;
+  struct counter_thread *own = counters_of(thread);
+  if (!own->cache)
+    observer_add(&counting_observer);
   if (!own->cache && !(own->cache = arena_allocate(sizeof *own->cache)))
     return NULL;
   this_thread.counter_cache = own->cache;
@@ -135,7 +165,7 @@ static void flush(const struct thread *thread, struct counter_array *array,
 }
 
 void counter_arrays_disarm(struct thread *thread) {
-  struct counter_thread *own = &thread->counters;
+  struct counter_thread *own = counters_of(thread);
   struct counter_array *array = own->armed;
   if (!array)
     return;
@@ -151,7 +181,7 @@ void counter_arrays_disarm(struct thread *thread) {
 }
 
 void counter_arrays_withdraw(void) {
-  this_thread.counter_cache = &counter_no_cache;
+  this_thread.counter_cache = thread_no_counters;
   struct thread *thread = this_thread.record ? thread_lock() : NULL;
   if (!thread)
     return;
@@ -162,7 +192,7 @@ void counter_arrays_withdraw(void) {
 // This reads as from a sequence lock. Once the version has changed, the thread has flushed all of
 // these arrays itself, and may have armed them for another place.
 static void collect_from(const struct thread *thread) {
-  const struct counter_thread *theirs = &thread->counters;
+  const struct counter_thread *theirs = counters_of(thread);
   uint32_t version = ACQUIRE(theirs->version);
   struct counter_array *array = ACQUIRE(theirs->armed);
   struct count_set *set = ACQUIRE(theirs->set);

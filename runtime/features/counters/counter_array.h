@@ -11,8 +11,7 @@
 
 #include "abi/counter_abi.h"
 #include "core/call_tree.h"
-
-struct thread;
+#include "core/thread.h"
 
 // What instrumented code sees of an array.
 struct counter_slots {
@@ -40,8 +39,6 @@ struct counter_cache {
   intptr_t distances[(PROF_COUNTER_CACHE_MASK / sizeof(intptr_t)) + 1];
   struct counter_table *table;
 };
-extern struct counter_cache counter_no_cache __attribute__((visibility("hidden")));
-
 // What a thread's record holds for the counters. The collector reads all but the cache.
 struct counter_thread {
   struct counter_cache *cache; // null until it runs code with `counters`
@@ -101,5 +98,11 @@ void counter_arrays_withdraw(void);
 
 // Flushes what all threads have counted so far. While profiling is stopped, that drops it.
 void counter_arrays_collect(void);
+
+extern struct feature counters_feature __attribute__((visibility("hidden")));
+
+static inline struct counter_thread *counters_of(const struct thread *thread) {
+  return FEATURE_STATE(counters_feature, IN_THREAD, thread);
+}
 
 #endif

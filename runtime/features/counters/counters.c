@@ -1,5 +1,6 @@
 #include "features/counters/counters.h"
 
+#include "abi/counter_abi.h"
 #include "core/path_budget.h"
 
 #define SAME_COUNTER(name) ((int)COUNTER_##name == (int)PROF_##name)

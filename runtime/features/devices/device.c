@@ -5,8 +5,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "features/devices/device_trace.h"
 #include "features/devices/kernel.h"
-#include "features/trace/trace.h"
 
 #define OFFLOAD_NONE OFFLOAD_OPERATIONS
 

@@ -5,7 +5,10 @@
 #define PROF_DEVICE_H
 
 #include "abi/device_calls.h"
+#include "calls/divert.h"
 #include "features/devices/device_count.h"
+#include "features/devices/device_visit.h"
+#include "features/devices/round_trip.h"
 #include "model/profile.h"
 
 // Only the low half of a word that holds an `int` is defined.

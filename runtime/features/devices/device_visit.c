@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "features/devices/device_count.h"
-#include "features/trace/trace.h"
+#include "features/devices/device_thread.h"
+#include "features/devices/device_trace.h"
 #include "model/profile.h"
 
 // For the rows of directives, until a stand-in knows better.
@@ -15,31 +16,28 @@ static enum offload_operation operation_of(const char *row) {
   return strstr(row, "_memcpy") ? OFFLOAD_COPY : OFFLOAD_LAUNCH;
 }
 
-// These two are not inlined, so that other known calls save no registers for them.
-__attribute__((noinline)) void visit_begin(struct thread *thread, const struct node *call,
-                                           uint64_t now_ns) {
+void visit_begin(struct thread *thread, const struct node *call, uint64_t now_ns) {
   const struct node *caller = this_thread.token;
   for (const struct node *node = caller; node->head.depth; node = node_parent(node))
     if (node->label->kind == PROF_SITE_OFFLOAD)
       return;
-  thread->devices.visit =
+  devices_of(thread)->visit =
       (struct visit){.caller = caller, .call = call, .calls = 1, .start_ns = now_ns};
 }
 
 struct visit *visit_claim(void) {
-  struct visit *visit = &this_thread.record->devices.visit;
+  struct visit *visit = &devices_of(this_thread.record)->visit;
   if (visit->call != this_thread.token || visit->is_claimed)
     return NULL;
   visit->is_claimed = true;
   return visit;
 }
 
-__attribute__((noinline)) void visit_end(struct thread *thread, const struct node *caller,
-                                         uint64_t now_ns) {
-  struct visit visit = thread->devices.visit;
+void visit_end(struct thread *thread, const struct node *caller, uint64_t now_ns) {
+  struct visit visit = devices_of(thread)->visit;
   if (visit.caller != caller)
     return;
-  thread->devices.visit = (struct visit){0};
+  devices_of(thread)->visit = (struct visit){0};
   TRACE(trace_call_end(thread, &visit, now_ns));
   uint64_t ns = now_ns > visit.start_ns ? now_ns - visit.start_ns : 0;
   uint64_t waited_ns = visit.waited_ns < ns ? visit.waited_ns : ns;

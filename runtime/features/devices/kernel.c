@@ -4,7 +4,7 @@
 
 #include "base/warning.h"
 #include "features/devices/device_count.h"
-#include "features/trace/trace.h"
+#include "features/devices/device_trace.h"
 
 enum { MOST_PENDING = 16384, COLLECT_EVERY = 64, FEW_UNFINISHED = 16, MOST_READS = 4 };
 enum state { FREE, HELD, PENDING }; // whoever makes a slot HELD has it alone

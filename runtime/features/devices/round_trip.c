@@ -1,6 +1,7 @@
 #include "features/devices/round_trip.h"
 
 #include "features/devices/device_count.h"
+#include "features/devices/device_thread.h"
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
@@ -10,7 +11,7 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
 void round_trip_note(enum offload_operation operation, const void *host, const void *device,
                      uint64_t bytes) {
   struct thread *thread = this_thread.record;
-  struct round_trips *trips = &thread->devices.round_trips;
+  struct round_trips *trips = &devices_of(thread)->round_trips;
   uint64_t buffer = mix(mix(mix(1, (uintptr_t)host), (uintptr_t)device), bytes);
   uint64_t key = mix(buffer, job_invocation(thread->job)) | 1;
   uint64_t *read = NULL;

@@ -5,6 +5,7 @@
 #include "abi/allocator_calls.h"
 #include "base/arena.h"
 #include "features/heap/block.h"
+#include "features/heap/heap_thread.h"
 
 // No allocator takes more than three words, and those are in registers whether it takes them or
 // not.
@@ -31,7 +32,7 @@ enum { MEMO_BITS = 8 };
 static inline struct call enter_locked(const struct thread *thread) {
   const struct diversion *diversion = &thread->diversion;
   struct call call = {(allocator_function *)diversion->function, this_thread.token,
-                      thread->heap.allocations};
+                      heap_of(thread)->allocations};
   struct prof_node_head *row =
       ACQUIRE(call.caller->head.slots[prof_first_slot(site_identity(diversion->site))]);
   if (row->key != diversion->site->key)
@@ -66,7 +67,7 @@ static inline void let_go_unlocked(struct block block) {
 }
 
 static inline struct heap_memo *memo_of(const struct thread *thread, const struct node *caller) {
-  return &thread->heap.memos[((uintptr_t)caller * 0x9e3779b97f4a7c15U) >> (64 - MEMO_BITS)];
+  return &heap_of(thread)->memos[((uintptr_t)caller * 0x9e3779b97f4a7c15U) >> (64 - MEMO_BITS)];
 }
 
 static inline bool is_for(const struct heap_memo *memo, const struct thread *thread,
@@ -79,8 +80,8 @@ static __attribute__((noinline)) const struct kept_count *
 find_count(struct thread *thread, struct node *caller, uint64_t bytes) {
   if (timeline_is_stopped())
     return NULL;
-  if (!thread->heap.memos &&
-      !(thread->heap.memos = arena_allocate(sizeof *thread->heap.memos << MEMO_BITS)))
+  if (!heap_of(thread)->memos &&
+      !(heap_of(thread)->memos = arena_allocate(sizeof *heap_of(thread)->memos << MEMO_BITS)))
     return NULL;
   struct heap_memo *memo = memo_of(thread, caller);
   job_handle invocation = job_invocation(thread->job);
@@ -98,7 +99,7 @@ find_count(struct thread *thread, struct node *caller, uint64_t bytes) {
 
 static inline const struct kept_count *count_for(struct thread *thread, struct node *caller,
                                                  uint64_t bytes) {
-  const struct heap_memo *memo = thread->heap.memos ? memo_of(thread, caller) : NULL;
+  const struct heap_memo *memo = heap_of(thread)->memos ? memo_of(thread, caller) : NULL;
   bool is_known = memo && memo->version == thread->version && is_for(memo, thread, caller);
   return is_known ? &memo->kept : find_count(thread, caller, bytes);
 }
@@ -117,7 +118,7 @@ static inline __attribute__((always_inline)) void hold(const struct call *call, 
   struct thread *thread = address ? thread_lock() : NULL;
   if (!thread)
     return;
-  const struct kept_count *kept = thread->heap.allocations++ == call->allocations
+  const struct kept_count *kept = heap_of(thread)->allocations++ == call->allocations
                                       ? count_for(thread, call->caller, bytes)
                                       : NULL;
   if (kept) {

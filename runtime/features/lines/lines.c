@@ -4,13 +4,16 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "base/settings.h"
 #include "base/warning.h"
 #include "core/thread.h"
 #include "features/lines/pc_books.h"
 #include "features/lines/pc_modules.h"
 #include "features/lines/pc_source.h"
 #include "features/lines/perf_probe.h"
-#include "process/sampler.h"
+#include "model/addresses.h"
+#include "model/profile.h"
+#include "sampler/wake.h"
 
 enum { MOST_RATE_HZ = 20000, MOST_WATCHES = 4096, ENDED_TO_WAKE = 16 };
 
@@ -53,6 +56,10 @@ static struct {
   uint64_t samples[METHODS], cpu_ns;
 } totals;
 
+static struct pc_watch **watch_of(const struct thread *thread) {
+  return FEATURE_STATE(lines_feature, IN_THREAD, thread);
+}
+
 static bool is_on(void) {
   return is_ours && *is_ours;
 }
@@ -62,11 +69,11 @@ static size_t watch_bytes(void) {
 }
 
 static struct pc_source *own_source(void) {
-  struct pc_watch *watch = this_thread.record ? this_thread.record->pc_watch : NULL;
+  struct pc_watch *watch = this_thread.record ? *watch_of(this_thread.record) : NULL;
   return watch ? &watch->source : NULL;
 }
 
-void lines_initialize(double asked_hz) {
+static void lines_initialize(double asked_hz) {
   rate_hz = asked_hz < MOST_RATE_HZ ? asked_hz : MOST_RATE_HZ;
   pc_source_initialize(rate_hz, own_source);
   most_marks = pc_plan.ring_bytes / sizeof(struct mark);
@@ -88,7 +95,7 @@ static struct pc_watch *open_watch(void) {
 }
 
 static void end_watch(struct thread *thread) {
-  struct pc_watch *watch = EXCHANGE(thread->pc_watch, NULL);
+  struct pc_watch *watch = EXCHANGE(*watch_of(thread), NULL);
   if (!watch)
     return;
   bool are_many = FETCH_ADD(ended_count, 1) + 1 >= ENDED_TO_WAKE;
@@ -97,7 +104,7 @@ static void end_watch(struct thread *thread) {
     sampler_wake();
 }
 
-void lines_watch(struct thread *thread) {
+static void lines_watch(struct thread *thread) {
   if (!is_on())
     return;
   int saved = errno;
@@ -105,7 +112,7 @@ void lines_watch(struct thread *thread) {
   struct pc_watch *watch = FETCH_ADD(watch_count, 1) < MOST_WATCHES ? open_watch() : NULL;
   if (watch) {
     watch->thread = thread;
-    RELEASE(thread->pc_watch, watch);
+    RELEASE(*watch_of(thread), watch);
     PUSH(arrivals, watch);
   } else {
     FETCH_ADD(watch_count, -1U);
@@ -114,9 +121,9 @@ void lines_watch(struct thread *thread) {
   errno = saved;
 }
 
-void lines_settle(struct thread *thread) {
-  struct pc_watch *watch = thread->pc_watch;
-  if (!*is_ours)
+static void lines_settle(struct thread *thread) {
+  struct pc_watch *watch = *watch_of(thread);
+  if (!watch || !*is_ours)
     return;
   uint64_t head = pc_source_head(&watch->source);
   if (head == watch->marked_until)
@@ -128,10 +135,11 @@ void lines_settle(struct thread *thread) {
   RELEASE(watch->mark_count, watch->mark_count + 1);
 }
 
-void lines_unwatch(struct thread *thread) {
-  struct pc_watch *watch = thread->pc_watch;
+static void lines_unwatch(struct thread *thread) {
+  struct pc_watch *watch = *watch_of(thread);
   if (!watch || !is_on())
     return;
+  lines_settle(thread);
   watch->final_cpu_ns = platform_clock_ns(CLOCK_THREAD_CPUTIME_ID) - watch->source.start_cpu_ns;
   end_watch(thread);
 }
@@ -145,11 +153,11 @@ static void admit_arrivals(void) {
   }
 }
 
-void lines_note_fork(void) {
+static void lines_note_fork(void) {
   if (!is_ours)
     return;
   for (struct thread *thread = thread_list(); thread; thread = thread->next)
-    thread->pc_watch = NULL;
+    *watch_of(thread) = NULL;
   for (admit_arrivals(); watches;) {
     struct pc_watch *watch = watches;
     watches = watch->next;
@@ -224,7 +232,8 @@ static void release(struct pc_watch *watch) {
 }
 
 // Every start and stop drains at once, so all that is in the rings was taken in one state.
-void lines_drain(void) {
+static void lines_drain(uint64_t now_ns) {
+  (void)now_ns;
   if (!is_on())
     return;
   admit_arrivals();
@@ -247,22 +256,23 @@ void lines_drain(void) {
   is_counting = !timeline_is_stopped();
 }
 
-void lines_fold(const struct job *job) {
+static void lines_fold(const struct job *job) {
   if (is_ours && job->pipeline)
     pc_books_fold(job, job->epoch == timeline.epoch && !(LOAD(job->state) & JOB_QUERY));
 }
 
-void lines_reset(void) {
+static void lines_reset(uint64_t now_ns) {
+  (void)now_ns;
   if (!is_ours)
     return;
   pc_books_reset();
   totals = (__typeof__(totals)){0};
 }
 
-bool lines_take(struct addresses **addresses) {
+static bool lines_take(struct profile *profile) {
   if (!is_ours)
     return true;
-  struct addresses *out = *addresses = calloc(1, sizeof *out);
+  struct addresses *out = profile->addresses = calloc(1, sizeof *out);
   if (!out)
     return false;
   out->rate_hz = rate_hz;
@@ -271,3 +281,24 @@ bool lines_take(struct addresses **addresses) {
     out->samples[method] = totals.samples[method];
   return pc_modules_take(out) && pc_books_take(out);
 }
+
+static void start(void) {
+  static const struct observer observer = {.settle = lines_settle};
+  if (!settings.has_lines)
+    return;
+  lines_initialize(settings.rate_hz);
+  if (is_on())
+    observer_add(&observer);
+  if (this_thread.record)
+    lines_watch(this_thread.record);
+}
+
+struct feature lines_feature = {.bytes[IN_THREAD] = sizeof(struct pc_watch *),
+                                .start = start,
+                                .fork = lines_note_fork,
+                                .thread_begin = lines_watch,
+                                .thread_end = lines_unwatch,
+                                .reset = lines_reset,
+                                .catch_up = lines_drain,
+                                .fold = lines_fold,
+                                .put_profile = lines_take};

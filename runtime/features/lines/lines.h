@@ -13,29 +13,8 @@
 #ifndef PROF_LINES_H
 #define PROF_LINES_H
 
-#include "core/job.h"
-#include "model/addresses.h"
+#include "core/feature.h"
 
-struct thread;
-
-// Before any thread registers. Until then, and without it, the rest does nothing.
-void lines_initialize(double rate_hz);
-
-// On the thread itself, and signal-safe: as it arrives, before it changes job, and as it exits.
-// The second is only for a thread that has a `pc_watch`.
-void lines_watch(struct thread *thread);
-void lines_settle(struct thread *thread);
-void lines_unwatch(struct thread *thread);
-
-// In the child of a fork, which has none of its parent's rings and timers.
-void lines_note_fork(void);
-
-// These need the collector's lock. A job's samples must be drained before it is folded.
-void lines_drain(void);
-void lines_fold(const struct job *job);
-void lines_reset(void);
-
-// Leaves null where the feature is off. False without memory; the caller still frees the result.
-bool lines_take(struct addresses **addresses);
+extern struct feature lines_feature;
 
 #endif

@@ -151,14 +151,14 @@ static void start_afresh(struct thread *thread) {
   thread_unlock(thread);
 }
 
-void metric_move(struct thread *thread, job_handle to) {
+static void metric_move(struct thread *thread, job_handle to) {
   if (!this_thread.record)
     start_afresh(thread);
   else if (job_invocation(to) != job_invocation(thread->job))
     hand_in(thread, NULL);
 }
 
-void metric_begin(const struct job *job, job_handle handle) {
+static void metric_begin(struct job *job, job_handle handle) {
   struct run *run = make_beside(job, sizeof *run);
   if (!run)
     return;
@@ -191,7 +191,10 @@ static void add_run(const struct run *run, const struct pipeline *pipeline, uint
   }
 }
 
-void metric_end(struct thread *thread, const struct job *job, bool is_run, uint64_t duration_ns) {
+static void metric_end(struct thread *thread, const struct ended_run *ended) {
+  const struct job *job = ended->job;
+  bool is_run = ended->tally != NULL;
+  uint64_t duration_ns = ended->duration_ns;
   struct run *run = beside(job);
   job_handle handle = run ? EXCHANGE(run->handle, 0) : 0;
   if (!handle) // it began before any metric was added
@@ -257,6 +260,8 @@ static void catch_up(bool ends_period) {
 void metric_turn_on(void) {
   STORE(own_pid, getpid());
   RELEASE(metric_is_on, true);
+  observer_add(
+      &(struct observer){.move = metric_move, .run_begin = metric_begin, .run_end = metric_end});
   catch_up(false);
 }
 
@@ -267,7 +272,7 @@ void metric_hand_in(bool is_process_ending) {
     STORE(is_ending, true);
 }
 
-void metric_before_clock(bool will_run) {
+static void metric_before_clock(bool will_run) {
   if (METRIC_IS_ON() && will_run == timeline_is_stopped())
     catch_up(true);
 }
@@ -283,7 +288,8 @@ static void clear(struct metric_totals *totals) {
   }
 }
 
-void metric_reset(void) {
+static void metric_reset(uint64_t now_ns) {
+  (void)now_ns;
   if (!METRIC_IS_ON())
     return;
   pid_t pid = getpid();
@@ -296,7 +302,7 @@ void metric_reset(void) {
     clear(beside(pipeline));
 }
 
-void metric_poll(uint64_t system_ns) {
+static void metric_poll(uint64_t system_ns) {
   static uint64_t due_ns;
   if (METRIC_IS_ON() && system_ns >= due_ns) {
     due_ns = system_ns + NS_PER_SECOND;
@@ -317,3 +323,26 @@ const char *metric_process_gap(uint32_t slot) {
     return "leaves out readings that failed, or that spanned another thread's start, stop or reset";
   return LOAD(is_ending) ? NULL : "running threads count up to their last change of invocation";
 }
+
+static void end_thread(struct thread *thread) {
+  (void)thread;
+  metric_hand_in(false);
+}
+
+static void end_process(void) {
+  metric_hand_in(true);
+}
+
+static bool put_pipeline(const struct pipeline *pipeline, struct durations *scratch,
+                         struct profile_pipeline *out) {
+  (void)scratch;
+  return metric_figures(pipeline, out);
+}
+
+struct feature metrics_feature = {.start = metric_list_start,
+                                  .thread_end = end_thread,
+                                  .exit = end_process,
+                                  .reset = metric_reset,
+                                  .set_clock = metric_before_clock,
+                                  .sample = metric_poll,
+                                  .put_pipeline = put_pipeline};

@@ -16,15 +16,11 @@
 struct thread;
 struct profile_pipeline;
 
-// False until a metric that was asked for has opened. Test it before the next three.
+// False until a metric that was asked for has opened.
 extern bool metric_is_on __attribute__((visibility("hidden")));
 #define METRIC_IS_ON() UNLIKELY(LOAD(metric_is_on))
 
-void metric_move(struct thread *thread, job_handle to);      // before the thread moves
-void metric_begin(const struct job *job, job_handle handle); // of an invocation
-void metric_end(struct thread *thread, const struct job *job, bool is_run, uint64_t duration_ns);
-
-// The measured energy of an invocation, from metric_end until its record is reused: its share of
+// The measured energy of an invocation, from its end until its record is reused: its share of
 // the packages and their memory. False if there is none.
 bool metric_energy_uj(const struct job *job, uint64_t *energy_uj);
 bool metric_process_energy_uj(uint64_t *energy_uj); // since the last reset
@@ -32,9 +28,6 @@ bool metric_process_energy_uj(uint64_t *energy_uj); // since the last reset
 // These may be called whether or not any metric is on.
 void metric_turn_on(void);
 void metric_hand_in(bool is_process_ending); // as the calling thread ends
-void metric_before_clock(bool will_run);     // with the collector's lock, like the rest
-void metric_reset(void);
-void metric_poll(uint64_t system_ns); // so that a counter cannot wrap unseen
 
 // False without memory.
 bool metric_figures(const struct pipeline *pipeline, struct profile_pipeline *out);

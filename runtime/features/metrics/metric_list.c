@@ -7,9 +7,9 @@
 
 #include "base/atomic.h"
 #include "base/guest.h"
+#include "base/output.h"
 #include "features/metrics/built_in.h"
 #include "features/metrics/metric.h"
-#include "process/output.h"
 
 enum { MOST_ASKED = 64, MOST_TEXT_BYTES = 128 };
 #define UNREAD UINT64_MAX

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "billing/figures.h"
 #include "features/heap/heap_count.h"
-#include "features/metrics/measures.h"
+#include "features/series/measures.h"
 
 struct bin {
   struct bin_totals totals;
@@ -68,10 +68,10 @@ static void halve(struct series *series) {
 
 // Null without memory.
 static struct bin *bin_at(struct pipeline *pipeline, uint64_t position) {
-  struct series *series = pipeline->series;
+  struct series *series = series_of_pipeline(pipeline)->series;
   if (!series) {
     series = arena_allocate(sizeof *series + (series_plan.buffer * sizeof(struct bin *)));
-    if (!(pipeline->series = series))
+    if (!(series_of_pipeline(pipeline)->series = series))
       return NULL;
     series->width = series_plan.width[unit_of(pipeline)];
   }
@@ -88,7 +88,8 @@ static struct bin *bin_at(struct pipeline *pipeline, uint64_t position) {
 // Afterwards each thread has one unread leaf, and there is a bin for it.
 static void take_leaves(struct pipeline *pipeline) {
   for (struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next) {
-    for (struct series_leaf *leaf = ACQUIRE(tally->unread_leaf), *next; leaf; leaf = next) {
+    for (struct series_leaf *leaf = ACQUIRE(series_of_tally(tally)->unread_leaf), *next; leaf;
+         leaf = next) {
       struct bin *bin = leaf->epoch == timeline.epoch ? bin_at(pipeline, leaf->position) : NULL;
       if (!(next = ACQUIRE(leaf->next)))
         break;
@@ -96,16 +97,17 @@ static void take_leaves(struct pipeline *pipeline) {
         add_totals(&bin->totals, leaf->totals);
         times_add(&bin->times, &leaf->times);
       }
-      RELEASE(tally->unread_leaf, next);
+      RELEASE(series_of_tally(tally)->unread_leaf, next);
     }
   }
 }
 
 void series_fold(const struct folded_run *run) {
   struct pipeline *pipeline = run->job->pipeline;
-  if (LOAD(pipeline->has_turned_leaves) && EXCHANGE(pipeline->has_turned_leaves, false))
+  if (LOAD(series_of_pipeline(pipeline)->has_turned_leaves) &&
+      EXCHANGE(series_of_pipeline(pipeline)->has_turned_leaves, false))
     take_leaves(pipeline);
-  uint64_t position = run->job->series_position;
+  uint64_t position = series_of_job(run->job)->position;
   struct bin *bin = position == SERIES_OUTSIDE ? NULL : bin_at(pipeline, position);
   if (bin)
     slice_add_run(&bin->samples, run);
@@ -174,8 +176,8 @@ struct ledger *series_process_ledger(uint64_t at_ns) {
 }
 
 static void reset_series(struct pipeline *pipeline) {
-  struct series *series = pipeline->series;
-  STORE(pipeline->numbered_runs, 0);
+  struct series *series = series_of_pipeline(pipeline)->series;
+  STORE(series_of_pipeline(pipeline)->numbered_runs, 0);
   if (!series)
     return;
   for (; series->count; series->count--)
@@ -200,9 +202,9 @@ static uint64_t series_end_ns(void) {
 static void add_open_leaves(const struct pipeline *pipeline, uint32_t index, struct durations *sum,
                             struct bin_totals *totals) {
   for (const struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next) {
-    const struct series_leaf *leaf = ACQUIRE(tally->unread_leaf);
+    const struct series_leaf *leaf = ACQUIRE(series_of_tally(tally)->unread_leaf);
     if (leaf && leaf->epoch == timeline.epoch &&
-        leaf->position / pipeline->series->width == index) {
+        leaf->position / series_of_pipeline(pipeline)->series->width == index) {
       add_totals(totals, series_log_read(leaf));
       durations_add(sum, &leaf->times);
     }
@@ -212,7 +214,7 @@ static void add_open_leaves(const struct pipeline *pipeline, uint32_t index, str
 static bool put_bin(const struct pipeline *pipeline, uint32_t index, struct durations *sum,
                     struct profile_bin *out) {
   static const struct bin empty = {.totals.from_ns = UINT64_MAX, .times.min_ns = UINT64_MAX};
-  const struct series *series = pipeline->series;
+  const struct series *series = series_of_pipeline(pipeline)->series;
   const struct bin *bin = series->bins[index] ? series->bins[index] : &empty;
   struct bin_totals totals = bin->totals;
   durations_clear(sum);
@@ -241,7 +243,7 @@ bool series_put(const struct pipeline *pipeline, struct durations *scratch,
     settle_process();
     process_bin(series_end_ns());
   }
-  const struct series *series = pipeline->series;
+  const struct series *series = series_of_pipeline(pipeline)->series;
   if (!series)
     return true;
   enum series_unit unit = unit_of(pipeline);

@@ -15,7 +15,7 @@ static uint64_t position_of(struct pipeline *pipeline, uint64_t end_ns) {
     return SERIES_OUTSIDE;
   bool is_numbered = series_plan.unit == SERIES_RUNS || series_plan.start[SERIES_RUNS] ||
                      series_plan.end[SERIES_RUNS] != UINT64_MAX;
-  uint64_t number = is_numbered ? FETCH_ADD(pipeline->numbered_runs, 1) : 0;
+  uint64_t number = is_numbered ? FETCH_ADD(series_of_pipeline(pipeline)->numbered_runs, 1) : 0;
   if (!is_within(SERIES_RUNS, number))
     return SERIES_OUTSIDE;
   return (series_plan.unit == SERIES_RUNS ? number : end_ns) - series_plan.start[series_plan.unit];
@@ -24,9 +24,9 @@ static uint64_t position_of(struct pipeline *pipeline, uint64_t end_ns) {
 // The leaves form one list: from `spare_leaf` those that the collector is done with, from
 // `unread_leaf` those that it is yet to take, and last `open_leaf`.
 static struct series_leaf *blank_leaf(struct tally *tally) {
-  struct series_leaf *leaf = tally->spare_leaf;
-  if (leaf && leaf != ACQUIRE(tally->unread_leaf))
-    tally->spare_leaf = leaf->next;
+  struct series_leaf *leaf = series_of_tally(tally)->spare_leaf;
+  if (leaf && leaf != ACQUIRE(series_of_tally(tally)->unread_leaf))
+    series_of_tally(tally)->spare_leaf = leaf->next;
   else if (!(leaf = arena_allocate(sizeof *leaf)))
     return NULL;
   leaf->next = NULL;
@@ -44,14 +44,14 @@ static struct series_leaf *turn(struct tally *tally, uint64_t position) {
   leaf->position = position;
   leaf->from = position - (position % width);
   leaf->until = leaf->from + width;
-  if (tally->open_leaf) {
-    RELEASE(tally->open_leaf->next, leaf);
-    RELEASE(tally->pipeline->has_turned_leaves, true);
+  if (series_of_tally(tally)->open_leaf) {
+    RELEASE(series_of_tally(tally)->open_leaf->next, leaf);
+    RELEASE(series_of_pipeline(tally->pipeline)->has_turned_leaves, true);
   } else {
-    tally->spare_leaf = leaf;
-    RELEASE(tally->unread_leaf, leaf);
+    series_of_tally(tally)->spare_leaf = leaf;
+    RELEASE(series_of_tally(tally)->unread_leaf, leaf);
   }
-  return tally->open_leaf = leaf;
+  return series_of_tally(tally)->open_leaf = leaf;
 }
 
 static void add_heap(struct profile_heap *sum, struct profile_heap heap) {
@@ -64,14 +64,15 @@ static void add_heap(struct profile_heap *sum, struct profile_heap heap) {
 bool series_log_run(struct tally *tally, struct job *job, uint64_t duration_ns) {
   uint64_t origin_ns = LOAD(series_origin_ns);
   uint64_t start_ns = LOAD(job->start_ns) > origin_ns ? LOAD(job->start_ns) - origin_ns : 0;
-  uint64_t position = job->series_position = position_of(tally->pipeline, start_ns + duration_ns);
+  uint64_t position = series_of_job(job)->position =
+      position_of(tally->pipeline, start_ns + duration_ns);
   if (position == SERIES_OUTSIDE)
     return false;
-  struct series_leaf *leaf = tally->open_leaf;
+  struct series_leaf *leaf = series_of_tally(tally)->open_leaf;
   bool turns =
       !leaf || leaf->epoch != tally->epoch || position < leaf->from || position >= leaf->until;
   if (turns && !(leaf = turn(tally, position))) {
-    job->series_position = SERIES_OUTSIDE;
+    series_of_job(job)->position = SERIES_OUTSIDE;
     return false;
   }
   if (start_ns < leaf->totals.from_ns)
@@ -85,9 +86,9 @@ bool series_log_run(struct tally *tally, struct job *job, uint64_t duration_ns) 
 
 void series_log_measures(struct tally *tally, const struct job *job,
                          const struct profile_measures *measures) {
-  if (!series_plan.is_on || job->series_position == SERIES_OUTSIDE)
+  if (!series_plan.is_on || series_of_job(job)->position == SERIES_OUTSIDE)
     return;
-  struct profile_measures *sum = &tally->open_leaf->totals.measures;
+  struct profile_measures *sum = &series_of_tally(tally)->open_leaf->totals.measures;
   for (int i = 0; i < COUNTERS; i++)
     OWNER_ADD(sum->counters.of[i], measures->counters.of[i]);
   if (!measures->has_energy)

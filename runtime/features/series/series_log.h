@@ -7,10 +7,11 @@
 #define PROF_SERIES_LOG_H
 
 #include "core/tally.h"
+#include "core/thread.h"
 #include "features/series/series_plan.h"
 #include "model/slices.h"
 
-// The series_position of a run that is in no bin.
+// The position of a run that is in no bin.
 #define SERIES_OUTSIDE UINT64_MAX
 
 // What a bin adds up, besides times and samples.
@@ -30,6 +31,19 @@ struct series_leaf {
   struct times times;
 };
 
+// What the series keeps in each record.
+struct series_job {
+  uint64_t position;
+};
+struct series_tally {
+  struct series_leaf *spare_leaf, *unread_leaf, *open_leaf;
+};
+struct series_pipeline {
+  bool has_turned_leaves;
+  uint64_t numbered_runs;
+  struct series *series; // the collector's
+};
+
 // The time that positions count from. The collector sets it before each new epoch.
 extern uint64_t series_origin_ns;
 
@@ -42,5 +56,19 @@ void series_log_measures(struct tally *tally, const struct job *job,
                          const struct profile_measures *measures);
 
 struct bin_totals series_log_read(const struct series_leaf *leaf);
+
+extern struct feature series_feature __attribute__((visibility("hidden")));
+
+static inline struct series_job *series_of_job(const struct job *job) {
+  return FEATURE_STATE(series_feature, IN_JOB, job);
+}
+
+static inline struct series_tally *series_of_tally(const struct tally *tally) {
+  return FEATURE_STATE(series_feature, IN_TALLY, tally);
+}
+
+static inline struct series_pipeline *series_of_pipeline(const struct pipeline *pipeline) {
+  return FEATURE_STATE(series_feature, IN_PIPELINE, pipeline);
+}
 
 #endif

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/output.h"
 #include "model/slices.h"
-#include "process/output.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define SEPARATORS ",;: \t\r\n\"'"
@@ -151,7 +151,7 @@ static bool is_any(const char *text, const char *const *words) {
   return *words != NULL;
 }
 
-bool series_plan_parse(const char *text) {
+void series_plan_parse(const char *text) {
   static const char *const on[] = {"1", "on", "yes", "true", NULL};
   static const char *const off[] = {"0", "off", "no", "false", "none", NULL};
   series_plan = (struct series_plan){.is_on = !is_any(text, off),
@@ -166,5 +166,4 @@ bool series_plan_parse(const char *text) {
       series_plan.end[unit] = UINT64_MAX;
     }
   }
-  return true;
 }

@@ -16,8 +16,8 @@ extern struct series_plan {
   uint32_t buffer;              // the most bins; even
 } series_plan __attribute__((visibility("hidden")));
 
-// Warns of each part that it cannot use, and leaves that part's default. Always true.
-bool series_plan_parse(const char *text);
+// Warns of each part that it cannot use, and leaves that part's default.
+void series_plan_parse(const char *text);
 
 // The width of bins once a series has reached a position: it doubles until the buffer holds that.
 static inline uint64_t series_plan_width(enum series_unit unit, uint64_t position) {

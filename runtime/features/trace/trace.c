@@ -14,36 +14,37 @@ job_handle trace_run_of(const struct thread *thread, job_handle handle) {
     job = job_find(handle = LOAD(job->parent));
   if (!job || !(LOAD(job->state) & JOB_LIVE) || LOAD(job->epoch) < trace_setting.first_epoch)
     return 0;
-  if (LOAD(job->trace.thread_id) != trace_thread_id(thread) && !LOAD(job->trace.is_shared))
-    STORE(job->trace.is_shared, true);
+  if (LOAD(trace_of_job(job)->thread_id) != trace_thread_id(thread) &&
+      !LOAD(trace_of_job(job)->is_shared))
+    STORE(trace_of_job(job)->is_shared, true);
   return handle;
 }
 
 static void count_dropped(job_handle run) {
   struct job *job = job_find(run);
   if (job)
-    FETCH_ADD(job->trace.dropped_events, 1);
+    FETCH_ADD(trace_of_job(job)->dropped_events, 1);
   else
     FETCH_ADD(trace_totals.process_dropped_events, 1);
 }
 
 bool trace_put(struct thread *thread, const struct note *note) {
-  struct note *room = trace_queue_reserve(&thread->trace, 1);
+  struct note *room = trace_queue_reserve(trace_of(thread), 1);
   if (!room) {
     count_dropped(note->run);
     return false;
   }
   *room = *note;
-  trace_queue_publish(&thread->trace, 1);
+  trace_queue_publish(trace_of(thread), 1);
   return true;
 }
 
-void trace_put_event(struct thread *thread, const struct trace_span *span, job_handle job,
+void trace_put_event(struct thread *thread, const struct span *span, job_handle job,
                      uint64_t now_ns, uint16_t flags, uint64_t amount) {
   if (span->start_ns < trace_setting.start_ns) // it began before a fork
     return;
   job_handle run = trace_run_of(thread, job);
-  struct note *note = trace_queue_reserve(&thread->trace, 1);
+  struct note *note = trace_queue_reserve(trace_of(thread), 1);
   if (!note) {
     count_dropped(run);
     return;
@@ -58,14 +59,14 @@ void trace_put_event(struct thread *thread, const struct trace_span *span, job_h
   note->latency_ns = now_ns > span->start_ns ? now_ns - span->start_ns : 0; // a fiber may move
   note->amount = amount;
   note->items = span->items;
-  trace_queue_publish(&thread->trace, 1);
+  trace_queue_publish(trace_of(thread), 1);
 }
 
 static inline uint64_t read_clock(struct thread *thread) {
   return timeline_at_ns(quick_clock_ns(&thread->clock));
 }
 
-static inline void begin(struct thread *thread, struct trace_span *span, struct trace_site *site,
+static inline void begin(struct thread *thread, struct span *span, struct trace_site *site,
                          const struct job *team, uint64_t items) {
   if (timeline_is_stopped())
     return;
@@ -75,11 +76,11 @@ static inline void begin(struct thread *thread, struct trace_span *span, struct 
   span->start_ns = trace_time(thread, read_clock(thread));
 }
 
-void trace_region(struct thread *thread, struct frame *frame, const char *where) {
+static void trace_region(struct thread *thread, struct frame *frame, const char *where) {
   begin(thread, &frame->span, trace_site_at(LOG_SITE_REGION, frame->region, where), NULL, 0);
 }
 
-void trace_team(struct thread *thread, job_handle team, const struct prof_site *site) {
+static void trace_team(struct thread *thread, job_handle team, const struct prof_site *site) {
   const struct label *label = team ? label_of_site(site) : NULL;
   struct frame *frame = label ? &thread->frames[thread->depth - 1] : NULL;
   if (frame)
@@ -93,7 +94,7 @@ static uint32_t distance_in_module(const struct prof_site *site, const void *cod
 }
 
 // The thread idles in the loop's row.
-void trace_shared_loop(uint64_t mark, const void *code, uint64_t items) {
+static void trace_shared_loop(uint64_t mark, const void *code, uint64_t items) {
   struct thread *thread = mark ? thread_lock() : NULL;
   if (!thread)
     return;
@@ -106,7 +107,7 @@ void trace_shared_loop(uint64_t mark, const void *code, uint64_t items) {
 }
 
 // A shared pool's threads are known once they have run a task, which may be in this very loop.
-static uint64_t threads_of(const struct trace_span *loop) {
+static uint64_t threads_of(const struct span *loop) {
   enum label_role pool = shared_loop_pool(loop->team);
   if (pool == ROLE_OWN)
     return LOAD(loop->team->team_size);
@@ -114,8 +115,8 @@ static uint64_t threads_of(const struct trace_span *loop) {
   return loop->items && loop->items < size ? loop->items : size;
 }
 
-void trace_frame_end(struct thread *thread, const struct frame *frame, uint64_t now_ns) {
-  const struct trace_span *span = &frame->span;
+static void trace_frame_end(struct thread *thread, const struct frame *frame, uint64_t now_ns) {
+  const struct span *span = &frame->span;
   trace_put_event(thread, span, frame->outer.job, now_ns ? now_ns : read_clock(thread),
                   span->team ? LOG_HAS_AMOUNT : 0, span->team ? threads_of(span) : 0);
 }
@@ -123,23 +124,24 @@ void trace_frame_end(struct thread *thread, const struct frame *frame, uint64_t 
 void trace_pipeline_begin_at(const char *name, const char *where) {
   struct thread *thread = UNLIKELY(trace_setting.is_on) ? thread_lock() : NULL;
   if (thread) {
-    thread->trace.where = where;
+    trace_of(thread)->where = where;
     thread_unlock(thread);
   }
   invocation_begin(name);
   if (thread)
-    thread->trace.where = NULL;
+    trace_of(thread)->where = NULL;
 }
 
-void trace_run_begin(struct job *job) {
+static void trace_run_begin(struct job *job, job_handle handle) {
+  (void)handle;
   struct thread *thread = this_thread.record;
   const struct label *label = LOAD(job->pipeline)->label;
-  const char *where = thread->trace.where;
-  job->trace.site = !where && label->file ? trace_site_of(LOG_SITE_PIPELINE, label)
-                                          : trace_site_at(LOG_SITE_PIPELINE, label, where);
-  STORE(job->trace.thread_id, trace_thread_id(thread));
-  STORE(job->trace.is_shared, false);
-  STORE(job->trace.dropped_events, 0);
+  const char *where = trace_of(thread)->where;
+  trace_of_job(job)->site = !where && label->file ? trace_site_of(LOG_SITE_PIPELINE, label)
+                                                  : trace_site_at(LOG_SITE_PIPELINE, label, where);
+  STORE(trace_of_job(job)->thread_id, trace_thread_id(thread));
+  STORE(trace_of_job(job)->is_shared, false);
+  STORE(trace_of_job(job)->dropped_events, 0);
 }
 
 static uint32_t copy_parameters(struct job *job, job_handle handle, struct note *notes) {
@@ -155,14 +157,18 @@ static uint32_t copy_parameters(struct job *job, job_handle handle, struct note 
 }
 
 // A run goes with all its parameters or not at all.
-void trace_run_end(struct thread *thread, struct job *job, job_handle handle, uint32_t flags,
-                   uint64_t now_ns) {
+static void trace_run_end(struct thread *thread, const struct ended_run *run) {
+  struct job *job = run->job;
+  job_handle handle = run->handle;
+  uint32_t flags = run->flags;
+  uint64_t now_ns = run->end_ns;
   if (LOAD(job->epoch) < trace_setting.first_epoch)
     return;
   bool is_run = !(flags & JOB_QUERY);
   job_handle outer_run = trace_run_of(thread, LOAD(job->parent));
-  struct note *notes =
-      job->trace.site ? trace_queue_reserve(&thread->trace, JOB_MOST_PARAMETERS + 1) : NULL;
+  struct note *notes = trace_of_job(job)->site
+                           ? trace_queue_reserve(trace_of(thread), JOB_MOST_PARAMETERS + 1)
+                           : NULL;
   if (!notes) {
     FETCH_ADD(trace_totals.lost_runs, is_run);
     if (is_run && !(flags & JOB_OPENED))
@@ -172,16 +178,16 @@ void trace_run_end(struct thread *thread, struct job *job, job_handle handle, ui
   uint32_t count = is_run ? copy_parameters(job, handle, notes) : 0;
   notes[count] = (struct note){.type = is_run ? NOTE_RUN : NOTE_QUERY,
                                .flags = flags & JOB_OPENED ? LOG_RUN_DETACHED : NOTE_IS_NESTED,
-                               .thread_id = LOAD(job->trace.thread_id),
+                               .thread_id = LOAD(trace_of_job(job)->thread_id),
                                .run = handle,
-                               .site = job->trace.site,
+                               .site = trace_of_job(job)->site,
                                .start_ns = LOAD(job->start_ns),
                                .latency_ns = now_ns - LOAD(job->start_ns),
                                .outer_run = outer_run,
-                               .dropped_events = LOAD(job->trace.dropped_events)};
-  if (LOAD(job->trace.is_shared) || notes[count].thread_id != trace_thread_id(thread))
+                               .dropped_events = LOAD(trace_of_job(job)->dropped_events)};
+  if (LOAD(trace_of_job(job)->is_shared) || notes[count].thread_id != trace_thread_id(thread))
     notes[count].flags |= NOTE_IS_SHARED;
-  trace_queue_publish(&thread->trace, count + 1);
+  trace_queue_publish(trace_of(thread), count + 1);
   trace_time(thread, now_ns);
 }
 
@@ -193,7 +199,15 @@ static bool is_in_passive_run(const struct thread *thread) {
   return false;
 }
 
-void trace_parameter(struct thread *thread, const struct parameter *parameter) {
+static void trace_parameter(struct thread *thread, const struct parameter *parameter) {
   if (!job_invocation(thread->job) && !is_in_passive_run(thread))
     trace_put(thread, &(struct note){.type = NOTE_PARAMETER, .parameter = *parameter});
 }
+
+const struct observer trace_observer = {.run_begin = trace_run_begin,
+                                        .run_end = trace_run_end,
+                                        .parameter = trace_parameter,
+                                        .region_begin = trace_region,
+                                        .team_begin = trace_team,
+                                        .shared_loop_begin = trace_shared_loop,
+                                        .span_end = trace_frame_end};

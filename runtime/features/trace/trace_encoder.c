@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/settings.h"
 #include "features/trace/trace_memory.h"
 #include "features/trace/trace_site.h"
-#include "process/settings.h"
 
 enum { MOST_HELD_BYTES = 64 << 20, MOST_KEPT_BYTES = 1024, LEAST_BYTES = 64 };
 enum { NUMBER = LOG_MOST_NUMBER_BYTES };

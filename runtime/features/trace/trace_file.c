@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/guest.h"
+#include "base/output.h"
+#include "base/settings.h"
 #include "model/log_format.h"
-#include "process/output.h"
-#include "process/settings.h"
 
 static struct file {
   char path[OUTPUT_PATH_BYTES];

@@ -12,9 +12,9 @@ extern struct trace_totals {
 
 // No two times of a thread are equal or out of order, so they show which event encloses which.
 static inline uint64_t trace_time(struct thread *thread, uint64_t now_ns) {
-  if (now_ns <= thread->trace.last_ns)
-    now_ns = thread->trace.last_ns + 1;
-  return thread->trace.last_ns = now_ns;
+  if (now_ns <= trace_of(thread)->last_ns)
+    now_ns = trace_of(thread)->last_ns + 1;
+  return trace_of(thread)->last_ns = now_ns;
 }
 
 // Linux makes a thread's CPU clock from its id.
@@ -29,7 +29,7 @@ job_handle trace_run_of(const struct thread *thread, job_handle job);
 bool trace_put(struct thread *thread, const struct note *note);
 
 // Ends a span. `flags` may add LOG_HAS_AMOUNT.
-void trace_put_event(struct thread *thread, const struct trace_span *span, job_handle job,
+void trace_put_event(struct thread *thread, const struct span *span, job_handle job,
                      uint64_t now_ns, uint16_t flags, uint64_t amount);
 
 #endif

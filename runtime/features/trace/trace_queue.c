@@ -83,12 +83,12 @@ static void drain(struct trace_thread *queue, void (*take)(const struct note *, 
 
 void trace_queue_drain(void (*take)(const struct note *notes, uint32_t count)) {
   for (struct thread *thread = thread_list(); thread; thread = thread->next)
-    drain(&thread->trace, take);
+    drain(trace_of(thread), take);
 }
 
 void trace_queue_forget_all(void) {
   for (struct thread *thread = thread_list(); thread; thread = thread->next)
-    thread->trace = (struct trace_thread){0};
+    *trace_of(thread) = (struct trace_thread){0};
   pool.used_count = 0;
   pool.free_list = 0;
 }

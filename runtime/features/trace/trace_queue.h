@@ -5,6 +5,7 @@
 #define PROF_TRACE_QUEUE_H
 
 #include "core/thread.h"
+#include "features/trace/trace_state.h"
 
 enum note_type {
   NOTE_EVENT,

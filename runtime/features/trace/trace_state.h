@@ -1,17 +1,11 @@
-// What tracing keeps in frames, jobs, threads and launches. All zeros is the state with it off.
+// What tracing keeps in jobs, threads and launches. All zeros is the state with it off.
 #ifndef PROF_TRACE_STATE_H
 #define PROF_TRACE_STATE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-// An event that has begun.
-struct trace_span {
-  struct trace_site *site; // null if it is not being traced
-  uint64_t start_ns;
-  uint64_t items;         // 0 if unknown
-  const struct job *team; // of a parallel loop
-};
+#include "core/thread.h"
 
 struct trace_job {
   struct trace_site *site;
@@ -20,7 +14,7 @@ struct trace_job {
 };
 
 struct trace_kernel {
-  struct trace_span span;
+  struct span span;
   uint64_t run;
 };
 
@@ -28,9 +22,19 @@ struct trace_thread {
   struct trace_block *newest, *oldest; // of its queue; the sampler moves the second on
   uint64_t last_ns;
   const char *where; // of the prof_pipeline_begin that it is in
-  struct trace_span call;
+  struct span call;
   uint64_t mapped_bytes;
   const struct request *request;
 };
+
+extern struct feature trace_feature __attribute__((visibility("hidden")));
+
+static inline struct trace_thread *trace_of(const struct thread *thread) {
+  return FEATURE_STATE(trace_feature, IN_THREAD, thread);
+}
+
+static inline struct trace_job *trace_of_job(const struct job *job) {
+  return FEATURE_STATE(trace_feature, IN_JOB, job);
+}
 
 #endif

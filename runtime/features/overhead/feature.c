@@ -1,11 +1,12 @@
-#include "features/overhead/overhead_figures.h"
-
+// The profiler's estimate of its own cost, from the counts of entries and invocations.
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/feature.h"
 #include "features/overhead/dropped.h"
 #include "features/overhead/entry_watch.h"
 #include "features/overhead/speed.h"
+#include "model/profile.h"
 
 // A token is 12 instructions, and about 3 more to keep its parent in a register and to be watched.
 // Code that makes many short calls runs at about 60% of the speed of bare additions.
@@ -54,7 +55,7 @@ static bool put_dropped(struct profile_overhead *out) {
   return out->dropped != NULL;
 }
 
-bool overhead_figures_put(struct profile *profile) {
+static bool put_overhead(struct profile *profile) {
   struct profile_overhead *out = &profile->overhead;
   out->cpu_ns = entry_watch_cpu_ns();
   struct speed speed = speed_mean();
@@ -67,3 +68,10 @@ bool overhead_figures_put(struct profile *profile) {
   overhead_tidy(out);
   return true;
 }
+
+static void step(uint64_t system_ns) {
+  (void)system_ns;
+  entry_watch_step();
+}
+
+struct feature overhead_feature = {.sample = step, .put_profile = put_overhead};

@@ -1,17 +1,16 @@
-#include "features/trace/trace_writer.h"
-
+// PROF_TRACE: the event log's life in a process.
 #include <inttypes.h>
 
 #include "base/guest.h"
+#include "base/output.h"
+#include "base/settings.h"
 #include "billing/collector.h"
 #include "features/trace/trace.h"
 #include "features/trace/trace_encoder.h"
 #include "features/trace/trace_file.h"
 #include "features/trace/trace_note.h"
 #include "features/trace/trace_runs.h"
-#include "process/apart.h"
-#include "process/output.h"
-#include "process/settings.h"
+#include "sampler/apart.h"
 
 enum { COLLECT_NS = 5000000, WRITE_NS = 20000000, SWEEP_NS = 1000000000 };
 enum { WRITE_BYTES = 1 << 20, MOST_UNWRITTEN_BYTES = 16 << 20 };
@@ -26,20 +25,23 @@ static void start_log(void) {
   write_ns = 0;
 }
 
-void trace_start(void) {
+static void start(void) {
   if (!settings.trace_path)
     return;
   start_log();
   trace_setting.is_on = trace_queue_initialize();
-  if (!trace_setting.is_on)
+  if (trace_setting.is_on)
+    observer_add(&trace_observer);
+  else
     output_warn("there is no memory for PROF_TRACE, so no events are logged.");
 }
 
-void trace_note_fork(void) {
+// A child gets a log of its own. Its epoch is about to begin.
+static void start_in_child(void) {
   if (!trace_setting.is_on)
     return;
   is_forked = true;
-  trace_setting.first_epoch = timeline.epoch;
+  trace_setting.first_epoch = timeline.epoch + 1;
   trace_setting.start_ns = timeline_now_ns();
   trace_totals = (struct trace_totals){0};
   trace_queue_forget_all();
@@ -61,7 +63,7 @@ static void collect(uint64_t system_ns) {
 
 // The header goes out at once, in place of an earlier run's log. A child that is about to call
 // exec has nothing to say, and leaves no file.
-uint64_t trace_serve(uint64_t system_ns) {
+static uint64_t serve(uint64_t system_ns) {
   if (!trace_setting.is_on)
     return NEVER_NS;
   collector_lock();
@@ -80,7 +82,8 @@ uint64_t trace_serve(uint64_t system_ns) {
   return system_ns + COLLECT_NS;
 }
 
-void trace_conclude(void) {
+// Makes the log whole as things stand. It may still go on.
+static void conclude(void) {
   if (!trace_setting.is_on || !collector_lock())
     return;
   struct guest guest;
@@ -95,3 +98,9 @@ void trace_conclude(void) {
                 dropped_events, lost_runs);
   guest_leave(&guest);
 }
+
+struct feature trace_feature = {.bytes = {sizeof(struct trace_thread), sizeof(struct trace_job)},
+                                .start = start,
+                                .fork = start_in_child,
+                                .serve = serve,
+                                .conclude = conclude};

@@ -1,4 +1,4 @@
-#include "process/output.h"
+#include "base/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +14,10 @@
 #include <unistd.h>
 
 #include "abi/abi.h"
-#include "process/settings.h"
+#include "base/platform.h"
+#include "base/settings.h"
+
+struct settings settings = {.rate_hz = 1000, .flush_ns = NEVER_NS, .rank = -1};
 
 static struct stat standard[3];
 static int kept_error = -1;

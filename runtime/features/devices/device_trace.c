@@ -1,26 +1,26 @@
-// The hooks of trace.h for calls to devices, and for kernels.
 #include <string.h>
 
 #include "features/devices/device.h"
+#include "features/devices/device_thread.h"
+#include "features/devices/device_trace.h"
 #include "features/devices/kernel.h"
-#include "features/trace/trace.h"
 #include "features/trace/trace_note.h"
 
-// The passes write a call's place into its site's `file`. Those of the first release left it out.
+// The passes write a call's place into its site's `file`.
 static const char *where_of(const struct prof_site *site) {
   return site->file ? (const char *)((uintptr_t)&site->file + site->file) : NULL;
 }
 
 void trace_call_begin(struct thread *thread, const struct prof_site *site) {
-  const struct visit *visit = &thread->devices.visit;
+  const struct visit *visit = &devices_of(thread)->visit;
   if (visit->caller != this_thread.token) // a call inside another
     return;
-  thread->trace.call = (struct trace_span){0};
-  thread->trace.mapped_bytes = 0;
+  trace_of(thread)->call = (struct span){0};
+  trace_of(thread)->mapped_bytes = 0;
   if (timeline_is_stopped())
     return;
-  thread->trace.call.site = trace_site_at(LOG_SITE_OFFLOAD, visit->call->label, where_of(site));
-  thread->trace.call.start_ns = trace_time(thread, visit->start_ns);
+  trace_of(thread)->call.site = trace_site_at(LOG_SITE_OFFLOAD, visit->call->label, where_of(site));
+  trace_of(thread)->call.start_ns = trace_time(thread, visit->start_ns);
 }
 
 static bool is_transfer(uint32_t operation) {
@@ -28,17 +28,17 @@ static bool is_transfer(uint32_t operation) {
 }
 
 void trace_call_end(struct thread *thread, const struct visit *visit, uint64_t now_ns) {
-  uint64_t bytes = visit->bytes ? visit->bytes : thread->trace.mapped_bytes;
+  uint64_t bytes = visit->bytes ? visit->bytes : trace_of(thread)->mapped_bytes;
   bool has_size = is_transfer(visit->operation) || visit->operation == OFFLOAD_ALLOC;
-  if (thread->trace.call.site)
-    trace_put_event(thread, &thread->trace.call, thread->job, now_ns,
+  if (trace_of(thread)->call.site)
+    trace_put_event(thread, &trace_of(thread)->call, thread->job, now_ns,
                     bytes || (visit->is_claimed && has_size) ? LOG_HAS_AMOUNT : 0, bytes);
-  thread->trace.call.site = NULL;
+  trace_of(thread)->call.site = NULL;
 }
 
 void trace_transfer(uint32_t operation, uint64_t bytes) {
   if (is_transfer(operation))
-    this_thread.record->trace.mapped_bytes += bytes;
+    trace_of(this_thread.record)->mapped_bytes += bytes;
 }
 
 static uint64_t opencl_items(const struct request *request) {
@@ -79,7 +79,7 @@ static uint64_t items_in_memory(const struct request *request) {
 }
 
 void trace_request(const struct request *request) {
-  struct trace_thread *own = &this_thread.record->trace;
+  struct trace_thread *own = trace_of(this_thread.record);
   own->request = request;
   own->call.items = items_in_arguments(request);
 }
@@ -89,10 +89,10 @@ void trace_kernel_launched(struct trace_kernel *kernel, const struct subject *su
   struct thread *thread = thread_lock();
   if (!thread)
     return;
-  struct trace_span *call = &thread->trace.call;
+  struct span *call = &trace_of(thread)->call;
   if (call->site) {
     if (!call->items)
-      call->items = items_in_memory(thread->trace.request);
+      call->items = items_in_memory(trace_of(thread)->request);
     *kernel = (struct trace_kernel){*call, trace_run_of(thread, thread->job)};
     kernel->span.site = trace_site_of_kernel(call->site, subject->names[0], subject->names[1]);
     if (kernel->span.site &&
@@ -129,7 +129,7 @@ void trace_kernel_finished(const struct trace_kernel *kernel, const struct kerne
   struct thread *thread = thread_lock();
   if (!thread)
     return;
-  struct note *note = trace_queue_reserve(&thread->trace, 1);
+  struct note *note = trace_queue_reserve(trace_of(thread), 1);
   if (note) {
     *note = (struct note){.type = NOTE_KERNEL,
                           .flags = kernel->span.items ? LOG_HAS_ITEMS : 0,
@@ -138,7 +138,7 @@ void trace_kernel_finished(const struct trace_kernel *kernel, const struct kerne
                           .start_ns = start_ns,
                           .latency_ns = ns,
                           .items = kernel->span.items};
-    trace_queue_publish(&thread->trace, 1);
+    trace_queue_publish(trace_of(thread), 1);
   }
   thread_unlock(thread);
 }

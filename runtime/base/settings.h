@@ -1,4 +1,4 @@
-// The environment variables, read once at the start. A bad value warns and leaves the default.
+// What the environment asks for, as process/environment.c reads it at the start.
 #ifndef PROF_SETTINGS_H
 #define PROF_SETTINGS_H
 
@@ -24,9 +24,5 @@ extern struct settings {
   bool has_lines;
   bool names_live_folder, names_flush; // the user set these
 } settings;
-
-void settings_read(void);
-
-bool settings_is_rate(double hz);
 
 #endif

@@ -1,4 +1,4 @@
-#include "features/metrics/measures.h"
+#include "features/series/measures.h"
 
 #include "features/counters/counter_array.h"
 #include "features/counters/counters.h"

@@ -1,7 +1,7 @@
 // pthread_create would call the program's allocator, so the thread is a bare clone. libc knows
 // nothing of it. It borrows the sampler's thread-local storage, while the sampler is asleep or, in
 // the background, for work that uses none of it but errno and the locale.
-#include "process/apart.h"
+#include "sampler/apart.h"
 
 #include <linux/futex.h>
 #include <locale.h>

@@ -1,4 +1,4 @@
-#include "process/settings.h"
+#include "process/environment.h"
 
 #include <ctype.h>
 #include <signal.h>
@@ -8,15 +8,13 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/output.h"
 #include "base/platform.h"
-#include "features/series/series_plan.h"
+#include "base/settings.h"
+#include "core/feature.h"
 #include "model/live_folder.h"
-#include "process/output.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-
-struct settings settings = {
-    .rate_hz = 1000, .live_folder = LIVE_DEFAULT_FOLDER, .flush_ns = NEVER_NS, .rank = -1};
 
 struct unit {
   char name[8];
@@ -190,11 +188,7 @@ static bool parse_rank(const char *text) {
   return true;
 }
 
-static const struct {
-  char name[24];
-  bool (*parse)(const char *);
-  const char *help;
-} variables[] = {
+static const struct variable variables[] = {
     {"PROF_RATE", parse_rate,
      "using 1000 samples a second. Give up to 100000, as in 5000, 5k, 10kHz or 200us, or 0."},
     {"PROF_REPORT", parse_report, NULL},
@@ -207,7 +201,6 @@ static const struct {
     {"PROF_SIGNALS", parse_signals,
      "catching none. Choose from HUP, INT, QUIT, TERM, USR1 and USR2, as in INT,TERM."},
     {"PROF_LINES", parse_lines, "sampling no program counters. Give 1 or 0."},
-    {"PROF_SERIES", series_plan_parse, NULL},
     {"OMPI_COMM_WORLD_RANK", parse_rank, NULL},
     {"PMIX_RANK", parse_rank, NULL},
     {"PMI_RANK", parse_rank, NULL},
@@ -224,22 +217,26 @@ static char *trimmed(const char *text) {
   return strndup(text, length);
 }
 
+static void read_variable(const struct variable *variable) {
+  const char *value = secure_getenv(variable->name);
+  char *text = value ? trimmed(value) : NULL;
+  if (text && *text && !variable->parse(text))
+    output_warn("bad %s \"%s\"; %s", variable->name, text, variable->help);
+  free(text);
+}
+
 void settings_read(void) {
-  for (size_t i = 0; i < COUNT(variables); i++) {
-    const char *value = secure_getenv(variables[i].name);
-    char *text = value ? trimmed(value) : NULL;
-    if (text && *text && !variables[i].parse(text))
-      output_warn("bad %s \"%s\"; %s", variables[i].name, text, variables[i].help);
-    free(text);
-  }
+  settings.live_folder = LIVE_DEFAULT_FOLDER;
+  for (size_t i = 0; i < COUNT(variables); i++)
+    read_variable(&variables[i]);
+  EACH_FEATURE (each, variable.name)
+    read_variable(&each->variable);
   const char *wait_policy = secure_getenv("OMP_WAIT_POLICY");
   settings.wait_policy = wait_policy ? trimmed(wait_policy) : NULL;
   if (settings.flush_ns != NEVER_NS && !settings.output_path) {
     output_warn("PROF_FLUSH has nowhere to save. Set PROF_OUTPUT too.");
     settings.flush_ns = NEVER_NS;
   }
-  if (series_plan.is_on && !settings.output_path)
-    output_warn("PROF_SERIES is not shown at exit. Set PROF_OUTPUT, and use prof report --series.");
   if (settings.report_path || settings.output_path || settings.trace_path)
     settings.directory = getcwd(NULL, 0);
 }
