@@ -14,7 +14,7 @@ static void run_token(const struct prof_site *at, int times) {
         slots[prof_second_slot(site_identity(at))]->key == at->key)
       return;
     miss_count++;
-    if (!miss_known(&(struct miss){&tree_root, at}))
+    if (!miss_known(&(struct miss){&tree_root, .site = at}))
       tree_child_at(&tree_root, at);
   }
 }
