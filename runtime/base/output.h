@@ -1,5 +1,5 @@
 // Getting bytes out of a process that is not ours, without its stdio and without killing it.
-// Call between guest_enter and guest_leave.
+// Call between host_state_save and host_state_restore.
 #ifndef PROF_OUTPUT_H
 #define PROF_OUTPUT_H
 

@@ -1,4 +1,4 @@
-// The one hash table, which makes things unique: labels, tree edges, contexts, rows and tallies.
+// The one hash table, which makes things unique: labels, tree edges, contexts, rows and counts.
 // It takes no lock and entries are never removed, so any thread may call, from a signal handler.
 #ifndef PROF_REGISTRY_H
 #define PROF_REGISTRY_H
@@ -9,7 +9,7 @@
 #include "base/atomic.h"
 
 // The third word of a key, for those that need only two. No pointer has such a value.
-enum registry_tag { TAG_LABEL, TAG_EDGE, TAG_ROW, TAG_PIPELINE, TAG_TALLY, TAG_STAND_IN };
+enum registry_tag { TAG_LABEL, TAG_EDGE, TAG_ROW, TAG_PIPELINE, TAG_STATS, TAG_STAND_IN };
 
 struct key {
   uint64_t first, second, third;

@@ -1,7 +1,7 @@
 #include "billing/billing.h"
 
-#include "billing/books.h"
 #include "billing/cause.h"
+#include "billing/rescale.h"
 #include "billing/stalls.h"
 #include "billing/stopwatch.h"
 #include "core/count.h"
@@ -10,11 +10,11 @@
 #include "sampler/schedule.h"
 
 static void fold(struct job *job) {
-  struct ledger samples = job->samples ? job->samples->ledger : (struct ledger){0};
+  struct row_times samples = job->samples ? job->samples->times : (struct row_times){0};
   if (job->pipeline)
-    books_fold(job, &samples);
+    rescale_fold(job, &samples);
   CALL_FEATURES(fold, job);
-  ledger_clear(&samples);
+  row_times_clear(&samples);
   pool_free(job->samples, sizeof *job->samples);
   job->samples = NULL;
   census_forget(job);
@@ -48,7 +48,7 @@ void billing_reset(void) {
   STORE(timeline.epoch, timeline.epoch + 1);
   cause_reset();
   tables_reset();
-  books_reset();
+  rescale_reset();
   stalls_reset();
   count_reset();
   round_totals = (struct round_totals){0};

@@ -3,7 +3,7 @@
 //   sampler/rounds.h   reads the threads
 //   stopwatch.h        bills each round to the tables that it touches
 //   cause.h            explains waits, once their causes are known
-//   books.h            rescales each finished invocation, and adds it to its pipeline
+//   rescale.h          rescales each finished invocation, and adds it to its pipeline
 //   figures.h          turns all that into a profile
 #ifndef PROF_BILLING_H
 #define PROF_BILLING_H

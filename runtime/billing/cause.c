@@ -10,8 +10,8 @@ struct open_wait {
   struct open_wait *next; // an earlier one of its thread
   uint64_t start_ns;
   uint64_t first, last;
-  job_handle invocation; // whose ledger it is, or 0 for one that lasts
-  struct ledger *ledger;
+  job_handle invocation; // whose times they are, or 0 for a thread's or the process's
+  struct row_times *times;
   struct row *row;
   struct amount billed;
   struct amount per_ns;  // of a round's weight, at its last round
@@ -21,7 +21,7 @@ struct open_wait {
 static bool has_waits; // in this round
 static uint64_t replayed_round;
 
-void cause_note_wait(const struct view *view, struct ledger *ledger, struct row *row,
+void cause_note_wait(const struct view *view, struct row_times *times, struct row *row,
                      const struct posting *posting) {
   struct thread *thread = view->sample->thread;
   struct open_wait *wait = thread->open_waits;
@@ -30,7 +30,7 @@ void cause_note_wait(const struct view *view, struct ledger *ledger, struct row 
       return;
     job_handle invocation = view->job ? job_handle_of(view->job) : 0;
     *wait = (struct open_wait){thread->open_waits,       view->sample->at.wait_ns, census.number,
-                               .invocation = invocation, .ledger = ledger,         .row = row};
+                               .invocation = invocation, .times = times,           .row = row};
     thread->open_waits = wait;
   }
   wait->last = census.number;
@@ -151,14 +151,14 @@ static struct row *row_of_chain(struct row *row, const struct chain *chain) {
 }
 
 // A round that stands for others that were thinned away tells no more than one of them.
-static void move(struct ledger *ledger, struct row *from, struct row *to, struct posting posting,
+static void move(struct row_times *times, struct row *from, struct row *to, struct posting posting,
                  uint32_t doublings) {
-  double part = posting.is_due ? ledger_take(ledger, from, posting.amount, posting.ticks) : 1;
+  double part = posting.is_due ? row_times_take(times, from, posting.amount, posting.ticks) : 1;
   posting.amount = amount_times(posting.amount, part);
-  ledger_post(ledger, to, &posting);
+  row_times_post(times, to, &posting);
   double tick_ns = posting.weight_ns / posting.ticks;
   if (posting.is_due)
-    ledger->squares += posting.amount.wall_ns * (tick_ns - (tick_ns / (double)(1ULL << doublings)));
+    times->squares += posting.amount.wall_ns * (tick_ns - (tick_ns / (double)(1ULL << doublings)));
 }
 
 static void replay_round(const struct open_wait *wait, const struct past_round *round,
@@ -173,12 +173,12 @@ static void replay_round(const struct open_wait *wait, const struct past_round *
                             .is_work = activity_of(last->token) == WORKING,
                             .cpu = last->cpu};
   struct row *row = row_of_chain(wait->row, chain);
-  struct ledger *twin = ledger_twin(wait->ledger, round->at_ns);
-  move(wait->ledger, wait->row, row, posting, round->doublings);
+  struct row_times *twin = row_times_twin(wait->times, round->at_ns);
+  move(wait->times, wait->row, row, posting, round->doublings);
   if (twin)
     move(twin, wait->row, row, posting, round->doublings);
   if (last->beside_row && last->invocation == wait->invocation)
-    ledger_take(wait->ledger, last->beside_row, (struct amount){0, round->weight_ns}, 1);
+    row_times_take(wait->times, last->beside_row, (struct amount){0, round->weight_ns}, 1);
 }
 
 // Thinned rounds do not add up to exactly what was billed, so they share that out.

@@ -10,7 +10,7 @@
 #include "billing/view.h"
 
 // For a view whose thread waits for another, as the posting is billed to the wait's row.
-void cause_note_wait(const struct view *view, struct ledger *ledger, struct row *row,
+void cause_note_wait(const struct view *view, struct row_times *times, struct row *row,
                      const struct posting *posting);
 
 // After a round is billed.

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "billing/books.h"
 #include "billing/count_figures.h"
 #include "billing/groups.h"
+#include "billing/rescale.h"
 #include "billing/slow.h"
 #include "billing/table.h"
 #include "core/parameter.h"
@@ -13,8 +13,8 @@
 enum { SLICE_ROWS = 100 };
 
 bool figures_exist(const struct pipeline *pipeline) {
-  for (const struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next)
-    if (tally_is_current(tally) && (LOAD(tally->queries) || !times_are_empty(&tally->times)))
+  for (const struct run_stats *stats = ACQUIRE(pipeline->thread_stats); stats; stats = stats->next)
+    if (run_stats_is_current(stats) && (LOAD(stats->queries) || !times_are_empty(&stats->times)))
       return true;
   return false;
 }
@@ -107,7 +107,7 @@ void figures_put_cpu(struct cpu_share cpu, uint64_t *watched_ns, uint64_t *runni
 }
 
 // Rounds the running sum and not each row, so that they add up to the nanosecond.
-static void put_self_times(const struct ledger *total, uint64_t rows_ns,
+static void put_self_times(const struct row_times *total, uint64_t rows_ns,
                            struct profile_pipeline *out) {
   double sum_ns = 0;
   uint64_t given_ns = 0;
@@ -131,7 +131,7 @@ static void put_self_times(const struct ledger *total, uint64_t rows_ns,
 }
 
 // `counted` is null for a slice, which has no exact counts.
-static bool put_rows(struct row *root, const struct ledger *total, uint64_t rows_ns,
+static bool put_rows(struct row *root, const struct row_times *total, uint64_t rows_ns,
                      const struct pipeline *counted, struct profile_pipeline *out) {
   const struct count_set *set = counted ? count_set_of_pipeline(counted) : NULL;
   struct row_order order = {0};
@@ -155,43 +155,43 @@ static bool put_rows(struct row *root, const struct ledger *total, uint64_t rows
   return is_whole;
 }
 
-static bool put_ledger(const struct label *label, struct ledger *total, uint64_t rows_ns,
-                       const struct pipeline *counted, struct profile_pipeline *out) {
+static bool put_row_times(const struct label *label, struct row_times *total, uint64_t rows_ns,
+                          const struct pipeline *counted, struct profile_pipeline *out) {
   struct row *root = row_root(label);
   out->name = out->name ? out->name : strdup(label->name);
   if (!root || !out->name)
     return false;
   struct row *unsampled = row_child(root, &label_unsampled);
   double missed_ns = (double)rows_ns - total->wall_ns;
-  ledger_close(total, unsampled);
+  row_times_close(total, unsampled);
   if (missed_ns >= 0.75 + ((double)rows_ns * 1e-12))
-    ledger_bill(total, unsampled, (struct amount){missed_ns, missed_ns}, 0);
+    row_times_bill(total, unsampled, (struct amount){missed_ns, missed_ns}, 0);
   out->samples = total->ticks;
   figures_put_cpu(total->cpu, &out->watched_ns, &out->running_ns);
-  out->effective_samples = ledger_effective_samples(total);
+  out->effective_samples = row_times_effective_samples(total);
   if (!put_rows(root, total, rows_ns, counted, out))
     return false;
   profile_derive(out);
   return true;
 }
 
-bool figures_put_slice(const struct pipeline *pipeline, struct ledger *total, uint64_t rows_ns,
+bool figures_put_slice(const struct pipeline *pipeline, struct row_times *total, uint64_t rows_ns,
                        struct profile_pipeline *out) {
-  ledger_trim(total, SLICE_ROWS);
-  return put_ledger(pipeline->label, total, rows_ns, NULL, out);
+  row_times_trim(total, SLICE_ROWS);
+  return put_row_times(pipeline->label, total, rows_ns, NULL, out);
 }
 
 bool figures_put_samples(const struct pipeline *pipeline, const struct slice *samples,
                          struct profile_pipeline *out) {
-  struct ledger total = {0};
+  struct row_times total = {0};
   slice_total(samples, out->wall_ns, &total);
   bool is_whole = figures_put_slice(pipeline, &total, out->wall_ns, out);
-  ledger_clear(&total);
+  row_times_clear(&total);
   return is_whole;
 }
 
 static double process_scale(uint64_t process_ns) {
-  return process_ledger.wall_ns > 0 ? (double)process_ns / process_ledger.wall_ns : 0;
+  return process_times.wall_ns > 0 ? (double)process_ns / process_times.wall_ns : 0;
 }
 
 static bool put_samples(const struct pipeline *pipeline, const struct durations *sum,
@@ -199,14 +199,14 @@ static bool put_samples(const struct pipeline *pipeline, const struct durations 
   uint64_t wall_ns[HISTOGRAM_OCTAVES] = {0};
   for (uint32_t i = 0; i < HISTOGRAM_BUCKETS; i++)
     wall_ns[i / HISTOGRAM_STEPS] += sum->buckets[i].wall_ns;
-  struct ledger total = {.skips_rows = is_outline};
+  struct row_times total = {.skips_rows = is_outline};
   if (out->process)
-    ledger_add(&total, &process_ledger, process_scale(out->wall_ns));
+    row_times_add(&total, &process_times, process_scale(out->wall_ns));
   else
-    books_total(pipeline, wall_ns, &total);
+    rescale_total(pipeline, wall_ns, &total);
   bool is_whole =
-      put_ledger(pipeline->label, &total, out->wall_ns, is_outline ? NULL : pipeline, out);
-  ledger_clear(&total);
+      put_row_times(pipeline->label, &total, out->wall_ns, is_outline ? NULL : pipeline, out);
+  row_times_clear(&total);
   return is_whole;
 }
 
@@ -229,10 +229,11 @@ bool figures_of(const struct pipeline *pipeline, uint64_t process_ns, bool is_ou
     sum->buckets[histogram_bucket(process_ns)] = (struct bucket){1, process_ns};
     sum->min_ns = sum->max_ns = process_ns;
   }
-  for (const struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next) {
-    if (tally_is_current(tally)) {
-      durations_add(sum, &tally->times);
-      out->queries += LOAD(tally->queries);
+  for (const struct run_stats *stats = ACQUIRE(pipeline->thread_stats); stats;
+       stats = stats->next) {
+    if (run_stats_is_current(stats)) {
+      durations_add(sum, &stats->times);
+      out->queries += LOAD(stats->queries);
     }
   }
   bool is_whole = figures_put_times(sum, 0, HISTOGRAM_BUCKETS, out) &&
@@ -269,16 +270,16 @@ static double group_scale(const struct thread_group *group, uint64_t process_ns)
 // A thread that is too short to be seen is counted at its start.
 static bool put_threads(const struct thread_group *group, uint64_t process_ns, bool is_outline,
                         struct profile_pipeline *out) {
-  struct ledger total = {.skips_rows = is_outline};
-  ledger_add(&total, &group->table->ledger, group_scale(group, process_ns));
+  struct row_times total = {.skips_rows = is_outline};
+  row_times_add(&total, &group->table->times, group_scale(group, process_ns));
   uint64_t started = LOAD(group->started);
   out->runs = out->thread_count =
       started > group->table->seen_threads ? started : group->table->seen_threads;
   out->wall_ns = (uint64_t)total.wall_ns;
   out->name = thread_table_name(group);
   bool is_whole =
-      out->name && put_ledger(&group->label, &total, out->wall_ns, &pipeline_process, out);
-  ledger_clear(&total);
+      out->name && put_row_times(&group->label, &total, out->wall_ns, &pipeline_process, out);
+  row_times_clear(&total);
   return is_whole;
 }
 
@@ -304,7 +305,7 @@ bool figures_of_threads(uint64_t process_ns, bool is_outline, struct profile *ou
   if (!(out->thread_tables = calloc(count + 1, sizeof *out->thread_tables)))
     return false;
   for (const struct thread_group *group = first; group; group = group->next)
-    if (group->table && group->table->ledger.ticks &&
+    if (group->table && group->table->times.ticks &&
         !put_threads(group, process_ns, is_outline, &out->thread_tables[out->thread_table_count++]))
       return false;
   qsort(out->thread_tables, out->thread_table_count, sizeof *out->thread_tables,

@@ -1,10 +1,10 @@
-// A pipeline's figures so far, as the plain data of profile.h: its threads' exact tallies added
+// A pipeline's figures so far, as the plain data of profile.h: its threads' exact statistics added
 // up, and its sampled time as rows. Call with the collector's lock held, after billing_catch_up.
 #ifndef PROF_FIGURES_H
 #define PROF_FIGURES_H
 
 #include "billing/slice.h"
-#include "core/tally.h"
+#include "core/run_stats.h"
 #include "model/profile.h"
 
 // Fills in a zeroed `out`; false without memory. `process_ns` is the wall time of the process.
@@ -27,11 +27,11 @@ bool figures_exist(const struct pipeline *pipeline);
 bool figures_put_times(const struct durations *sum, uint32_t first, uint32_t count,
                        struct profile_pipeline *out);
 
-// Then its rows: from samples that are rescaled to those times, or from a ledger, which this
+// Then its rows: from samples that are rescaled to those times, or from row times, which this
 // changes, whose time is `rows_ns`.
 bool figures_put_samples(const struct pipeline *pipeline, const struct slice *samples,
                          struct profile_pipeline *out);
-bool figures_put_slice(const struct pipeline *pipeline, struct ledger *total, uint64_t rows_ns,
+bool figures_put_slice(const struct pipeline *pipeline, struct row_times *total, uint64_t rows_ns,
                        struct profile_pipeline *out);
 
 #endif

@@ -53,18 +53,18 @@ static bool is_first_of_range(struct members members, const struct group *group)
   return first == group;
 }
 
-static void add_tallies(const struct group *group, struct durations *sum,
-                        struct profile_group *out) {
-  for (const struct group_tally *tally = ACQUIRE(group->tallies); tally; tally = tally->next) {
-    if (ACQUIRE(tally->epoch) != timeline.epoch)
+static void add_thread_stats(const struct group *group, struct durations *sum,
+                             struct profile_group *out) {
+  for (const struct group_stats *stats = ACQUIRE(group->thread_stats); stats; stats = stats->next) {
+    if (ACQUIRE(stats->epoch) != timeline.epoch)
       continue;
     double minimum;
     double maximum;
-    __atomic_load(&tally->minimum, &minimum, __ATOMIC_RELAXED);
-    __atomic_load(&tally->maximum, &maximum, __ATOMIC_RELAXED);
+    __atomic_load(&stats->minimum, &minimum, __ATOMIC_RELAXED);
+    __atomic_load(&stats->maximum, &maximum, __ATOMIC_RELAXED);
     out->minimum = minimum < out->minimum ? minimum : out->minimum;
     out->maximum = maximum > out->maximum ? maximum : out->maximum;
-    durations_add(sum, &tally->times);
+    durations_add(sum, &stats->times);
   }
 }
 
@@ -76,7 +76,7 @@ static bool put_figures(const struct pipeline *pipeline, const struct group *fir
   for (const struct group *group = first; group; group = group->next) {
     if (!are_joined(first, group, out->shift))
       continue;
-    add_tallies(group, sum, out);
+    add_thread_stats(group, sum, out);
     if (group->samples)
       slice_add(&samples, group->samples);
   }

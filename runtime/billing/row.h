@@ -12,7 +12,8 @@ struct row {
   struct row *parent;
   const struct label *label;
   uint64_t live_number; // see features/live/live_rows.c
-  struct row *stratum; // the nearest parallel or thread row from here up, or the root; see ledger.h
+  struct row
+      *stratum; // the nearest parallel or thread row from here up, or the root; see row_times.h
   uint32_t depth;
   int32_t index; // for the code that builds a profile; -1 at other times
 };

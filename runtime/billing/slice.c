@@ -2,13 +2,13 @@
 
 enum { MOST_ROWS = 360, TRIMMED_ROWS = 160 };
 
-static void trim(struct ledger *ledger) {
-  if (ledger->count > MOST_ROWS)
-    ledger_trim(ledger, TRIMMED_ROWS);
+static void trim(struct row_times *times) {
+  if (times->count > MOST_ROWS)
+    row_times_trim(times, TRIMMED_ROWS);
 }
 
-static void add(struct ledger *to, const struct ledger *from, double scale) {
-  ledger_add(to, from, scale);
+static void add(struct row_times *to, const struct row_times *from, double scale) {
+  row_times_add(to, from, scale);
   trim(to);
 }
 
@@ -30,17 +30,17 @@ void slice_add(struct slice *to, const struct slice *from) {
 }
 
 void slice_clear(struct slice *slice) {
-  ledger_clear(&slice->long_runs);
-  ledger_clear(&slice->short_runs);
+  row_times_clear(&slice->long_runs);
+  row_times_clear(&slice->short_runs);
 }
 
-void slice_total(const struct slice *slice, uint64_t wall_ns, struct ledger *total) {
+void slice_total(const struct slice *slice, uint64_t wall_ns, struct row_times *total) {
   double short_ns = (double)wall_ns - slice->long_runs.wall_ns;
-  struct ledger pool = {0};
-  ledger_add(&pool, &slice->short_runs, 1);
-  ledger_pay(&pool);
+  struct row_times pool = {0};
+  row_times_add(&pool, &slice->short_runs, 1);
+  row_times_pay(&pool);
   if (pool.wall_ns > 0 && short_ns > 0)
-    ledger_add(total, &pool, short_ns / pool.wall_ns);
-  ledger_add(total, &slice->long_runs, 1);
-  ledger_clear(&pool);
+    row_times_add(total, &pool, short_ns / pool.wall_ns);
+  row_times_add(total, &slice->long_runs, 1);
+  row_times_clear(&pool);
 }

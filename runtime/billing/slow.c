@@ -58,10 +58,10 @@ static void drop_shortest(struct slow *slow) {
   pool_free(run, run_bytes(run->parameter_count));
 }
 
-static void find_hottest(const struct ledger *samples, struct slow_run *run) {
-  struct ledger paid = {0};
-  ledger_add(&paid, samples, 1);
-  ledger_pay(&paid);
+static void find_hottest(const struct row_times *samples, struct slow_run *run) {
+  struct row_times paid = {0};
+  row_times_add(&paid, samples, 1);
+  row_times_pay(&paid);
   for (uint32_t i = 0; i < paid.capacity; i++) {
     double share = paid.cells[i].billed.wall_ns / paid.wall_ns;
     if (share > run->hottest_share) {
@@ -70,7 +70,7 @@ static void find_hottest(const struct ledger *samples, struct slow_run *run) {
     }
   }
   run->samples = paid.ticks;
-  ledger_clear(&paid);
+  row_times_clear(&paid);
 }
 
 static void add_to_list(struct slow *slow, const struct folded_run *folded) {
@@ -165,11 +165,11 @@ static int64_t spare_looks(const struct band *band) {
   return (double)spare * (double)spare > 9 * (double)both ? spare : 0;
 }
 
-static void borrow_looks(const struct slow *slow, uint32_t index, struct ledger *total) {
+static void borrow_looks(const struct slow *slow, uint32_t index, struct row_times *total) {
   for (bool has_borrowed = false; ++index < BANDS;) {
     const struct band *band = find_band(slow, index);
     if (band && spare_looks(band) > 0) {
-      ledger_add_looks(total, &band->samples.short_runs);
+      row_times_add_looks(total, &band->samples.short_runs);
       has_borrowed = true;
     } else if (band && has_borrowed) {
       return;
@@ -180,24 +180,25 @@ static void borrow_looks(const struct slow *slow, uint32_t index, struct ledger 
 // With no free core a look delays its run into a slower band, and leaves most ticks behind. So a
 // band that lacks looks has its rows from the next bands that have too many. Those hold time by
 // their looks, and more time than its runs took tells that a band waited for the sampler.
-static void add_band(const struct slow *slow, const struct band *band, struct ledger *total) {
-  const struct ledger *runs = &band->samples.short_runs;
+static void add_band(const struct slow *slow, const struct band *band, struct row_times *total) {
+  const struct row_times *runs = &band->samples.short_runs;
   int64_t spare = spare_looks(band);
-  ledger_add(total, runs, spare > 0 && runs->ticks ? 1 + ((double)spare / (double)runs->ticks) : 1);
+  row_times_add(total, runs,
+                spare > 0 && runs->ticks ? 1 + ((double)spare / (double)runs->ticks) : 1);
   if (spare < 0)
     borrow_looks(slow, band->index, total);
-  ledger_add(total, &band->samples.long_runs, 1);
+  row_times_add(total, &band->samples.long_runs, 1);
 }
 
 static bool put_band(const struct pipeline *pipeline, const struct durations *all, uint32_t index,
                      struct profile_pipeline *out) {
   const struct band *band = find_band(pipeline->slow, index);
-  struct ledger total = {0};
+  struct row_times total = {0};
   if (band)
     add_band(pipeline->slow, band, &total);
   bool is_whole = figures_put_times(all, index * BAND_BUCKETS, BAND_BUCKETS, out) &&
                   figures_put_slice(pipeline, &total, (uint64_t)(total.wall_ns + 0.5), out);
-  ledger_clear(&total);
+  row_times_clear(&total);
   return is_whole;
 }
 

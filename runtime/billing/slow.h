@@ -4,7 +4,7 @@
 #define PROF_SLOW_H
 
 #include "billing/slice.h"
-#include "core/tally.h"
+#include "core/run_stats.h"
 #include "model/slices.h"
 
 void slow_fold(const struct folded_run *run);

@@ -75,17 +75,17 @@ static uint32_t share_among(const struct sharers *sharers, const struct view *vi
   return threads[IDLE];
 }
 
-static void count_round(struct ledger *ledger) {
+static void count_round(struct row_times *times) {
   if (census.is_due) {
-    ledger_pay_sometimes(ledger);
-    ledger_count_ticks(ledger, census.weight_ns / census.ticks, census.ticks);
+    row_times_pay_sometimes(times);
+    row_times_count_ticks(times, census.weight_ns / census.ticks, census.ticks);
   }
-  ledger->spare_looks += census.is_look - (census.is_due ? (int64_t)census.ticks : 0);
+  times->spare_looks += census.is_look - (census.is_due ? (int64_t)census.ticks : 0);
 }
 
-static void post(struct ledger *ledger, struct row *row, const struct posting *posting) {
-  for (; ledger; ledger = ledger_twin(ledger, census.at_ns))
-    ledger_post(ledger, row, posting);
+static void post(struct row_times *times, struct row *row, const struct posting *posting) {
+  for (; times; times = row_times_twin(times, census.at_ns))
+    row_times_post(times, row, posting);
 }
 
 // Some waits name no thread: a function of `wait=`, and a wait for a library's tasks. Those who
@@ -107,7 +107,7 @@ static enum kinship kinship_of(const struct view *waiter, const struct sample *s
 }
 
 // False if there is nobody to explain it.
-static bool post_to_workers(const struct view *view, struct ledger *ledger,
+static bool post_to_workers(const struct view *view, struct row_times *times,
                             struct posting posting) {
   uint32_t counts[IS_WORKER + 1] = {0};
   for (size_t i = 0; i < census.count; i++)
@@ -115,7 +115,7 @@ static bool post_to_workers(const struct view *view, struct ledger *ledger,
   enum kinship closest = counts[IS_WORKER] ? IS_WORKER : WORKS_TOO;
   struct view wait = *view;
   wait.place.token = view->place.token->spin ? view->place.token->spin : view->place.token;
-  struct row *wait_row = counts[closest] ? view_row(&wait, &ledger) : NULL;
+  struct row *wait_row = counts[closest] ? view_row(&wait, &times) : NULL;
   if (!wait_row)
     return false;
   posting.amount.wall_ns /= counts[closest];
@@ -126,7 +126,7 @@ static bool post_to_workers(const struct view *view, struct ledger *ledger,
       continue;
     struct place place = worker->at.place;
     posting.cpu = worker->cpu;
-    post(ledger, row_of_thread(wait_row, place.token->start, place.token, place.context), &posting);
+    post(times, row_of_thread(wait_row, place.token->start, place.token, place.context), &posting);
     worker->thread->samples->explains = true;
   }
   return true;
@@ -138,7 +138,7 @@ static bool waits_for_workers(const struct view *view) {
 }
 
 static void post_wall_time(const struct view *view, const struct sharers *sharers,
-                           struct ledger *ledger, struct row *row, uint32_t among) {
+                           struct row_times *times, struct row *row, uint32_t among) {
   const struct sample *sample = view->sample;
   double thread_ns = census.weight_ns * sample->threads * sample->look_weight;
   struct posting posting = {{thread_ns / among, thread_ns},
@@ -149,16 +149,16 @@ static void post_wall_time(const struct view *view, const struct sharers *sharer
                             census.is_look,
                             .is_work = view->activity == WORKING && !view->nested,
                             .cpu = sample->cpu};
-  cpu_share_count(&ledger->cpu, sample->cpu);
+  cpu_share_count(&times->cpu, sample->cpu);
   if (view->nested) { // in that table, those beside have taken this wait's thread time
     if (sharers->beside && (sample->at.wait_ns || waits_for_workers(view)))
       posting.amount.thread_ns = 0;
-  } else if (waits_for_workers(view) && post_to_workers(view, ledger, posting)) {
+  } else if (waits_for_workers(view) && post_to_workers(view, times, posting)) {
     return;
   } else if (sample->at.wait_ns) {
-    cause_note_wait(view, ledger, row, &posting);
+    cause_note_wait(view, times, row, &posting);
   }
-  post(ledger, row, &posting);
+  post(times, row, &posting);
   if (posting.is_work && view->is_member)
     stalls_count(thread_ns, row);
 }
@@ -166,18 +166,18 @@ static void post_wall_time(const struct view *view, const struct sharers *sharer
 static void bill_view(const struct view *view) {
   struct sharers *sharers = view->is_beside ? NULL : view_sharers(view);
   uint32_t among = sharers ? share_among(sharers, view) : 0;
-  struct ledger *ledger;
-  struct row *row = among ? view_row(view, &ledger) : NULL;
+  struct row_times *times;
+  struct row *row = among ? view_row(view, &times) : NULL;
   if (!row)
     return;
-  for (struct ledger *each = ledger; each; each = ledger_twin(each, census.at_ns)) {
+  for (struct row_times *each = times; each; each = row_times_twin(each, census.at_ns)) {
     each->is_toured |= view->sample->look_weight != 1;
     if (!sharers->is_counted)
       count_round(each);
   }
   sharers->is_counted = true;
   if (view->sample->look_weight)
-    post_wall_time(view, sharers, ledger, row, among);
+    post_wall_time(view, sharers, times, row, among);
 }
 
 // No wall time depends on such work, so looks alone are enough for it.
@@ -188,8 +188,8 @@ static void bill_view_beside(const struct view *view) {
   if (!view->is_beside || !is_working(view) || (is_innermost && own->explains) ||
       !view_sharers(view))
     return;
-  struct ledger *ledger;
-  struct row *row = view_row(view, &ledger);
+  struct row_times *times;
+  struct row *row = view_row(view, &times);
   if (!row)
     return;
   struct posting posting = {{0, census.weight_ns * sample->look_weight},
@@ -197,7 +197,7 @@ static void bill_view_beside(const struct view *view) {
                             .ticks = 1,
                             .is_due = true,
                             .cpu = sample->cpu};
-  ledger_post(ledger, row, &posting);
+  row_times_post(times, row, &posting);
   own->beside_row = is_innermost ? row : own->beside_row;
 }
 

@@ -4,7 +4,7 @@
 
 #include "sampler/pool.h"
 
-struct ledger process_ledger = {.feeds_recent = true};
+struct row_times process_times = {.feeds_recent = true};
 
 struct job_samples *job_samples_of(struct job *job) {
   return job->samples ? job->samples : (job->samples = pool_allocate(sizeof *job->samples));
@@ -15,8 +15,8 @@ struct thread_samples *thread_samples_of(struct thread *thread) {
                          : (thread->samples = pool_allocate(sizeof *thread->samples));
 }
 
-struct ledger *ledger_twin(const struct ledger *ledger, uint64_t at_ns) {
-  if (ledger == &process_ledger)
+struct row_times *row_times_twin(const struct row_times *times, uint64_t at_ns) {
+  if (times == &process_times)
     EACH_FEATURE (each, process_slice)
       return each->process_slice(at_ns);
   return NULL;
@@ -64,7 +64,7 @@ struct thread_group *thread_table_join(struct thread *thread, const struct node 
     group = thread_group_of(token->start);
     if (!group || !thread_table_of(group))
       return NULL;
-    group->table->ledger.feeds_recent = true;
+    group->table->times.feeds_recent = true;
     count_once(own, own->last_group = group);
   }
   note_name(group->table, thread);
@@ -72,12 +72,12 @@ struct thread_group *thread_table_join(struct thread *thread, const struct node 
 }
 
 void tables_reset(void) {
-  ledger_clear(&process_ledger);
+  row_times_clear(&process_times);
   for (struct thread_group *group = thread_group_list(); group; group = group->next) {
     STORE(group->started, 0);
     STORE(group->ended_ns, 0);
     if (group->table) {
-      ledger_clear(&group->table->ledger);
+      row_times_clear(&group->table->times);
       *group->table = (struct thread_table){0};
     }
   }

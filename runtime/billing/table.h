@@ -4,7 +4,7 @@
 #ifndef PROF_BILLING_TABLE_H
 #define PROF_BILLING_TABLE_H
 
-#include "billing/ledger.h"
+#include "billing/row_times.h"
 #include "core/thread_group.h"
 
 // Who shares one round's time in an invocation, or in a thread's own table.
@@ -18,11 +18,11 @@ struct sharers {
 
 struct job_samples {
   struct sharers sharers;
-  struct ledger ledger;
+  struct row_times times;
 };
 
 struct thread_table {
-  struct ledger ledger;
+  struct row_times times;
   uint64_t seen_threads;
   double lives_ns;              // of the threads that began in it, as sampled, wherever they were
   char name[THREAD_NAME_BYTES]; // what its threads' names start with
@@ -51,7 +51,7 @@ struct thread_samples {
   } memo;
 };
 
-extern struct ledger process_ledger;
+extern struct row_times process_times;
 
 // Each is null without memory.
 struct job_samples *job_samples_of(struct job *job);
@@ -62,9 +62,9 @@ struct thread_table *thread_table_of(struct thread_group *group);
 // The group that a thread is in while it has this token. It counts the thread and notes its name.
 struct thread_group *thread_table_join(struct thread *thread, const struct node *token);
 
-// The second ledger for what is billed to one at some time, or null. A series of the process has
+// Where else to bill what these times get at some instant, or null. A series of the process has
 // one.
-struct ledger *ledger_twin(const struct ledger *ledger, uint64_t at_ns);
+struct row_times *row_times_twin(const struct row_times *times, uint64_t at_ns);
 
 void tables_reset(void);
 

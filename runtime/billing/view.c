@@ -81,14 +81,14 @@ static struct row *row_in(const struct view *view, struct row *root, struct node
   return view->nested ? row_child(memo->row, view->nested) : memo->row;
 }
 
-struct row *view_row(const struct view *view, struct ledger **ledger) {
+struct row *view_row(const struct view *view, struct row_times **times) {
   const struct label *label = &label_process;
   struct node *anchor = &tree_root;
-  *ledger = &process_ledger;
+  *times = &process_times;
   if (view->job) {
     label = view->job->pipeline->label;
     anchor = view->job->anchor;
-    *ledger = &view->job->samples->ledger;
+    *times = &view->job->samples->times;
   } else if (!is_process(view)) {
     const struct node *token = view->actor_token;
     struct thread_group *group = thread_table_join(view->actor, token);
@@ -96,7 +96,7 @@ struct row *view_row(const struct view *view, struct ledger **ledger) {
       return NULL;
     label = &group->label;
     anchor = token->has_own_start ? node_parent(token->start) : &tree_root;
-    *ledger = &group->table->ledger;
+    *times = &group->table->times;
   }
   struct row *root = row_root(label);
   return root ? row_in(view, root, anchor) : NULL;

@@ -26,7 +26,7 @@ void view_each(const struct sample *sample, void (*visit)(const struct view *));
 // These are null without memory.
 struct sharers *view_sharers(const struct view *view);
 
-// The view's row, and the ledger to bill it in.
-struct row *view_row(const struct view *view, struct ledger **ledger);
+// The view's row, and the times to bill it in.
+struct row *view_row(const struct view *view, struct row_times **times);
 
 #endif

@@ -8,8 +8,8 @@
 
 #include <alloca.h>
 
-#include "core/errand.h"
 #include "core/frame.h"
+#include "core/library_task.h"
 
 // From gomp-constants.h.
 enum { FLAG_UP = 1 << 8, FLAG_GRAINSIZE = 1 << 9, FLAG_REDUCTION = 1 << 12 };
@@ -55,8 +55,8 @@ static void run_parcel(void *argument) {
   const struct wrapped *task = &parcel->wrapped;
   char *data = parcel == task->original ? task->own.data : (char *)parcel + task->data_offset;
   copy_bytes(data, parcel->words, task->written_words * sizeof *parcel->words);
-  errand_count(task->place);
-  uint64_t mark = errand_enter(task->place);
+  library_task_count(task->place);
+  uint64_t mark = library_task_enter(task->place);
   task->own.body(data);
   frame_leave(mark);
 }
@@ -93,7 +93,7 @@ static struct task wrap(struct task own, char *room, uint32_t written_words) {
   struct parcel *parcel = (struct parcel *)(room + (-(uintptr_t)room & (alignment_of(own) - 1)));
   size_t data_offset = data_offset_of(own);
   *parcel = (struct parcel){
-      .wrapped = {own, errand_capture(), parcel, (uint32_t)data_offset, written_words}};
+      .wrapped = {own, library_task_capture(), parcel, (uint32_t)data_offset, written_words}};
   copy_bytes(parcel->words, own.data, written_words * sizeof *parcel->words);
   if (!own.copy)
     copy_bytes((char *)parcel + data_offset, own.data, (size_t)own.bytes);
@@ -136,11 +136,11 @@ static void create_taskloop(body_function *body, void *data, copy_function *copy
   struct task task = {body, data, copy, bytes, alignment};
   uint64_t count = copy ? tasks_of_loop(flags, tasks, start, end, step) : 0;
   if (count > MOST_PARCELS_ON_STACK) {
-    struct place place = errand_capture();
-    uint64_t mark = errand_enter(place);
+    struct place place = library_task_capture();
+    uint64_t mark = library_task_enter(place);
     create(body, data, copy, bytes, alignment, flags, tasks, priority, start, end, step);
     while (count--)
-      errand_count(place);
+      library_task_count(place);
     frame_leave(mark);
     return;
   }

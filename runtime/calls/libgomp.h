@@ -1,4 +1,4 @@
-// Stand-ins for the calls that create tasks in GCC's OpenMP runtime. Each task is an errand.
+// Stand-ins for the calls that create tasks in GCC's OpenMP runtime. See core/library_task.h.
 #ifndef PROF_LIBGOMP_H
 #define PROF_LIBGOMP_H
 

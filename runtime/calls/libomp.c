@@ -2,8 +2,8 @@
 // duplicates whole. The stand-in asks for a trailer between the last two, and replaces the entry.
 #include "calls/libomp.h"
 
-#include "core/errand.h"
 #include "core/frame.h"
+#include "core/library_task.h"
 
 // The start of kmp_task_t.
 struct task {
@@ -26,8 +26,8 @@ static struct trailer *trailer_of(const struct task *task) {
 static int32_t run_task(int32_t thread, struct task *task) {
   const struct trailer *trailer = trailer_of(task);
   if (!task->part)
-    errand_count(trailer->place);
-  uint64_t mark = errand_enter(trailer->place);
+    library_task_count(trailer->place);
+  uint64_t mark = library_task_enter(trailer->place);
   int32_t result = trailer->entry(thread, task);
   frame_leave(mark);
   return result;
@@ -40,7 +40,7 @@ static struct task *allocate_task(void *location, int32_t thread, int32_t flags,
   size_t padded_bytes = (task_bytes + sizeof(void *) - 1) & -sizeof(void *);
   struct task *task = allocate(location, thread, flags, padded_bytes + sizeof(struct trailer),
                                shared_bytes ? shared_bytes : sizeof(void *), run_task);
-  *trailer_of(task) = (struct trailer){entry, errand_capture(), 0};
+  *trailer_of(task) = (struct trailer){entry, library_task_capture(), 0};
   task->part = 0; // Clang sets it only for an untied task
   return task;
 }
@@ -50,8 +50,8 @@ static void begin_undeferred(void *location, int32_t thread, struct task *task) 
   ((__typeof__(begin_undeferred) *)divert_take().function)(location, thread, task);
   if (task->entry != run_task)
     return;
-  errand_count(trailer_of(task)->place);
-  trailer_of(task)->mark = errand_enter(trailer_of(task)->place);
+  library_task_count(trailer_of(task)->place);
+  trailer_of(task)->mark = library_task_enter(trailer_of(task)->place);
 }
 
 static void end_undeferred(void *location, int32_t thread, struct task *task) {

@@ -1,4 +1,4 @@
-// Stand-ins for the calls that create tasks in LLVM's OpenMP runtime. Each task is an errand.
+// Stand-ins for the calls that create tasks in LLVM's OpenMP runtime. See core/library_task.h.
 #ifndef PROF_LIBOMP_H
 #define PROF_LIBOMP_H
 

@@ -1,7 +1,7 @@
 // The scheduler must be given the program's own task objects: oneTBB's headers ask it for the
 // current task, and cast that to their classes. So while a task is queued, when the scheduler alone
 // may touch it, it points to a proxy for its virtual table. The proxy puts the real table back
-// before it runs the task as an errand.
+// before it runs it as a library task.
 //
 // An algorithm such as parallel_for is one execute_and_wait, and the tasks that it splits into
 // share its context.
@@ -9,8 +9,8 @@
 
 #include "base/arena.h"
 #include "calls/cleanup.h"
-#include "core/errand.h"
 #include "core/frame.h"
+#include "core/library_task.h"
 #include "core/shared_loop.h"
 
 // tbb::detail::d1::task and its virtual table, as the Itanium C++ ABI lays them out.
@@ -126,7 +126,7 @@ static struct tbb_origin origin_of(const void *context) {
   struct tbb_origin running = this_thread.record->tbb.running;
   if (running.loop_context == context)
     return running;
-  struct place place = errand_capture();
+  struct place place = library_task_capture();
   place.job = job_invocation(place.job);
   return (struct tbb_origin){place, NULL};
 }

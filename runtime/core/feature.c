@@ -17,7 +17,7 @@ void observer_add(const struct observer *observer) {
 }
 
 bool features_prepare(void) {
-  static const uint32_t rooms[RECORD_KINDS] = {THREAD_ROOM, JOB_ROOM, TALLY_ROOM, PIPELINE_ROOM};
+  static const uint32_t rooms[RECORD_KINDS] = {THREAD_ROOM, JOB_ROOM, STATS_ROOM, PIPELINE_ROOM};
   for (int kind = 0; kind < RECORD_KINDS; kind++) {
     uint32_t used = 0;
     EACH_FEATURE (each, bytes[kind]) {

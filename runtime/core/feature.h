@@ -11,7 +11,7 @@
 
 struct durations;
 struct folded_run;
-struct ledger;
+struct row_times;
 struct profile;
 struct profile_pipeline;
 struct profile_row;
@@ -32,8 +32,8 @@ struct variable {
 };
 
 // These records each have room for what features keep in them, which starts as zeros.
-enum record_kind { IN_THREAD, IN_JOB, IN_TALLY, IN_PIPELINE, RECORD_KINDS };
-enum { THREAD_ROOM = 512, JOB_ROOM = 48, TALLY_ROOM = 32, PIPELINE_ROOM = 32 };
+enum record_kind { IN_THREAD, IN_JOB, IN_STATS, IN_PIPELINE, RECORD_KINDS };
+enum { THREAD_ROOM = 512, JOB_ROOM = 48, STATS_ROOM = 32, PIPELINE_ROOM = 32 };
 
 struct feature {
   uint32_t bytes[RECORD_KINDS]; // that it needs there, aligned as a pointer is
@@ -52,13 +52,13 @@ struct feature {
   void (*conclude)(void);                // before each report at exit or on a signal
 
   // With the collector's lock.
-  void (*reset)(uint64_t now_ns);                  // just before the epoch changes
-  void (*set_clock)(bool will_run);                // before profiling may start or stop
-  void (*catch_up)(uint64_t now_ns);               // before the ticks up to then are billed
-  void (*sample)(uint64_t system_ns);              // after them, on the sampler
-  struct ledger *(*process_slice)(uint64_t at_ns); // is billed whatever the process is, or null
-  void (*fold)(const struct job *job);             // a job that a tick has touched has ended
-  void (*fold_run)(const struct folded_run *run);  // and was a run
+  void (*reset)(uint64_t now_ns);                     // just before the epoch changes
+  void (*set_clock)(bool will_run);                   // before profiling may start or stop
+  void (*catch_up)(uint64_t now_ns);                  // before the ticks up to then are billed
+  void (*sample)(uint64_t system_ns);                 // after them, on the sampler
+  struct row_times *(*process_slice)(uint64_t at_ns); // is billed whatever the process is, or null
+  void (*fold)(const struct job *job);                // a job that a tick has touched has ended
+  void (*fold_run)(const struct folded_run *run);     // and was a run
 
   // A snapshot, with that lock too. Each is false without memory. An outline has no rows or slices.
   void (*flush)(void); // first

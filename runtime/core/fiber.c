@@ -68,7 +68,7 @@ void *fiber_park(struct thread *thread) {
   return parked ? (char *)parked + PARKED_FRAMES : token + FIBER_TOKEN;
 }
 
-// A tally belongs to one thread, so the frames get the new thread's.
+// Statistics belong to one thread, so the frames get the new thread's.
 static void resume_frames(struct thread *thread, const struct parked *parked) {
   struct place outer = thread_place(thread);
   struct frame *first = &thread->frames[thread->depth];
@@ -76,8 +76,8 @@ static void resume_frames(struct thread *thread, const struct parked *parked) {
   for (uint32_t i = 0; i < parked->count; i++) {
     struct frame *frame = &thread->frames[thread->depth++];
     *frame = parked->frames[i];
-    if ((frame->kind == FRAME_INVOCATION || frame->kind == FRAME_PASSIVE) && frame->tally)
-      frame->tally = tally_of(thread, frame->tally->pipeline->label);
+    if ((frame->kind == FRAME_INVOCATION || frame->kind == FRAME_PASSIVE) && frame->stats)
+      frame->stats = run_stats_of(thread, frame->stats->pipeline->label);
     if (frame->kind == FRAME_INVOCATION)
       STORE(frame->job->owner, thread);
   }

@@ -166,9 +166,9 @@ void frame_end_all(void) {
     return;
   for (uint32_t i = 0; i < thread->depth; i++) {
     const struct frame *frame = &thread->frames[i];
-    if (frame->kind == FRAME_INVOCATION && !frame->is_scoped && frame->tally &&
+    if (frame->kind == FRAME_INVOCATION && !frame->is_scoped && frame->stats &&
         LOAD(frame->job->epoch) == LOAD(timeline.epoch))
-      warning_raise(WARNING_NEVER_ENDED, frame->tally->pipeline->label->name);
+      warning_raise(WARNING_NEVER_ENDED, frame->stats->pipeline->label->name);
   }
   frame_end_from(thread, 0);
   thread_unlock(thread);

@@ -13,7 +13,7 @@ static const char tags[GROUP_REST + sizeof shifts + 3];
 #define TAG_OF_KIND(kind) (&tags[kind])
 #define TAG_OF_LEVEL(level) (&tags[GROUP_REST + 1 + (level)])
 #define TAG_GROUPING (&tags[sizeof tags - 2])
-#define TAG_GROUP_TALLY (&tags[sizeof tags - 1])
+#define TAG_GROUP_STATS (&tags[sizeof tags - 1])
 
 static struct grouping *grouping_of(struct pipeline *pipeline, const struct label *name) {
   struct key key = KEY(pipeline, name, TAG_GROUPING);
@@ -88,22 +88,23 @@ struct group *group_of(struct pipeline *pipeline, const struct parameter *parame
                                                : rest_of(grouping);
 }
 
-static struct group_tally *tally_in(struct group *group, const struct tally *owner) {
-  struct key key = KEY(group, owner, TAG_GROUP_TALLY);
-  struct group_tally *tally = registry_find(key);
-  if (tally || !(tally = arena_allocate(sizeof *tally)))
-    return tally;
-  tally->epoch = UINT64_MAX;
-  PUSH(group->tallies, tally);
-  return registry_add(&tally->entry, key);
+static struct group_stats *stats_in(struct group *group, const struct run_stats *owner) {
+  struct key key = KEY(group, owner, TAG_GROUP_STATS);
+  struct group_stats *stats = registry_find(key);
+  if (stats || !(stats = arena_allocate(sizeof *stats)))
+    return stats;
+  stats->epoch = UINT64_MAX;
+  PUSH(group->thread_stats, stats);
+  return registry_add(&stats->entry, key);
 }
 
-void group_add_run(struct tally *tally, const struct parameter *parameter, uint64_t duration_ns) {
-  struct group *group = group_of(tally->pipeline, parameter);
-  struct group_tally *own = group ? tally_in(group, tally) : NULL;
+void group_add_run(struct run_stats *stats, const struct parameter *parameter,
+                   uint64_t duration_ns) {
+  struct group *group = group_of(stats->pipeline, parameter);
+  struct group_stats *own = group ? stats_in(group, stats) : NULL;
   if (!own)
     return;
-  bool is_first = own->epoch != tally->epoch;
+  bool is_first = own->epoch != stats->epoch;
   double number = parameter->number;
   if (is_first)
     times_clear(&own->times);
@@ -113,5 +114,5 @@ void group_add_run(struct tally *tally, const struct parameter *parameter, uint6
     __atomic_store(&own->maximum, &number, __ATOMIC_RELAXED);
   times_add_run(&own->times, duration_ns);
   if (is_first)
-    RELEASE(own->epoch, tally->epoch);
+    RELEASE(own->epoch, stats->epoch);
 }

@@ -7,7 +7,7 @@
 #ifndef PROF_GROUP_H
 #define PROF_GROUP_H
 
-#include "core/tally.h"
+#include "core/run_stats.h"
 #include "model/slices.h"
 
 // One parameter of one pipeline.
@@ -28,14 +28,14 @@ struct group {
   const struct label *text;
   double number; // any one of its numbers
   uint32_t shift;
-  struct group_tally *tallies;
+  struct group_stats *thread_stats;
   struct slice *samples; // the collector's
 };
 
 // Written by one thread and read by any. Void unless `epoch` is the timeline's.
-struct group_tally {
+struct group_stats {
   _Alignas(64) struct entry entry;
-  struct group_tally *next;
+  struct group_stats *next;
   uint64_t epoch;
   double minimum, maximum;
   struct times times;
@@ -44,6 +44,7 @@ struct group_tally {
 // These two compare numbers, so hold the program's floating-point state around them.
 // Null past the limit on grouped parameters, and without memory.
 struct group *group_of(struct pipeline *pipeline, const struct parameter *parameter);
-void group_add_run(struct tally *tally, const struct parameter *parameter, uint64_t duration_ns);
+void group_add_run(struct run_stats *stats, const struct parameter *parameter,
+                   uint64_t duration_ns);
 
 #endif

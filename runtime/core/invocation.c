@@ -10,9 +10,9 @@
 #define USUAL static inline __attribute__((always_inline))
 #define RARE static __attribute__((noinline))
 
-USUAL job_handle start(struct job *job, struct tally *tally, struct place from, uint64_t now_ns,
+USUAL job_handle start(struct job *job, struct run_stats *stats, struct place from, uint64_t now_ns,
                        uint32_t flags) {
-  STORE(job->pipeline, tally->pipeline);
+  STORE(job->pipeline, stats->pipeline);
   STORE(job->parent, from.job);
   STORE(job->anchor, from.token);
   STORE(job->context, from.context);
@@ -32,11 +32,11 @@ RARE bool is_running(job_handle handle, const struct pipeline *pipeline) {
 
 // A longjmp to code without the plugin goes unseen. It shows when the marked function is entered
 // again from no deeper in the stack than the call that seems to be running.
-RARE bool end_abandoned(struct thread *thread, const struct tally *tally, const void *stack) {
+RARE bool end_abandoned(struct thread *thread, const struct run_stats *stats, const void *stack) {
   for (uint32_t i = thread->fibers.base ? thread->fibers.host_depth : 0; stack && i < thread->depth;
        i++) {
     struct frame *frame = &thread->frames[i];
-    if (frame->kind == FRAME_INVOCATION && frame->tally == tally) {
+    if (frame->kind == FRAME_INVOCATION && frame->stats == stats) {
       if (!frame->is_scoped || (uintptr_t)stack < (uintptr_t)frame->stack)
         return false;
       frame_end(thread, frame);
@@ -47,9 +47,9 @@ RARE bool end_abandoned(struct thread *thread, const struct tally *tally, const 
 }
 
 // Recursion needs one frame however deep it goes. `reentered` is null if nothing is being counted.
-RARE uint64_t begin_passive(struct thread *thread, struct tally *reentered, bool is_scoped) {
+RARE uint64_t begin_passive(struct thread *thread, struct run_stats *reentered, bool is_scoped) {
   struct frame *frame = frame_under_regions(thread);
-  if (frame && frame->kind == FRAME_PASSIVE && frame->tally == reentered &&
+  if (frame && frame->kind == FRAME_PASSIVE && frame->stats == reentered &&
       frame->is_scoped == is_scoped) {
     frame->repeats++;
     return is_scoped ? FRAME_REPEAT_MARK : 0;
@@ -60,18 +60,18 @@ RARE uint64_t begin_passive(struct thread *thread, struct tally *reentered, bool
       frame_ignore_begin(thread, FRAME_INVOCATION);
     return 0;
   }
-  frame->tally = reentered;
+  frame->stats = reentered;
   return frame->mark;
 }
 
 // `stack` is null for an explicit begin.
-USUAL uint64_t begin(struct thread *thread, struct tally *tally, void *stack) {
+USUAL uint64_t begin(struct thread *thread, struct run_stats *stats, void *stack) {
   bool is_scoped = stack != NULL;
-  if (!tally || timeline_is_stopped())
+  if (!stats || timeline_is_stopped())
     return begin_passive(thread, NULL, is_scoped);
-  if (thread->job && is_running(thread->job, tally->pipeline) &&
-      !end_abandoned(thread, tally, stack))
-    return begin_passive(thread, tally, is_scoped);
+  if (thread->job && is_running(thread->job, stats->pipeline) &&
+      !end_abandoned(thread, stats, stack))
+    return begin_passive(thread, stats, is_scoped);
   if (thread->depth == THREAD_MOST_FRAMES) {
     warning_raise(WARNING_NESTING_LIMIT, NULL);
     return begin_passive(thread, NULL, is_scoped);
@@ -84,10 +84,10 @@ USUAL uint64_t begin(struct thread *thread, struct tally *tally, void *stack) {
   }
   __atomic_signal_fence(__ATOMIC_SEQ_CST); // the frame names it only once it has left the spares
   frame->job = job;
-  frame->tally = tally;
+  frame->stats = stats;
   frame->stack = stack;
   STORE(job->owner, thread);
-  frame->handle = start(job, tally, frame->outer, thread_settle(thread), 0);
+  frame->handle = start(job, stats, frame->outer, thread_settle(thread), 0);
   thread_move(thread, (struct place){frame->outer.token, frame->handle, NULL});
   NOTIFY(run_entered, thread);
   return frame->mark;
@@ -97,23 +97,24 @@ uint64_t invocation_enter(const struct prof_site *site, void *stack) {
   struct thread *thread = thread_lock();
   if (!thread)
     return 0;
-  struct tally *tally = tally_find(thread, site_identity(site));
-  const struct label *label = tally ? NULL : label_of_site(site);
-  uint64_t mark = begin(thread, label ? tally_of(thread, label) : tally, stack);
+  struct run_stats *stats = run_stats_find(thread, site_identity(site));
+  const struct label *label = stats ? NULL : label_of_site(site);
+  uint64_t mark = begin(thread, label ? run_stats_of(thread, label) : stats, stack);
   thread_unlock(thread);
   return mark;
 }
 
-static struct tally *named_tally(struct thread *thread, const char *name) {
-  struct tally *tally = name ? tally_find(thread, prof_identity(PROF_SITE_PIPELINE, name)) : NULL;
-  return tally ? tally : tally_of(thread, label_of_name(PROF_SITE_PIPELINE, name));
+static struct run_stats *named_stats(struct thread *thread, const char *name) {
+  struct run_stats *stats =
+      name ? run_stats_find(thread, prof_identity(PROF_SITE_PIPELINE, name)) : NULL;
+  return stats ? stats : run_stats_of(thread, label_of_name(PROF_SITE_PIPELINE, name));
 }
 
 void invocation_begin(const char *name) {
   struct thread *thread = thread_lock();
   if (!thread)
     return;
-  begin(thread, named_tally(thread, name), NULL);
+  begin(thread, named_stats(thread, name), NULL);
   thread_unlock(thread);
 }
 
@@ -152,14 +153,14 @@ RARE uint32_t close_extras(struct thread *thread, struct ended_run run) {
   NOTIFY(run_end, thread, &run);
   NOTIFY(run_measured, &run);
   if (LOAD(run.job->has_parameters))
-    parameter_take_all(run.job, run.flags, run.tally, run.duration_ns);
+    parameter_take_all(run.job, run.flags, run.stats, run.duration_ns);
   if (LOAD(run.job->counts))
-    count_close(run.job, run.tally != NULL);
+    count_close(run.job, run.stats != NULL);
   return run.flags;
 }
 
-USUAL void finish(struct thread *thread, struct job *job, job_handle handle, struct tally *tally,
-                  uint64_t now_ns) {
+USUAL void finish(struct thread *thread, struct job *job, job_handle handle,
+                  struct run_stats *stats, uint64_t now_ns) {
   uint64_t start_ns = LOAD(job->start_ns);
   if (now_ns < start_ns) // profiling was stopped as it began
     now_ns = start_ns;
@@ -168,15 +169,15 @@ USUAL void finish(struct thread *thread, struct job *job, job_handle handle, str
   uint32_t flags = job_end(job, handle);
   if (!flags)
     return;
-  bool counts = tally && LOAD(job->epoch) == LOAD(timeline.epoch);
+  bool counts = stats && LOAD(job->epoch) == LOAD(timeline.epoch);
   bool is_run = counts && !(flags & JOB_QUERY);
   if (is_run)
-    flags |= tally_add_run(tally, now_ns - start_ns);
+    flags |= run_stats_add_run(stats, now_ns - start_ns);
   else if (counts)
-    tally_add_query(tally);
+    run_stats_add_query(stats);
   if (IS_OBSERVED(run_end) || IS_OBSERVED(run_measured) || LOAD(job->has_parameters) ||
       LOAD(job->counts))
-    flags = close_extras(thread, (struct ended_run){job, handle, flags, is_run ? tally : NULL,
+    flags = close_extras(thread, (struct ended_run){job, handle, flags, is_run ? stats : NULL,
                                                     now_ns, now_ns - start_ns});
   job_retire(job, flags, now_ns, &thread->spares);
 }
@@ -188,7 +189,7 @@ void invocation_pop(struct thread *thread, struct frame *top) {
   if (UNLIKELY(top->span.site))
     NOTIFY(span_end, thread, top, now_ns);
   thread_move(thread, (struct place){this_thread.token, top->outer.job, top->outer.context});
-  finish(thread, top->job, top->handle, top->tally, now_ns);
+  finish(thread, top->job, top->handle, top->stats, now_ns);
 }
 
 prof_task invocation_open(const char *name) {
@@ -196,12 +197,12 @@ prof_task invocation_open(const char *name) {
   struct thread *thread = thread_lock();
   if (!thread)
     return task_from_place(place);
-  struct tally *tally = timeline_is_stopped() ? NULL : named_tally(thread, name);
-  struct job *job = tally ? job_allocate(&thread->spares) : NULL;
+  struct run_stats *stats = timeline_is_stopped() ? NULL : named_stats(thread, name);
+  struct job *job = stats ? job_allocate(&thread->spares) : NULL;
   if (job) {
     place.token = &tree_root;
     STORE(job->owner, NULL);
-    place.job = start(job, tally, place, timeline_now_ns(), JOB_OPENED | JOB_DETACHED);
+    place.job = start(job, stats, place, timeline_now_ns(), JOB_OPENED | JOB_DETACHED);
   }
   thread_unlock(thread);
   return task_from_place(place);
@@ -215,7 +216,7 @@ void invocation_close(prof_task task) {
   struct thread *thread = pipeline && (LOAD(job->state) & JOB_OPENED) ? thread_lock() : NULL;
   if (!thread)
     return;
-  finish(thread, job, handle, tally_of(thread, pipeline->label), thread_settle(thread));
+  finish(thread, job, handle, run_stats_of(thread, pipeline->label), thread_settle(thread));
   thread_unlock(thread);
 }
 
@@ -226,8 +227,8 @@ void invocation_query(void) {
     return;
   const struct frame *frame = frame_under_regions(thread);
   if (frame && frame->kind == FRAME_PASSIVE) {
-    if (frame->tally)
-      tally_add_query(frame->tally);
+    if (frame->stats)
+      run_stats_add_query(frame->stats);
   } else if (!job_mark(job_invocation(thread->job), JOB_QUERY) && !frame) {
     warning_raise(WARNING_STRAY_QUERY, NULL);
   }

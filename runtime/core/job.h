@@ -40,7 +40,7 @@ struct job {
   _Alignas(64) uint64_t state; // generation << 32 | flags
   struct pipeline *pipeline;   // null for a team
   job_handle parent;
-  job_handle lender;         // of a team: 0, unless it is a loan; see errand.c
+  job_handle lender;         // of a team: 0, unless it is a loan; see library_task.c
   uint64_t start_ns, end_ns; // end_ns is 0 until a kept job ends
   uint64_t epoch;
   struct count_set *counts; // see count.h; null until something is counted

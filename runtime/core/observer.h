@@ -15,15 +15,15 @@ struct miss;
 struct node;
 struct parameter;
 struct prof_site;
-struct tally;
+struct run_stats;
 struct thread;
 
 // An invocation that has just ended. It still has its parameters and counts.
 struct ended_run {
   struct job *job;
   uint64_t handle;
-  uint32_t flags;      // a handler may add JOB_KEPT, to see the run again when it is folded
-  struct tally *tally; // that has counted it; null unless it was a run
+  uint32_t flags;          // a handler may add JOB_KEPT, to see the run again when it is folded
+  struct run_stats *stats; // that has counted it; null unless it was a run
   uint64_t end_ns, duration_ns;
 };
 

@@ -28,13 +28,14 @@ static void set(struct parameter parameter) {
     return;
   NOTIFY(parameter, thread, &parameter);
   struct job *job = job_find(job_invocation(thread->job));
-  struct tally *tally = job || timeline_is_stopped() ? NULL : tally_of(thread, &label_process);
+  struct run_stats *stats =
+      job || timeline_is_stopped() ? NULL : run_stats_of(thread, &label_process);
   if (job) {
     put(job, parameter);
-  } else if (tally) {
+  } else if (stats) {
     struct platform_float_state floats; // a sum must not raise the program's flags or traps
     platform_hold_floats(&floats);
-    tally_add_parameter(tally, &parameter);
+    run_stats_add_parameter(stats, &parameter);
     platform_restore_floats(&floats);
   }
   thread_unlock(thread);
@@ -67,24 +68,24 @@ void parameter_drop_all(struct job *job) {
     STORE(job->parameters[i].name, NULL);
 }
 
-void parameter_take_all(struct job *job, uint32_t flags, struct tally *tally,
+void parameter_take_all(struct job *job, uint32_t flags, struct run_stats *stats,
                         uint64_t duration_ns) {
   struct parameter parameters[JOB_MOST_PARAMETERS];
-  uint32_t count = tally ? parameter_read_all(job, parameters) : 0;
+  uint32_t count = stats ? parameter_read_all(job, parameters) : 0;
   struct platform_float_state floats;
   platform_hold_floats(&floats);
   for (uint32_t i = 0; i < count; i++) {
-    tally_add_parameter(tally, &parameters[i]);
-    group_add_run(tally, &parameters[i], duration_ns);
+    run_stats_add_parameter(stats, &parameters[i]);
+    group_add_run(stats, &parameters[i], duration_ns);
   }
   platform_restore_floats(&floats);
-  if (!tally || !(flags & JOB_KEPT))
+  if (!stats || !(flags & JOB_KEPT))
     parameter_drop_all(job);
 }
 
 static int compare(const void *left, const void *right) {
-  const struct parameter_tally *a = left;
-  const struct parameter_tally *b = right;
+  const struct parameter_stats *a = left;
+  const struct parameter_stats *b = right;
   int order = strcmp(a->name->name, b->name->name);
   if (order || !a->text || !b->text)
     return order ? order : !!a->text - !!b->text;
@@ -98,14 +99,15 @@ static double load_number(const double *field) {
 }
 
 // Copies as many as fit, and returns how many there are.
-static size_t gather(const struct pipeline *pipeline, struct parameter_tally *copies, size_t room) {
+static size_t gather(const struct pipeline *pipeline, struct parameter_stats *copies, size_t room) {
   size_t count = 0;
-  for (const struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next) {
-    const struct parameter_tally *each =
-        tally_is_current(tally) ? ACQUIRE(tally->parameters) : NULL;
+  for (const struct run_stats *stats = ACQUIRE(pipeline->thread_stats); stats;
+       stats = stats->next) {
+    const struct parameter_stats *each =
+        run_stats_is_current(stats) ? ACQUIRE(stats->parameters) : NULL;
     for (; each; each = each->next) {
       if (LOAD(each->runs) && count++ < room)
-        copies[count - 1] = (struct parameter_tally){.name = each->name,
+        copies[count - 1] = (struct parameter_stats){.name = each->name,
                                                      .text = each->text,
                                                      .runs = LOAD(each->runs),
                                                      .minimum = load_number(&each->minimum),
@@ -116,7 +118,7 @@ static size_t gather(const struct pipeline *pipeline, struct parameter_tally *co
   return count;
 }
 
-static bool summarize(const struct parameter_tally *same, size_t count,
+static bool summarize(const struct parameter_stats *same, size_t count,
                       struct profile_parameter *out) {
   double sum = 0;
   *out = (struct profile_parameter){.name = strdup(same->name->name),
@@ -135,7 +137,7 @@ static bool summarize(const struct parameter_tally *same, size_t count,
 
 bool parameter_summarize(const struct pipeline *pipeline, struct profile_pipeline *out) {
   size_t room = gather(pipeline, NULL, 0);
-  struct parameter_tally *all = calloc(room + 1, sizeof *all);
+  struct parameter_stats *all = calloc(room + 1, sizeof *all);
   out->parameters = calloc(room + 1, sizeof *out->parameters);
   bool is_whole = all && out->parameters;
   size_t count = is_whole ? gather(pipeline, all, room) : 0;

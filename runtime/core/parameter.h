@@ -3,15 +3,16 @@
 #ifndef PROF_PARAMETER_H
 #define PROF_PARAMETER_H
 
-#include "core/tally.h"
+#include "core/run_stats.h"
 #include "model/profile.h"
 
 void parameter_set_number(const char *name, double value);
 void parameter_set_text(const char *name, const char *text);
 
-// For a job that has ended with these flags: adds them to the tally, unless that is null. They stay
+// For a job that has ended with these flags: adds them to `stats`, unless that is null. They stay
 // with a job that is kept, for the collector to read and then drop.
-void parameter_take_all(struct job *job, uint32_t flags, struct tally *tally, uint64_t duration_ns);
+void parameter_take_all(struct job *job, uint32_t flags, struct run_stats *stats,
+                        uint64_t duration_ns);
 uint32_t parameter_read_all(const struct job *job, struct parameter out[JOB_MOST_PARAMETERS]);
 void parameter_drop_all(struct job *job);
 

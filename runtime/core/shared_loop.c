@@ -1,7 +1,7 @@
 #include "core/shared_loop.h"
 
-#include "core/errand.h"
 #include "core/frame.h"
+#include "core/library_task.h"
 #include "core/loop_count.h"
 #include "core/team.h"
 
@@ -38,7 +38,7 @@ struct shared_loop shared_loop_begin(enum label_role pool, uint64_t most_threads
   struct thread *thread = thread_lock();
   if (!thread)
     return loop;
-  struct place place = {tree_child_in_role(this_thread.token, pool), errand_job(thread->job),
+  struct place place = {tree_child_in_role(this_thread.token, pool), library_task_job(thread->job),
                         thread->context};
   uint32_t size = team_size(pool, most_threads);
   const struct frame *frame = begin(thread, &place, pool, size);
@@ -75,7 +75,7 @@ uint64_t shared_loop_enter(enum label_role pool, struct place place) {
     thread_play(thread, TEAM_MEMBER);
   }
   thread_unlock(thread);
-  return errand_enter(place);
+  return library_task_enter(place);
 }
 
 void shared_loop_abandon(void) {

@@ -20,7 +20,7 @@ void shared_loop_end(const struct shared_loop *loop);
 
 void shared_loop_count_tasks(struct place place, uint64_t tasks);
 
-// As errand_enter, for any task that the pool runs.
+// As library_task_enter, for any task that the pool runs.
 uint64_t shared_loop_enter(enum label_role pool, struct place place);
 
 // For an exception: ends the loop that this thread began last.

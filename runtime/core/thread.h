@@ -12,7 +12,7 @@
 
 #include "base/quick_clock.h"
 #include "base/timeline.h"
-#include "core/tally.h"
+#include "core/run_stats.h"
 #include "core/wait.h"
 
 struct place {
@@ -84,7 +84,7 @@ struct frame {
   uint64_t mark;
   struct place outer;         // where the thread was
   const struct label *region; // FRAME_REGION
-  struct tally *tally;        // FRAME_INVOCATION; FRAME_PASSIVE for a re-entry
+  struct run_stats *stats;    // FRAME_INVOCATION; FRAME_PASSIVE for a re-entry
   struct job *job;            // FRAME_INVOCATION and FRAME_TEAM
   job_handle handle;
   void *stack; // a marked function's frame address

@@ -1,6 +1,6 @@
 #include "process/control.h"
 
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/warning.h"
 #include "billing/billing.h"
 #include "billing/collector.h"
@@ -11,9 +11,9 @@
 enum command { START, STOP, RESET, SET_RATE };
 
 static void command(enum command what, double hz) {
-  struct guest guest;
-  guest_enter(&guest);
-  guest_hold_signals(NULL);
+  struct host_state host_state;
+  host_state_save(&host_state);
+  host_hold_signals(NULL);
   if (collector_lock()) {
     if (what == START)
       collector_start();
@@ -28,7 +28,7 @@ static void command(enum command what, double hz) {
     collector_unlock();
     sampler_wake();
   }
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }
 
 void control_start(void) {
@@ -48,9 +48,9 @@ void control_set_rate(double hz) {
 }
 
 void control_configure(const char *key, const char *text) {
-  struct guest guest;
-  guest_enter(&guest);
-  guest_hold_signals(NULL);
+  struct host_state host_state;
+  host_state_save(&host_state);
+  host_hold_signals(NULL);
   snapshot_configure(key, text);
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }

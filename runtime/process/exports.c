@@ -1,6 +1,6 @@
 // Everything that the runtime shows the outside: the tables for instrumented modules and for
 // prof.h, and the same calls by name, for languages that cannot include a C header.
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/output.h"
 #include "calls/divert.h"
 #include "core/call.h"
@@ -91,12 +91,12 @@ static void warn_of_version(uint32_t abi_version) {
   static bool has_warned;
   if (EXCHANGE(has_warned, true))
     return;
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   output_warn("some code was built by another release of libprof (ABI %u; this runtime has %d) and "
               "is not profiled. Rebuild it, or load the runtime that came with its plugin.",
               abi_version, PROF_ABI_VERSION);
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }
 
 EXPORT const void *libprof_attach(uint32_t abi_version, uint32_t hook_bytes,

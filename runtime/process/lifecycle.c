@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "abi/host_calls.h"
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/output.h"
 #include "base/warning.h"
 #include "billing/billing.h"
@@ -57,10 +57,10 @@ static void after_fork_in_parent(void) {
 static void start_childs_sampler(void) {
   if (ACQUIRE(state) == OFF)
     return;
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   sampler_start();
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }
 
 static void after_other_handlers(void) {
@@ -75,8 +75,8 @@ static void after_fork_in_child(void) {
   collector_forget_lock();
   if (ACQUIRE(state) == OFF)
     return;
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   own_pid = getpid();
   thread_forget_others();
   CALL_FEATURES(fork);
@@ -88,7 +88,7 @@ static void after_fork_in_child(void) {
   sampler_initialize();
   if (!timeline.interval_ns) // the parent had no sampler, as after it made a PID namespace
     STORE(timeline.interval_ns, (uint64_t)(1e9 / collector_rate_hz));
-  guest_leave(&guest);
+  host_state_restore(&host_state);
   handlers_to_come = late_handlers;
   after_other_handlers();
 }
@@ -189,10 +189,10 @@ static __attribute__((noinline)) void start_once(void) {
   long self = syscall(SYS_gettid);
   long seen = 0;
   if (COMPARE_SWAP(starter, seen, self)) {
-    struct guest guest;
-    guest_enter(&guest);
+    struct host_state host_state;
+    host_state_save(&host_state);
     bool is_profiling = start();
-    guest_leave(&guest);
+    host_state_restore(&host_state);
     RELEASE(state, is_profiling ? PROFILING : OFF);
   } else if (seen != self) {
     await_start();
@@ -210,25 +210,25 @@ bool lifecycle_is_profiling(void) {
 }
 
 void lifecycle_conclude(void) {
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   collector_lock();
   collector_stop();
   collector_unlock();
-  guest_leave(&guest);
+  host_state_restore(&host_state);
   saving_finish(!report_everywhere());
 }
 
 // Strict mode forbids even the cycle counter, so the calling thread stops using its record.
 void lifecycle_shut_out(void) {
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   sampler_finish(lifecycle_conclude);
   output_warn("the profile ends here, as the program's seccomp filter forbids what sampling needs. "
               "Turn its sandbox off to profile the rest.");
   if (this_thread.record)
     CALL_FEATURES(thread_end, this_thread.record);
-  guest_leave(&guest);
+  host_state_restore(&host_state);
   this_thread.is_excluded = true;
   this_thread.record = NULL;
   RELEASE(state, OFF);

@@ -7,7 +7,7 @@
 
 #include "advice/advice.h"
 #include "base/atomic.h"
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/output.h"
 #include "base/settings.h"
 #include "base/warning.h"
@@ -22,7 +22,7 @@ typedef int writer(const struct profile *, FILE *);
 
 // A visit from the runtime, with the profile that it is about.
 struct reporting {
-  struct guest guest;
+  struct host_state host_state;
   struct profile profile;
 };
 
@@ -33,9 +33,9 @@ void report_complete(struct profile *profile) {
 }
 
 static bool begin(struct reporting *reporting) {
-  guest_enter(&reporting->guest);
+  host_state_save(&reporting->host_state);
   sigset_t mask;
-  guest_hold_signals(&mask);
+  host_hold_signals(&mask);
   bool is_taken = snapshot_take(&reporting->profile);
   if (is_taken)
     report_complete(&reporting->profile);
@@ -45,7 +45,7 @@ static bool begin(struct reporting *reporting) {
 
 static void end(struct reporting *reporting) {
   profile_free(&reporting->profile);
-  guest_leave(&reporting->guest);
+  host_state_restore(&reporting->host_state);
 }
 
 static char *render(const struct profile *profile, writer *write, size_t *size) {

@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 
 #include "abi/host_calls.h"
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "calls/waits.h"
 #include "core/thread.h"
 #include "core/thread_group.h"
@@ -30,11 +30,11 @@ struct call {
 static void with_signals_held(void (*step)(void)) {
   if (!lifecycle_is_profiling())
     return;
-  struct guest guest;
-  guest_enter(&guest);
-  guest_hold_signals(NULL);
+  struct host_state host_state;
+  host_state_save(&host_state);
+  host_hold_signals(NULL);
   step();
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }
 
 void sandbox_step_aside(void) {

@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/output.h"
 #include "base/platform.h"
 #include "base/settings.h"
@@ -85,10 +85,10 @@ void saving_start(void) {
 
 // `prof run` prints a lost table. Otherwise PROF_OUTPUT has all that it would have shown.
 void saving_finish(bool is_table_lost) {
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   if (live_has_begun() && !is_newly_confined())
     live_exit(!is_table_lost || (settings.output_path && !settings.runner));
   apart_await_background();
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }

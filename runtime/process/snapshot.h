@@ -1,4 +1,5 @@
-// The whole profile so far. Call between guest_enter and guest_leave, without the collector's lock.
+// The whole profile so far. Call between host_state_save and host_state_restore, without the
+// collector's lock.
 #ifndef PROF_SNAPSHOT_H
 #define PROF_SNAPSHOT_H
 

@@ -39,7 +39,7 @@ struct sample {
   bool is_asleep;  // the kernel has not run it for a while, whatever its token says
 };
 
-// A round bills ticks that are due, or is a look, or as a rule both; see billing/ledger.h.
+// A round bills ticks that are due, or is a look, or as a rule both; see billing/row_times.h.
 extern struct round {
   struct sample *samples;
   size_t count;

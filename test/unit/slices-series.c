@@ -128,7 +128,7 @@ static void one_measured_run(void) {
   pass(MS);
   invocation_end();
   struct profile_measures measures = {true, 0.25, {{[COUNTER_FLOPS] = 1000}}};
-  series_log_measures(frame.tally, frame.job, &measures);
+  series_log_measures(frame.stats, frame.job, &measures);
   series_add_to_process(&measures);
 }
 

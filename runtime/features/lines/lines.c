@@ -7,7 +7,7 @@
 #include "base/settings.h"
 #include "base/warning.h"
 #include "core/thread.h"
-#include "features/lines/pc_books.h"
+#include "features/lines/pc_counts.h"
 #include "features/lines/pc_modules.h"
 #include "features/lines/pc_source.h"
 #include "features/lines/perf_probe.h"
@@ -199,11 +199,11 @@ static void bill_until(struct pc_watch *watch, uint64_t until, job_handle handle
       continue;
     totals.samples[watch->source.method]++;
     struct pc_place place = pc_modules_place(sample.address);
-    pc_books_add(NULL, place, ns);
+    pc_counts_add(NULL, place, ns);
     for (const struct job *job = job_mark(handle, JOB_KEPT); job;
          job = job_mark(job->parent, JOB_KEPT))
       if (job->pipeline)
-        pc_books_add(job, place, ns);
+        pc_counts_add(job, place, ns);
   }
 }
 
@@ -258,14 +258,14 @@ static void lines_drain(uint64_t now_ns) {
 
 static void lines_fold(const struct job *job) {
   if (is_ours && job->pipeline)
-    pc_books_fold(job, job->epoch == timeline.epoch && !(LOAD(job->state) & JOB_QUERY));
+    pc_counts_fold(job, job->epoch == timeline.epoch && !(LOAD(job->state) & JOB_QUERY));
 }
 
 static void lines_reset(uint64_t now_ns) {
   (void)now_ns;
   if (!is_ours)
     return;
-  pc_books_reset();
+  pc_counts_reset();
   totals = (__typeof__(totals)){0};
 }
 
@@ -279,7 +279,7 @@ static bool lines_take(struct profile *profile) {
   out->cpu_ns = totals.cpu_ns;
   for (int method = 0; method < METHODS; method++)
     out->samples[method] = totals.samples[method];
-  return pc_modules_take(out) && pc_books_take(out);
+  return pc_modules_take(out) && pc_counts_take(out);
 }
 
 static void start(void) {

@@ -4,7 +4,7 @@
 //   lines.c        which job each sample belongs to
 //   pc_modules.c   which file an address lies in
 //   loader_lock.c  listing those files without waiting
-//   pc_books.c     the counts, by job and by pipeline
+//   pc_counts.c     the counts, by job and by pipeline
 //
 // A sample does not say what its thread worked for. So before a thread changes job it looks at its
 // ring, and if there are new samples it keeps the job and marks them as that job's. Samples after

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/timeline.h"
 #include "features/live/live_file.h"
 #include "features/live/live_rows.h"
@@ -169,8 +169,8 @@ static void take_rows(void) {
 }
 
 static void start_save(bool is_whole) {
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   uint64_t since_ns = cpu_ns();
   save = (struct save){.is_whole = is_whole, .is_taken = true};
   saving.saved_ns = now_ns();
@@ -182,7 +182,7 @@ static void start_save(bool is_whole) {
     save.output_path = services->output_path();
   save.cpu_ns = cpu_ns() - since_ns;
   services->start_writer(write_save);
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }
 
 // If the writer could not start, the samples that it was given are lost to the file.

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "billing/figures.h"
-#include "billing/ledger.h"
+#include "billing/row_times.h"
 
 // Every row that any file has mentioned got the next of these numbers. Those of the present file
 // begin at `first`.
@@ -12,8 +12,8 @@ static uint64_t first, next = 1;
 
 void live_rows_restart(void) {
   first = next;
-  ledger_clear(&recent_ledger);
-  recent_ledger_is_kept = true;
+  row_times_clear(&recent_times);
+  recent_times_are_kept = true;
 }
 
 static void put_text(FILE *stream, const char *text) {
@@ -47,19 +47,19 @@ static void put_row(FILE *stream, struct row *row, const struct cell *cell) {
   }
 }
 
-// A debt that no look has claimed goes where ledger_close would send it.
+// A debt that no look has claimed goes where row_times_close would send it.
 bool live_rows_take(struct live_bytes *rows) {
   FILE *stream = open_memstream(&rows->start, &rows->count);
-  ledger_pay(&recent_ledger);
-  for (uint32_t i = 0; stream && i < recent_ledger.capacity; i++) {
-    const struct cell *cell = &recent_ledger.cells[i];
+  row_times_pay(&recent_times);
+  for (uint32_t i = 0; stream && i < recent_times.capacity; i++) {
+    const struct cell *cell = &recent_times.cells[i];
     if (cell->row)
       put_row(stream, cell->row, cell);
     if (cell->row && cell->owed.wall_ns > 0)
       put_row(stream, cell->row->parent ? cell->row : row_child(cell->row, &label_unsampled),
               &(struct cell){.billed = cell->owed});
   }
-  ledger_clear(&recent_ledger);
+  row_times_clear(&recent_times);
   bool is_whole = stream && !ferror(stream);
   return stream && fclose(stream) == 0 && is_whole;
 }

@@ -193,7 +193,7 @@ static void add_run(const struct run *run, const struct pipeline *pipeline, uint
 
 static void metric_end(struct thread *thread, const struct ended_run *ended) {
   const struct job *job = ended->job;
-  bool is_run = ended->tally != NULL;
+  bool is_run = ended->stats != NULL;
   uint64_t duration_ns = ended->duration_ns;
   struct run *run = beside(job);
   job_handle handle = run ? EXCHANGE(run->handle, 0) : 0;

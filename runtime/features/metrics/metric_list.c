@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "base/atomic.h"
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/output.h"
 #include "features/metrics/built_in.h"
 #include "features/metrics/metric.h"
@@ -142,10 +142,10 @@ static bool add(const struct prof_metric *description) {
 int metric_list_add(const struct prof_metric *description) {
   if (!description || !description->name || !(is_all_asked || is_named(description->name)))
     return 0;
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   bool is_added = add(description);
-  guest_leave(&guest);
+  host_state_restore(&host_state);
   return is_added;
 }
 

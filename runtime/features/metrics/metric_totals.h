@@ -2,7 +2,7 @@
 #ifndef PROF_METRIC_TOTALS_H
 #define PROF_METRIC_TOTALS_H
 
-#include "core/tally.h"
+#include "core/run_stats.h"
 #include "features/metrics/metric_list.h"
 
 // A shared metric is divided, so its counts are kept in these parts.

@@ -5,13 +5,13 @@
 #include "features/series/series.h"
 
 static void log_run(struct ended_run *run) {
-  if (!run->tally)
+  if (!run->stats)
     return;
-  if (series_log_run(run->tally, run->job, run->duration_ns))
+  if (series_log_run(run->stats, run->job, run->duration_ns))
     run->flags |= JOB_KEPT;
-  measures_log_energy(run->tally, run->job);
+  measures_log_energy(run->stats, run->job);
   if (LOAD(run->job->counts))
-    measures_log_counters(run->tally, run->job);
+    measures_log_counters(run->stats, run->job);
 }
 
 static bool put_pipeline(const struct pipeline *pipeline, struct durations *scratch,
@@ -26,7 +26,7 @@ static bool turn_on(const char *text) {
   observer_add(&(struct observer){.run_measured = log_run});
   series_feature.reset = series_reset;
   series_feature.catch_up = series_advance;
-  series_feature.process_slice = series_process_ledger;
+  series_feature.process_slice = series_process_times;
   series_feature.fold_run = series_fold;
   series_feature.put_pipeline = put_pipeline;
   return true;
@@ -38,7 +38,7 @@ static void start(void) {
 }
 
 struct feature series_feature = {.bytes = {[IN_JOB] = sizeof(struct series_job),
-                                           [IN_TALLY] = sizeof(struct series_tally),
+                                           [IN_STATS] = sizeof(struct series_stats),
                                            [IN_PIPELINE] = sizeof(struct series_pipeline)},
                                  .variable = {"PROF_SERIES", turn_on, NULL},
                                  .start = start};

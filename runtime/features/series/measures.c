@@ -5,21 +5,21 @@
 #include "features/metrics/metric.h"
 #include "features/series/series_log.h"
 
-void measures_log_energy(struct tally *tally, const struct job *job) {
+void measures_log_energy(struct run_stats *stats, const struct job *job) {
   uint64_t uj;
   if (!series_plan.is_on || !metric_energy_uj(job, &uj))
     return;
   struct platform_float_state floats; // a product must not raise the program's flags or traps
   platform_hold_floats(&floats);
   series_log_measures(
-      tally, job, &(struct profile_measures){.has_energy = true, .energy_j = (double)uj * 1e-6});
+      stats, job, &(struct profile_measures){.has_energy = true, .energy_j = (double)uj * 1e-6});
   platform_restore_floats(&floats);
 }
 
-void measures_log_counters(struct tally *tally, const struct job *job) {
+void measures_log_counters(struct run_stats *stats, const struct job *job) {
   if (series_plan.is_on)
     series_log_measures(
-        tally, job, &(struct profile_measures){.counters = counters_totals(ACQUIRE(job->counts))});
+        stats, job, &(struct profile_measures){.counters = counters_totals(ACQUIRE(job->counts))});
 }
 
 static struct profile_counters count_process(void) {

@@ -87,8 +87,8 @@ static struct bin *bin_at(struct pipeline *pipeline, uint64_t position) {
 
 // Afterwards each thread has one unread leaf, and there is a bin for it.
 static void take_leaves(struct pipeline *pipeline) {
-  for (struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next) {
-    for (struct series_leaf *leaf = ACQUIRE(series_of_tally(tally)->unread_leaf), *next; leaf;
+  for (struct run_stats *stats = ACQUIRE(pipeline->thread_stats); stats; stats = stats->next) {
+    for (struct series_leaf *leaf = ACQUIRE(series_of_stats(stats)->unread_leaf), *next; leaf;
          leaf = next) {
       struct bin *bin = leaf->epoch == timeline.epoch ? bin_at(pipeline, leaf->position) : NULL;
       if (!(next = ACQUIRE(leaf->next)))
@@ -97,7 +97,7 @@ static void take_leaves(struct pipeline *pipeline) {
         add_totals(&bin->totals, leaf->totals);
         times_add(&bin->times, &leaf->times);
       }
-      RELEASE(series_of_tally(tally)->unread_leaf, next);
+      RELEASE(series_of_stats(stats)->unread_leaf, next);
     }
   }
 }
@@ -170,7 +170,7 @@ void series_add_to_process(const struct profile_measures *measures) {
     slices_add_measures(&bin->totals.measures, measures);
 }
 
-struct ledger *series_process_ledger(uint64_t at_ns) {
+struct row_times *series_process_times(uint64_t at_ns) {
   struct bin *bin = process_bin(at_ns > series_origin_ns ? at_ns - series_origin_ns : 0);
   return bin ? &bin->samples.short_runs : NULL;
 }
@@ -201,8 +201,9 @@ static uint64_t series_end_ns(void) {
 
 static void add_open_leaves(const struct pipeline *pipeline, uint32_t index, struct durations *sum,
                             struct bin_totals *totals) {
-  for (const struct tally *tally = ACQUIRE(pipeline->tallies); tally; tally = tally->next) {
-    const struct series_leaf *leaf = ACQUIRE(series_of_tally(tally)->unread_leaf);
+  for (const struct run_stats *stats = ACQUIRE(pipeline->thread_stats); stats;
+       stats = stats->next) {
+    const struct series_leaf *leaf = ACQUIRE(series_of_stats(stats)->unread_leaf);
     if (leaf && leaf->epoch == timeline.epoch &&
         leaf->position / series_of_pipeline(pipeline)->series->width == index) {
       add_totals(totals, series_log_read(leaf));

@@ -20,7 +20,7 @@ void series_advance(uint64_t now_ns);
 void series_add_to_process(const struct profile_measures *measures);
 
 // The samples of the process's bin for a time. Null outside the window.
-struct ledger *series_process_ledger(uint64_t at_ns);
+struct row_times *series_process_times(uint64_t at_ns);
 
 // Call it before the epoch changes, with the time at which the new one begins.
 void series_reset(uint64_t now_ns);

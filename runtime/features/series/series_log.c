@@ -23,10 +23,10 @@ static uint64_t position_of(struct pipeline *pipeline, uint64_t end_ns) {
 
 // The leaves form one list: from `spare_leaf` those that the collector is done with, from
 // `unread_leaf` those that it is yet to take, and last `open_leaf`.
-static struct series_leaf *blank_leaf(struct tally *tally) {
-  struct series_leaf *leaf = series_of_tally(tally)->spare_leaf;
-  if (leaf && leaf != ACQUIRE(series_of_tally(tally)->unread_leaf))
-    series_of_tally(tally)->spare_leaf = leaf->next;
+static struct series_leaf *blank_leaf(struct run_stats *stats) {
+  struct series_leaf *leaf = series_of_stats(stats)->spare_leaf;
+  if (leaf && leaf != ACQUIRE(series_of_stats(stats)->unread_leaf))
+    series_of_stats(stats)->spare_leaf = leaf->next;
   else if (!(leaf = arena_allocate(sizeof *leaf)))
     return NULL;
   leaf->next = NULL;
@@ -35,23 +35,23 @@ static struct series_leaf *blank_leaf(struct tally *tally) {
   return leaf;
 }
 
-static struct series_leaf *turn(struct tally *tally, uint64_t position) {
-  struct series_leaf *leaf = blank_leaf(tally);
+static struct series_leaf *turn(struct run_stats *stats, uint64_t position) {
+  struct series_leaf *leaf = blank_leaf(stats);
   if (!leaf)
     return NULL;
   uint64_t width = series_plan_width(series_plan.unit, position);
-  leaf->epoch = tally->epoch;
+  leaf->epoch = stats->epoch;
   leaf->position = position;
   leaf->from = position - (position % width);
   leaf->until = leaf->from + width;
-  if (series_of_tally(tally)->open_leaf) {
-    RELEASE(series_of_tally(tally)->open_leaf->next, leaf);
-    RELEASE(series_of_pipeline(tally->pipeline)->has_turned_leaves, true);
+  if (series_of_stats(stats)->open_leaf) {
+    RELEASE(series_of_stats(stats)->open_leaf->next, leaf);
+    RELEASE(series_of_pipeline(stats->pipeline)->has_turned_leaves, true);
   } else {
-    series_of_tally(tally)->spare_leaf = leaf;
-    RELEASE(series_of_tally(tally)->unread_leaf, leaf);
+    series_of_stats(stats)->spare_leaf = leaf;
+    RELEASE(series_of_stats(stats)->unread_leaf, leaf);
   }
-  return series_of_tally(tally)->open_leaf = leaf;
+  return series_of_stats(stats)->open_leaf = leaf;
 }
 
 static void add_heap(struct profile_heap *sum, struct profile_heap heap) {
@@ -61,17 +61,17 @@ static void add_heap(struct profile_heap *sum, struct profile_heap heap) {
     STORE(sum->peak_bytes, heap.peak_bytes);
 }
 
-bool series_log_run(struct tally *tally, struct job *job, uint64_t duration_ns) {
+bool series_log_run(struct run_stats *stats, struct job *job, uint64_t duration_ns) {
   uint64_t origin_ns = LOAD(series_origin_ns);
   uint64_t start_ns = LOAD(job->start_ns) > origin_ns ? LOAD(job->start_ns) - origin_ns : 0;
   uint64_t position = series_of_job(job)->position =
-      position_of(tally->pipeline, start_ns + duration_ns);
+      position_of(stats->pipeline, start_ns + duration_ns);
   if (position == SERIES_OUTSIDE)
     return false;
-  struct series_leaf *leaf = series_of_tally(tally)->open_leaf;
+  struct series_leaf *leaf = series_of_stats(stats)->open_leaf;
   bool turns =
-      !leaf || leaf->epoch != tally->epoch || position < leaf->from || position >= leaf->until;
-  if (turns && !(leaf = turn(tally, position))) {
+      !leaf || leaf->epoch != stats->epoch || position < leaf->from || position >= leaf->until;
+  if (turns && !(leaf = turn(stats, position))) {
     series_of_job(job)->position = SERIES_OUTSIDE;
     return false;
   }
@@ -84,11 +84,11 @@ bool series_log_run(struct tally *tally, struct job *job, uint64_t duration_ns) 
   return turns;
 }
 
-void series_log_measures(struct tally *tally, const struct job *job,
+void series_log_measures(struct run_stats *stats, const struct job *job,
                          const struct profile_measures *measures) {
   if (!series_plan.is_on || series_of_job(job)->position == SERIES_OUTSIDE)
     return;
-  struct profile_measures *sum = &series_of_tally(tally)->open_leaf->totals.measures;
+  struct profile_measures *sum = &series_of_stats(stats)->open_leaf->totals.measures;
   for (int i = 0; i < COUNTERS; i++)
     OWNER_ADD(sum->counters.of[i], measures->counters.of[i]);
   if (!measures->has_energy)

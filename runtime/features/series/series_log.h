@@ -6,7 +6,7 @@
 #ifndef PROF_SERIES_LOG_H
 #define PROF_SERIES_LOG_H
 
-#include "core/tally.h"
+#include "core/run_stats.h"
 #include "core/thread.h"
 #include "features/series/series_plan.h"
 #include "model/slices.h"
@@ -35,7 +35,7 @@ struct series_leaf {
 struct series_job {
   uint64_t position;
 };
-struct series_tally {
+struct series_stats {
   struct series_leaf *spare_leaf, *unread_leaf, *open_leaf;
 };
 struct series_pipeline {
@@ -47,12 +47,12 @@ struct series_pipeline {
 // The time that positions count from. The collector sets it before each new epoch.
 extern uint64_t series_origin_ns;
 
-// For a run that has just been counted in the tally. True if the collector has a leaf to take.
-bool series_log_run(struct tally *tally, struct job *job, uint64_t duration_ns);
+// For a run that has just been counted in its statistics. True if the collector has a leaf to take.
+bool series_log_run(struct run_stats *stats, struct job *job, uint64_t duration_ns);
 
 // The way into the series for a finished run's energy and counters. Call it on the thread that ends
-// the run, between tally_add_run and job_retire. It does nothing if the run is in no bin.
-void series_log_measures(struct tally *tally, const struct job *job,
+// the run, between run_stats_add_run and job_retire. It does nothing if the run is in no bin.
+void series_log_measures(struct run_stats *stats, const struct job *job,
                          const struct profile_measures *measures);
 
 struct bin_totals series_log_read(const struct series_leaf *leaf);
@@ -63,8 +63,8 @@ static inline struct series_job *series_of_job(const struct job *job) {
   return FEATURE_STATE(series_feature, IN_JOB, job);
 }
 
-static inline struct series_tally *series_of_tally(const struct tally *tally) {
-  return FEATURE_STATE(series_feature, IN_TALLY, tally);
+static inline struct series_stats *series_of_stats(const struct run_stats *stats) {
+  return FEATURE_STATE(series_feature, IN_STATS, stats);
 }
 
 static inline struct series_pipeline *series_of_pipeline(const struct pipeline *pipeline) {

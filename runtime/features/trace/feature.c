@@ -1,7 +1,7 @@
 // PROF_TRACE: the event log's life in a process.
 #include <inttypes.h>
 
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/output.h"
 #include "base/settings.h"
 #include "billing/collector.h"
@@ -86,8 +86,8 @@ static uint64_t serve(uint64_t system_ns) {
 static void conclude(void) {
   if (!trace_setting.is_on || !collector_lock())
     return;
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   uint64_t dropped_events = trace_runs_conclude();
   uint64_t lost_runs = LOAD(trace_totals.lost_runs);
   collector_unlock();
@@ -96,7 +96,7 @@ static void conclude(void) {
     output_warn("the event log lacks %" PRIu64 " events and %" PRIu64 " whole runs: they passed "
                 "its limits, or were kernels that nothing waited for. Trace fewer, longer regions.",
                 dropped_events, lost_runs);
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }
 
 struct feature trace_feature = {.bytes = {sizeof(struct trace_thread), sizeof(struct trace_job)},

@@ -1,7 +1,7 @@
 #include "features/trace/trace.h"
 
-#include "core/errand.h"
 #include "core/invocation.h"
+#include "core/library_task.h"
 #include "core/shared_loop.h"
 #include "features/trace/trace_note.h"
 
@@ -102,7 +102,7 @@ static void trace_shared_loop(uint64_t mark, const void *code, uint64_t items) {
   uint32_t number = distance_in_module(thread->diversion.site, code);
   struct trace_site *site = trace_site_of_loop(tree_outside_wait(this_thread.token)->label, number);
   if (frame->mark == mark)
-    begin(thread, &frame->span, site, job_find(errand_job(thread->job)), items);
+    begin(thread, &frame->span, site, job_find(library_task_job(thread->job)), items);
   thread_unlock(thread);
 }
 

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/guest.h"
+#include "base/host_state.h"
 #include "base/output.h"
 #include "base/settings.h"
 #include "model/log_format.h"
@@ -91,8 +91,8 @@ static const char *write_all(int descriptor, const char *bytes, size_t size) {
 void trace_file_append(const void *bytes, size_t size) {
   if (file.has_failed || !size)
     return;
-  struct guest guest;
-  guest_enter(&guest);
+  struct host_state host_state;
+  host_state_save(&host_state);
   int descriptor = -1;
   const char *cause = open_file(&descriptor);
   if (!cause)
@@ -102,5 +102,5 @@ void trace_file_append(const void *bytes, size_t size) {
   file.has_failed = cause != NULL;
   if (cause)
     output_warn("cannot write %s: %s. No more events are logged.", file.path, cause);
-  guest_leave(&guest);
+  host_state_restore(&host_state);
 }

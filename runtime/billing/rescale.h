@@ -8,20 +8,20 @@
 // With no free core, a run that is sampled also waits for the sampler, and so lasts longer. A pool
 // boundary near the runs' duration would then sort them by sample count after all. So pools part
 // only where a whole octave of durations is empty, and never below a quarter of a millisecond.
-#ifndef PROF_BOOKS_H
-#define PROF_BOOKS_H
+#ifndef PROF_RESCALE_H
+#define PROF_RESCALE_H
 
-#include "billing/ledger.h"
-#include "core/tally.h"
+#include "billing/row_times.h"
+#include "core/run_stats.h"
 
 // The one step through which the samples of every finished invocation pass, on their way to the
-// books and to its slices. It uses up `samples` and the job's parameters.
-void books_fold(struct job *job, struct ledger *samples);
+// pipeline and to its slices. It uses up `samples` and the job's parameters.
+void rescale_fold(struct job *job, struct row_times *samples);
 
 // Adds all of a pipeline's time to `total`, given the exact wall time of each octave of durations.
-void books_total(const struct pipeline *pipeline, const uint64_t wall_ns[HISTOGRAM_OCTAVES],
-                 struct ledger *total);
+void rescale_total(const struct pipeline *pipeline, const uint64_t wall_ns[HISTOGRAM_OCTAVES],
+                   struct row_times *total);
 
-void books_reset(void);
+void rescale_reset(void);
 
 #endif

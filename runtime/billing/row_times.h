@@ -10,8 +10,8 @@
 // thread row or the root, which then owes it. Looks say how a stratum's work is spread, and every
 // few dozen ticks its debt is paid out in those proportions. When the sampler is on time, the two
 // coincide.
-#ifndef PROF_LEDGER_H
-#define PROF_LEDGER_H
+#ifndef PROF_ROW_TIMES_H
+#define PROF_ROW_TIMES_H
 
 #include <stdbool.h>
 
@@ -53,7 +53,7 @@ struct weights {
   double sum_ns, squares;
 };
 
-struct ledger {
+struct row_times {
   struct cell *cells;
   uint32_t capacity, count;
   double wall_ns;       // of all its ticks
@@ -67,13 +67,13 @@ struct ledger {
   int64_t spare_looks;  // how many more looks than ticks it had
   // Clearing keeps these two.
   bool feeds_recent; // it is a table's, and lasts as long as the process
-  bool skips_rows;   // ledger_add gives it only the totals, which is quick
+  bool skips_rows;   // row_times_add gives it only the totals, which is quick
 };
 
 // While it is kept, this also gets all that enters any table for good, until someone clears it. Its
 // cells are negative where time that entered earlier has moved to other rows.
-extern struct ledger recent_ledger;
-extern bool recent_ledger_is_kept;
+extern struct row_times recent_times;
+extern bool recent_times_are_kept;
 
 // What one thread, or several that are doing alike, add to a row in a round.
 struct posting {
@@ -86,11 +86,13 @@ struct posting {
 };
 
 // Without memory these drop the sample; rescaling keeps the total true.
-void ledger_post(struct ledger *ledger, struct row *row, const struct posting *posting);
-void ledger_bill(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples);
+void row_times_post(struct row_times *times, struct row *row, const struct posting *posting);
+void row_times_bill(struct row_times *times, struct row *row, struct amount amount,
+                    uint64_t samples);
 
 // Takes back time that was billed to a row, as far as it has any. Returns the part that it had.
-double ledger_take(struct ledger *ledger, struct row *row, struct amount amount, uint64_t samples);
+double row_times_take(struct row_times *times, struct row *row, struct amount amount,
+                      uint64_t samples);
 
 static inline void cpu_share_count(struct cpu_share *share, struct cpu_check check) {
   share->checked += check.weight;
@@ -99,31 +101,32 @@ static inline void cpu_share_count(struct cpu_share *share, struct cpu_check che
 }
 
 // Counts ticks of one weight, whose amounts were billed or owed.
-void ledger_count_ticks(struct ledger *ledger, double weight_ns, uint64_t ticks);
+void row_times_count_ticks(struct row_times *times, double weight_ns, uint64_t ticks);
 
 // Pays each debt for which there has been a look.
-void ledger_pay(struct ledger *ledger);
+void row_times_pay(struct row_times *times);
 
-// The same, for a ledger that will be added to others. A few looks on tour would give one thread
+// The same, for times that will be added to others. A few looks on tour would give one thread
 // the work of all, so then it leaves the debts to the sum.
-void ledger_pay_part(struct ledger *ledger);
+void row_times_pay_part(struct row_times *times);
 
 // The same, once enough ticks have passed.
-void ledger_pay_sometimes(struct ledger *ledger);
+void row_times_pay_sometimes(struct row_times *times);
 
 // Pays every debt: by looks, then like the stratum's other work. The rest of any other stratum's
 // debt is its own, and the rest of the root's goes to `unsampled`.
-void ledger_close(struct ledger *ledger, struct row *unsampled);
+void row_times_close(struct row_times *times, struct row *unsampled);
 
-void ledger_add(struct ledger *to, const struct ledger *from, double scale);
-void ledger_add_looks(struct ledger *to, const struct ledger *from); // and none of its time
-void ledger_clear(struct ledger *ledger);
+void row_times_add(struct row_times *to, const struct row_times *from, double scale);
+void row_times_add_looks(struct row_times *to,
+                         const struct row_times *from); // and none of its time
+void row_times_clear(struct row_times *times);
 
 // Leaves at most that many rows. Those of the least total time go to (other calls) under their
 // callers, so the totals of the rest stay true.
-void ledger_trim(struct ledger *ledger, uint32_t most_rows);
+void row_times_trim(struct row_times *times, uint32_t most_rows);
 
 // How many samples of equal weight would tell as much (Kish's effective sample size).
-uint64_t ledger_effective_samples(const struct ledger *ledger);
+uint64_t row_times_effective_samples(const struct row_times *times);
 
 #endif

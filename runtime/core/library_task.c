@@ -1,26 +1,26 @@
-#include "core/errand.h"
+#include "core/library_task.h"
 
 #include "core/frame.h"
 #include "core/loop_count.h"
 
-job_handle errand_job(job_handle handle) {
+job_handle library_task_job(job_handle handle) {
   const struct job *job = job_find(handle);
   return job && !LOAD(job->pipeline) && LOAD(job->lender) ? LOAD(job->parent) : handle;
 }
 
 // libgomp creates a taskloop's tasks in the call that waits for them.
-struct place errand_capture(void) {
+struct place library_task_capture(void) {
   struct thread *thread = thread_lock();
   if (!thread)
     return (struct place){0};
   struct place place = thread_place(thread);
   place.token = tree_child_in_role(tree_outside_wait(place.token), ROLE_TASK);
-  place.job = errand_job(place.job);
+  place.job = library_task_job(place.job);
   thread_unlock(thread);
   return place;
 }
 
-void errand_count(struct place place) {
+void library_task_count(struct place place) {
   const struct job *job = job_find(place.job);
   if (job && !LOAD(job->pipeline))
     place = (struct place){LOAD(job->anchor), place.job, LOAD(job->context)};
@@ -40,7 +40,7 @@ static bool leaves_invocation(const struct thread *thread, job_handle to) {
   return own && !is_within(to, own);
 }
 
-// A loan is a team of one within the errand's job, whose record says where the thread is missed.
+// A loan is a team of one within the task's job, whose record says where the thread is missed.
 // Settling a tick keeps only the jobs that the thread is in, so those that it leaves are kept here.
 static struct frame *lend(struct thread *thread, job_handle to) {
   struct job *loan = thread->depth < THREAD_MOST_FRAMES ? job_allocate(&thread->spares) : NULL;
@@ -61,7 +61,7 @@ static struct frame *lend(struct thread *thread, job_handle to) {
   return frame;
 }
 
-uint64_t errand_enter(struct place place) {
+uint64_t library_task_enter(struct place place) {
   struct thread *thread = place.token ? thread_lock() : NULL;
   if (!thread)
     return 0;

@@ -1,4 +1,4 @@
-#include "core/tally.h"
+#include "core/run_stats.h"
 
 #include "base/arena.h"
 #include "base/timeline.h"
@@ -27,44 +27,44 @@ static struct pipeline *pipeline_of(const struct label *label) {
   return pipeline;
 }
 
-bool tally_is_current(const struct tally *tally) {
-  return ACQUIRE(tally->epoch) == LOAD(timeline.epoch);
+bool run_stats_is_current(const struct run_stats *stats) {
+  return ACQUIRE(stats->epoch) == LOAD(timeline.epoch);
 }
 
-struct tally *tally_of(const void *owner, const struct label *label) {
-  struct tally *tally = tally_find(owner, label->identity);
-  if (tally)
-    return tally;
+struct run_stats *run_stats_of(const void *owner, const struct label *label) {
+  struct run_stats *stats = run_stats_find(owner, label->identity);
+  if (stats)
+    return stats;
   struct pipeline *pipeline = pipeline_of(label);
-  tally = pipeline ? arena_allocate(sizeof *tally) : NULL;
-  if (!tally)
+  stats = pipeline ? arena_allocate(sizeof *stats) : NULL;
+  if (!stats)
     return NULL;
-  tally->pipeline = pipeline;
-  tally->epoch = LOAD(timeline.epoch);
-  times_clear(&tally->times);
-  PUSH(pipeline->tallies, tally);
-  return registry_add(&tally->entry, KEY(owner, label->identity, TAG_TALLY));
+  stats->pipeline = pipeline;
+  stats->epoch = LOAD(timeline.epoch);
+  times_clear(&stats->times);
+  PUSH(pipeline->thread_stats, stats);
+  return registry_add(&stats->entry, KEY(owner, label->identity, TAG_STATS));
 }
 
-// A reset cannot write to other threads' tallies, so each owner clears its own when it notices.
-static __attribute__((noinline)) void clear(struct tally *tally) {
-  STORE(tally->queries, 0);
-  times_clear(&tally->times);
+// A reset cannot write to other threads' statistics, so each owner clears its own when it notices.
+static __attribute__((noinline)) void clear(struct run_stats *stats) {
+  STORE(stats->queries, 0);
+  times_clear(&stats->times);
   for (int i = 0; i < SLOWEST_RUNS; i++)
-    tally->slowest_ns[i] = 0;
-  for (struct parameter_tally *each = tally->parameters; each; each = each->next)
+    stats->slowest_ns[i] = 0;
+  for (struct parameter_stats *each = stats->parameters; each; each = each->next)
     STORE(each->runs, 0);
-  RELEASE(tally->epoch, LOAD(timeline.epoch));
+  RELEASE(stats->epoch, LOAD(timeline.epoch));
 }
 
-static void renew(struct tally *tally) {
-  if (tally->epoch != LOAD(timeline.epoch))
-    clear(tally);
+static void renew(struct run_stats *stats) {
+  if (stats->epoch != LOAD(timeline.epoch))
+    clear(stats);
 }
 
 // Of n runs in no particular order, only about 10 ln n are ever among a thread's ten slowest.
-static bool is_among_slowest(struct tally *tally, uint64_t duration_ns) {
-  uint64_t *slowest_ns = tally->slowest_ns;
+static bool is_among_slowest(struct run_stats *stats, uint64_t duration_ns) {
+  uint64_t *slowest_ns = stats->slowest_ns;
   if (duration_ns < slowest_ns[0])
     return false;
   int at = 0;
@@ -75,25 +75,25 @@ static bool is_among_slowest(struct tally *tally, uint64_t duration_ns) {
 }
 
 // The longest run is among the slowest, so one comparison serves for both.
-uint32_t tally_add_notable_run(struct tally *tally, uint64_t duration_ns) {
-  renew(tally);
-  times_add_run(&tally->times, duration_ns);
-  return is_among_slowest(tally, duration_ns) ? JOB_KEPT : 0;
+uint32_t run_stats_add_notable_run(struct run_stats *stats, uint64_t duration_ns) {
+  renew(stats);
+  times_add_run(&stats->times, duration_ns);
+  return is_among_slowest(stats, duration_ns) ? JOB_KEPT : 0;
 }
 
-void tally_add_query(struct tally *tally) {
-  renew(tally);
-  OWNER_ADD(tally->queries, 1);
+void run_stats_add_query(struct run_stats *stats) {
+  renew(stats);
+  OWNER_ADD(stats->queries, 1);
 }
 
 static void store_number(double *field, double value) {
   __atomic_store(field, &value, __ATOMIC_RELAXED);
 }
 
-void tally_add_parameter(struct tally *tally, const struct parameter *parameter) {
-  renew(tally);
-  struct key key = KEY(tally, parameter->text, parameter->name);
-  struct parameter_tally *values = registry_find(key);
+void run_stats_add_parameter(struct run_stats *stats, const struct parameter *parameter) {
+  renew(stats);
+  struct key key = KEY(stats, parameter->text, parameter->name);
+  struct parameter_stats *values = registry_find(key);
   if (!values) {
     values = arena_allocate(sizeof *values);
     if (!values)
@@ -101,7 +101,7 @@ void tally_add_parameter(struct tally *tally, const struct parameter *parameter)
     values->name = parameter->name;
     values->text = parameter->text;
     registry_add(&values->entry, key);
-    PUSH(tally->parameters, values);
+    PUSH(stats->parameters, values);
   }
   double number = parameter->number;
   if (!values->runs || __builtin_isless(number, values->minimum))

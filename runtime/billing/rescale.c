@@ -1,0 +1,115 @@
+#include "billing/rescale.h"
+
+#include "base/timeline.h"
+#include "billing/groups.h"
+#include "billing/slow.h"
+#include "core/parameter.h"
+#include "sampler/pool.h"
+
+enum { LONG_RUN_INTERVALS = 10, SMALLEST_GAP_NS = 1 << 18 };
+
+struct finished_runs {
+  struct row_times long_runs;
+  uint64_t long_wall_ns[HISTOGRAM_OCTAVES];
+  struct row_times *short_runs[HISTOGRAM_OCTAVES];
+};
+
+// No tick visits an invocation that has no thread, so those ticks are found by subtraction.
+static void bill_suspension(const struct job *job, struct row_times *samples,
+                            uint64_t interval_ns) {
+  uint64_t ticks =
+      timeline_ticks_by(interval_ns, job->end_ns) - timeline_ticks_by(interval_ns, job->start_ns);
+  uint64_t visited = ticks ? (uint64_t)((samples->wall_ns / (double)interval_ns) + 0.5) : 0;
+  struct row *root = row_root(job->pipeline->label);
+  if (ticks <= visited || !root)
+    return;
+  ticks -= visited;
+  row_times_bill(samples, row_child(root, &label_suspended),
+                 (struct amount){(double)(ticks * interval_ns), 0}, ticks);
+  row_times_count_ticks(samples, (double)interval_ns, ticks);
+}
+
+static void enter_run(const struct folded_run *run) {
+  struct pipeline *pipeline = run->job->pipeline;
+  if (!pipeline->finished && !(pipeline->finished = pool_allocate(sizeof *pipeline->finished)))
+    return;
+  struct finished_runs *finished = pipeline->finished;
+  uint32_t octave = histogram_bucket(run->duration_ns) / HISTOGRAM_STEPS;
+  double scale = run->is_long ? (double)run->duration_ns / run->samples->wall_ns : 1;
+  if (recent_times_are_kept)
+    row_times_add(&recent_times, run->samples, scale);
+  if (run->is_long) {
+    row_times_add(&finished->long_runs, run->samples, scale);
+    finished->long_wall_ns[octave] += run->duration_ns;
+  } else if (finished->short_runs[octave] ||
+             (finished->short_runs[octave] = pool_allocate(sizeof *run->samples))) {
+    row_times_add(finished->short_runs[octave], run->samples, 1);
+  }
+}
+
+static void fold_run(const struct job *job, struct row_times *samples) {
+  if (LOAD(job->state) & JOB_DETACHED)
+    bill_suspension(job, samples, timeline.interval_ns);
+  struct folded_run run = {job, samples, job->end_ns - job->start_ns, false};
+  run.is_long =
+      run.duration_ns >= LONG_RUN_INTERVALS * timeline.interval_ns && samples->wall_ns > 0;
+  if (run.is_long)
+    row_times_pay_part(samples);
+  if (samples->count)
+    enter_run(&run);
+  slow_fold(&run);
+  groups_fold(&run);
+  CALL_FEATURES(fold_run, &run);
+}
+
+void rescale_fold(struct job *job, struct row_times *samples) {
+  if (job->epoch == timeline.epoch && !(LOAD(job->state) & JOB_QUERY))
+    fold_run(job, samples);
+  parameter_drop_all(job);
+}
+
+static void add_pool(struct row_times *total, struct row_times *pool, uint64_t wall_ns) {
+  row_times_pay(pool);
+  if (pool->wall_ns > 0 && wall_ns)
+    row_times_add(total, pool, (double)wall_ns / pool->wall_ns);
+  row_times_clear(pool);
+}
+
+void rescale_total(const struct pipeline *pipeline, const uint64_t wall_ns[HISTOGRAM_OCTAVES],
+                   struct row_times *total) {
+  const struct finished_runs *finished = pipeline->finished;
+  if (!finished)
+    return;
+  row_times_add(total, &finished->long_runs, 1);
+  struct row_times pool = {.skips_rows = total->skips_rows};
+  uint64_t pool_ns = 0;
+  for (uint32_t octave = 0; octave < HISTOGRAM_OCTAVES; octave++) {
+    if (finished->short_runs[octave])
+      row_times_add(&pool, finished->short_runs[octave], 1);
+    if (wall_ns[octave] > finished->long_wall_ns[octave]) {
+      pool_ns += wall_ns[octave] - finished->long_wall_ns[octave];
+    } else if (histogram_floor_ns(octave * HISTOGRAM_STEPS) >= SMALLEST_GAP_NS) {
+      add_pool(total, &pool, pool_ns);
+      pool_ns = 0;
+    }
+  }
+  add_pool(total, &pool, pool_ns);
+}
+
+void rescale_reset(void) {
+  for (struct pipeline *pipeline = pipeline_list(); pipeline; pipeline = pipeline->next) {
+    struct finished_runs *finished = pipeline->finished;
+    slow_reset(pipeline);
+    groups_reset(pipeline);
+    if (!finished)
+      continue;
+    row_times_clear(&finished->long_runs);
+    for (int octave = 0; octave < HISTOGRAM_OCTAVES; octave++) {
+      if (finished->short_runs[octave])
+        row_times_clear(finished->short_runs[octave]);
+      pool_free(finished->short_runs[octave], sizeof(struct row_times));
+    }
+    pool_free(finished, sizeof *finished);
+    pipeline->finished = NULL;
+  }
+}
