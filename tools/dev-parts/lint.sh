@@ -96,6 +96,7 @@ lint() {
   pushd "$root" >/dev/null || return
   check lint_clang_format
   check lint_clang_tidy
+  check "$root/tools/dev-parts/layers.py"
   check lint_shell
   check lint_mypy
   check lint_eslint
