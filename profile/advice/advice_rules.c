@@ -136,7 +136,13 @@ static double descheduled_ns(const struct advice_case *at) {
   double queued = over(profile->usage.queued_ns, profile->usage.runnable_ns);
   if (profile->cpus && team > profile->cpus && queued < 1 - (profile->cpus / team))
     queued = 1 - (profile->cpus / team);
-  double queued_ns = queued * (double)at->facts->thread_ns;
+  // Taking turns leaves gaps, or else spares the one at work. Without either, the machine is just
+  // busy, and the time that the work spent off a processor is all that it cost.
+  const struct row_facts *facts = at->facts;
+  bool is_just_busy = threads_is_watched(profile, facts->work_watched_ns) &&
+                      over(facts->work_running_ns, facts->work_watched_ns) < 1 - (queued / 2) &&
+                      over(empty_ns(at), at->row->total_ns) < 0.05;
+  double queued_ns = is_just_busy ? 0 : queued * (double)facts->thread_ns;
   return queued_ns > off_cpu_ns(at) ? queued_ns : off_cpu_ns(at);
 }
 

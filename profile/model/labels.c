@@ -151,8 +151,13 @@ static bool spell_namesakes(struct entry *entries, size_t count) {
   return is_whole;
 }
 
+// For entries in the order of their names.
 static bool spell_all(struct entry *entries, size_t count) {
-  qsort(entries, count, sizeof *entries, by_signature);
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && strcmp(entries[first].row->name, entries[end].row->name) == 0)
+      end++;
+    qsort(entries + first, end - first, sizeof *entries, by_signature);
+  }
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && compare_names(entries[first].row, entries[end].row) == 0)
       end++;
@@ -305,6 +310,8 @@ static bool label_rows(struct profile_pipeline *table, void *context) {
 }
 
 bool labels_fill(struct profile *profile) {
+  if (profile->is_labelled)
+    return true;
   struct entries all = {0};
   bool is_whole = visit_all(profile, add_functions, &all);
   if (is_whole && all.count) {
@@ -319,6 +326,7 @@ bool labels_fill(struct profile *profile) {
   for (size_t i = 0; i < all.count; i++)
     free(all.items[i].text);
   free(all.items);
+  profile->is_labelled = is_whole;
   return is_whole;
 }
 

@@ -9,7 +9,8 @@
 
 // Labels every row, slices' too, and every table. A function has one label throughout: its name,
 // with a lambda's line or number, and with what tells it from others of that name in this profile.
-// That is its arguments, or else its source, or else a number. False without memory.
+// That is its arguments, or else its source, or else a number. It does so once. False without
+// memory.
 bool labels_fill(struct profile *profile);
 
 static inline const char *row_label(const struct profile_row *row) {

@@ -172,6 +172,7 @@ struct profile {
   int64_t start_unix_ms;  // when the process began to be profiled
   uint32_t threads, cpus; // most threads seen at once; processors that the process may use
   double rate_hz, reached_hz;
+  bool is_labelled;  // by labels_fill
   char *wait_policy; // OMP_WAIT_POLICY; null if it was not set
   struct profile_usage usage;
   struct profile_overhead overhead;

@@ -16,7 +16,10 @@
 enum {
   DEFAULT_ROWS = 40,
   DEFAULT_PIPELINES = 8,
-  BRIEF_LINES = 18, // with its heading, a loop and a piece of advice, a table then fills 30
+  // With its heading, a parallel loop and its advice, a brief table fills 30 lines.
+  BRIEF_LINES = 22,
+  ADVICE_LINES = 4,
+  MOST_COUNTED_ADVICE = 3,
   UNLISTED_PIPELINES = 4,
   LISTED_PIPELINES = 20,
   HOTTEST_FUNCTIONS = 8,
@@ -179,8 +182,13 @@ static void put_sleeper(const struct table *table, const struct profile_pipeline
 }
 
 bool table_put_tree(const struct table *table, const struct profile_pipeline *pipeline) {
+  struct view_limits limits = table->options->limits;
+  size_t advice = pipeline->advice_count;
+  if (limits.max_lines)
+    limits.max_lines -=
+        ADVICE_LINES * (advice < MOST_COUNTED_ADVICE ? advice : MOST_COUNTED_ADVICE);
   struct view tree;
-  bool made = view_tree(pipeline, &table->options->limits, &tree);
+  bool made = view_tree(pipeline, &limits, &tree);
   if (made) {
     table_put_view(table, pipeline, &tree, "call tree");
     put_sleeper(table, pipeline, &tree);

@@ -103,7 +103,7 @@ static bool narrow_tables(const struct narrowing *filter, struct profile_pipelin
 
 void filter_apply_keeping(const struct filter *filter, const char *kept, struct profile *profile) {
   struct narrowing narrowing = {filter->pipeline, filter->focus, filter->hide, kept};
-  if (!advice_fill(profile) || !labels_fill(profile))
+  if (!labels_fill(profile) || !advice_fill(profile))
     fail("out of memory");
   bool named = narrow_tables(&narrowing, profile->pipelines, &profile->pipeline_count);
   named |= narrow_tables(&narrowing, profile->thread_tables, &profile->thread_table_count);
