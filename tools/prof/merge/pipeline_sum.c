@@ -44,7 +44,7 @@ static size_t find_row(struct pipeline_sum *sum, const struct profile_row *row, 
 }
 
 // Until the sum is finished, its rows' total_ns and spread hold those of the input being added.
-// So rows of one input that share an identity are tallied together, and once.
+// So rows of one input that share an identity are added together, and once.
 static void add_rows(struct pipeline_sum *sum, const struct profile_pipeline *input,
                      struct source_range sources) {
   size_t *place = must_allocate(input->row_count, sizeof *place);
@@ -59,8 +59,8 @@ static void add_rows(struct pipeline_sum *sum, const struct profile_pipeline *in
   for (size_t i = 0; i < input->row_count; i++) {
     struct profile_row *row = &sum->pipeline.rows[place[i]];
     if (row->total_ns)
-      tally_add(&sum->totals[place[i]], spread_of(row->total_ns, row->spread, sources),
-                sources.count, sources.first);
+      moments_add(&sum->totals[place[i]], spread_of(row->total_ns, row->spread, sources),
+                  sources.count, sources.first);
     row->total_ns = 0;
   }
   free(place);
@@ -143,7 +143,7 @@ static void add_runs(struct pipeline_sum *sum, const struct profile_pipeline *in
     add_buckets(to, input);
   struct profile_spread run = {.mean_ns = input->wall_ns / input->runs,
                                .deviation_ns = input->run_deviation_ns};
-  tally_add(&sum->run, run, input->source_count ? input->source_count : 1, 0);
+  moments_add(&sum->run, run, input->source_count ? input->source_count : 1, 0);
 }
 
 void pipeline_sum_add(struct pipeline_sum *sum, const struct profile_pipeline *pipeline,
@@ -159,8 +159,8 @@ void pipeline_sum_add(struct pipeline_sum *sum, const struct profile_pipeline *p
     double wall_ns = (double)pipeline->wall_ns;
     sum->weight_squares += wall_ns * wall_ns / (double)confidence_samples(pipeline);
   }
-  tally_add(&sum->wall, spread_of(pipeline->wall_ns, pipeline->spread, sources), sources.count,
-            sources.first);
+  moments_add(&sum->wall, spread_of(pipeline->wall_ns, pipeline->spread, sources), sources.count,
+              sources.first);
   for (size_t i = 0; i < pipeline->parameter_count; i++)
     add_parameter(sum, &pipeline->parameters[i]);
   add_counts(sum, pipeline);
@@ -173,13 +173,13 @@ struct profile_pipeline pipeline_sum_finish(struct pipeline_sum *sum, size_t sou
   struct profile_row checked = {0};
   for (size_t i = 0; i < pipeline.row_count; i++) {
     add_fields(row_schema, &checked, &pipeline.rows[i]);
-    pipeline.rows[i].spread = tally_spread(sum->totals[i], source_count);
+    pipeline.rows[i].spread = moments_spread(sum->totals[i], source_count);
   }
   profile_derive(&pipeline);
   profile_sort_kernels(&pipeline);
-  pipeline.spread = tally_spread(sum->wall, source_count);
+  pipeline.spread = moments_spread(sum->wall, source_count);
   pipeline.source_count = (uint32_t)sum->run.count;
-  pipeline.run_deviation_ns = tally_spread(sum->run, sum->run.count).deviation_ns;
+  pipeline.run_deviation_ns = moments_spread(sum->run, sum->run.count).deviation_ns;
 
   // Kish's effective sample size: samples taken at different rates tell less than their number.
   double wall_ns = (double)pipeline.wall_ns;

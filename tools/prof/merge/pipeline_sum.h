@@ -3,16 +3,16 @@
 #ifndef PROF_PIPELINE_SUM_H
 #define PROF_PIPELINE_SUM_H
 
-#include "merge/tally.h"
+#include "merge/moments.h"
 #include "support/catalog.h"
 
 // All zeros is empty.
 struct pipeline_sum {
   struct profile_pipeline pipeline;
   struct catalog rows, parameters, kernels;
-  struct tally wall, run;
-  struct tally *totals;  // for each row
-  double weight_squares; // over all samples, each weighing the wall time that it stands for
+  struct moments wall, run;
+  struct moments *totals; // for each row
+  double weight_squares;  // over all samples, each weighing the wall time that it stands for
 };
 
 // Which of the merged profile's sources an input stands for.
