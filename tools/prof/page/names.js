@@ -7,8 +7,8 @@ const ELLIPSIS = "\u2026";
 
 // The parts of a label, in the order in which they give way. A label may be a chain of callers that
 // ends in the function. Of that, the name and the brackets around its arguments stay.
-const [OUTER, CALLER_DETAIL, CLASS_ARGUMENT, CALLER, CLASS, ARGUMENT, BRACKET, OWN] =
-  Array(8).keys();
+const [OUTER, CALLER_DETAIL, CLASS_ARGUMENT, CALLER, FIRST_CALLER, CLASS, ARGUMENT, BRACKET, OWN] =
+  Array(9).keys();
 const WORD = /operator ?(\(\)|[^\w\s(:]+)|::|[<([>)\]]|~?[\w#]+[, ]*|[^\w<([>)\]:]+|:/gu;
 const IDENTIFIER = /^[a-z_]\w*/i;
 
@@ -30,8 +30,8 @@ function splitWords(link) {
   });
 }
 
-function partOf({ scope, isInside, isBracket }, own, isCaller) {
-  if (isCaller) return scope < own ? OUTER : isInside || isBracket ? CALLER_DETAIL : CALLER;
+function partOf({ scope, isInside, isBracket }, own, caller) {
+  if (caller) return scope < own ? OUTER : isInside || isBracket ? CALLER_DETAIL : caller;
   if (scope < own) return scope < own - 1 ? OUTER : isInside ? CLASS_ARGUMENT : CLASS;
   return isInside ? ARGUMENT : isBracket ? BRACKET : OWN;
 }
@@ -42,9 +42,9 @@ function wordsOf(label) {
     const last = words.at(-1)?.scope;
     // A call operator says nothing without its class.
     const own = last - words.some(({ text, scope }) => scope === last && text === "operator()");
-    const isCaller = index < length - 1;
-    const parts = words.map((word) => ({ text: word.text, part: partOf(word, own, isCaller) }));
-    return isCaller ? [...parts, { text: CHAIN_LINK, part: CALLER }] : parts;
+    const caller = index < length - 1 && (index ? CALLER : FIRST_CALLER);
+    const parts = words.map((word) => ({ text: word.text, part: partOf(word, own, caller) }));
+    return caller ? [...parts, { text: CHAIN_LINK, part: caller }] : parts;
   });
 }
 

@@ -260,7 +260,9 @@ class RowsTable {
     element("td", {}, element("div", { class: "line" },
       element("span", { style: `flex-basis:min(${INDENT_PX * line.depth}px, 40%)` }), twisty,
       nameNode(line.label, line.distinction), tag && element("span", { class: "tag" }, tag),
-      element("span", { class: "source", title: sourceOf(row) }, sourceOf(row).split("/").pop()))),
+      (!this.isTree || line.first === row) && // a chain needs the room
+        element("span", { class: "source", title: sourceOf(row) },
+          element("bdi", {}, sourceOf(row).split("/").pop())))),
     this.columns.map((column) => element("td", {}, column.cell(row))));
   }
 
