@@ -26,6 +26,10 @@ function(prof_instrument target)
     if(option MATCHES "^[Qq][Uu][Ee][Rr][Yy][ \t]*=.*:[^:]*[<>][^:]*$")
       target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:C,Clang>:-g>")
     endif()
+    # Only the names of blocks tell which Func a loop of Halide's bitcode computes.
+    if(option MATCHES "^[Hh][Aa][Ll][Ii][Dd][Ee][ \t]*=")
+      list(APPEND clang -fno-discard-value-names)
+    endif()
     string(REPLACE ">" "$<ANGLE-R>" option "${option}")
     string(REPLACE "," "$<COMMA>" option "${option}")
     # SHELL: keeps CMake from dropping the repeated -Xclang.

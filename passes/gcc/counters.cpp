@@ -12,7 +12,7 @@ public:
                  const counter_table &table)
       : description(description), stages(stages), table(table),
         pieces(description.piece_ends.size()), inductions(description.loop_exits.size()),
-        plate(create_tmp_reg(word_type(), "libprof_plate")) {}
+        array(create_tmp_reg(word_type(), "libprof_array")) {}
 
   void collect(const counter_step &step);
   void insert();
@@ -20,7 +20,7 @@ public:
 private:
   tree sequence(Code &code, enum counter_sequence kind, const std::vector<tree> &inputs = {},
                 int slot = 0) const;
-  void add(Code &code, const counter_step &step, tree count, tree other_plate = NULL_TREE) const;
+  void add(Code &code, const counter_step &step, tree count, tree other_array = NULL_TREE) const;
   void add_trips(const counter_step &step);
   tree node_again(Code &code, int stage) const;
 
@@ -29,7 +29,7 @@ private:
   const counter_table &table;
   std::vector<Code> pieces;
   std::vector<Induction> inductions;
-  tree plate;
+  tree array;
 };
 
 tree CounterEmitter::sequence(Code &code, enum counter_sequence kind,
@@ -40,8 +40,8 @@ tree CounterEmitter::sequence(Code &code, enum counter_sequence kind,
   return outputs.empty() ? NULL_TREE : outputs[0];
 }
 
-void CounterEmitter::add(Code &code, const counter_step &step, tree count, tree other_plate) const {
-  tree target = other_plate ? other_plate : code.load(plate);
+void CounterEmitter::add(Code &code, const counter_step &step, tree count, tree other_array) const {
+  tree target = other_array ? other_array : code.load(array);
   if (step.times != 1)
     count = code.compute(word_type(), MULT_EXPR, count, build_int_cstu(word_type(), step.times));
   if (integer_onep(count))
@@ -84,7 +84,7 @@ void CounterEmitter::collect(const counter_step &step) {
   Code &code = pieces[step.piece];
   tree one = build_one_cst(word_type());
   if (step.action == COUNTER_FIND) {
-    code.add(gimple_build_assign(plate, sequence(code, COUNTER_ASM_FIND)));
+    code.add(gimple_build_assign(array, sequence(code, COUNTER_ASM_FIND)));
   } else if (step.action == COUNTER_ADD) {
     add(code, step, one);
   } else if (step.action == COUNTER_ADD_AMOUNT) {
@@ -112,7 +112,7 @@ void CounterEmitter::insert() {
   gsi_commit_edge_inserts();
 }
 
-// Otherwise every way into such a block would find its plate again.
+// Otherwise every way into such a block would find its array again.
 void split_returns_from_calls(function *body) {
   std::vector<edge> returns;
   basic_block block = nullptr;

@@ -134,6 +134,22 @@ void locate_call(gcall *call, function *body) {
   gimple_set_block(call, scope);
 }
 
+// Keeps each function that is passed to `callee` in that place, directly or by helpers.
+void keep_passed_to(cgraph_node *callee, unsigned index, int helpers) {
+  for (cgraph_edge *call = callee->callers; call; call = call->next_caller) {
+    if (!call->call_stmt || gimple_call_num_args(call->call_stmt) <= index)
+      continue;
+    tree passed = gimple_call_arg(call->call_stmt, index);
+    tree function = TREE_CODE(passed) == ADDR_EXPR ? TREE_OPERAND(passed, 0) : NULL_TREE;
+    if (function && TREE_CODE(function) == FUNCTION_DECL && !DECL_EXTERNAL(function))
+      note_mark(function, MARK_KEEP); // unless it has a mark
+    unsigned place = 0;
+    for (tree own = DECL_ARGUMENTS(call->caller->decl); own; own = DECL_CHAIN(own), place++)
+      if (own == passed && helpers > 0)
+        keep_passed_to(call->caller, place, helpers - 1);
+  }
+}
+
 } // namespace
 
 unsigned early_instrument(function *body) {
@@ -177,14 +193,8 @@ void early_keep_thread_starts() {
   FOR_EACH_FUNCTION(callee) {
     tree name = callee->callers && !callee->definition ? DECL_NAME(callee->decl) : NULL_TREE;
     int index = name ? thread_start_argument(IDENTIFIER_POINTER(name)) : -1;
-    for (cgraph_edge *call = callee->callers; index >= 0 && call; call = call->next_caller) {
-      if (!call->call_stmt || gimple_call_num_args(call->call_stmt) <= unsigned(index))
-        continue;
-      tree start = gimple_call_arg(call->call_stmt, index);
-      if (TREE_CODE(start) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(start, 0)) == FUNCTION_DECL &&
-          !DECL_EXTERNAL(TREE_OPERAND(start, 0)))
-        note_mark(TREE_OPERAND(start, 0), MARK_KEEP); // unless it has a mark
-    }
+    if (index >= 0)
+      keep_passed_to(callee, index, THREAD_START_HELPERS);
   }
 }
 

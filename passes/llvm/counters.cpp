@@ -16,13 +16,13 @@ public:
                  const counter_table &table, RuntimeCalls &runtime)
       : function(function), analyses(analyses), description(description), stages(stages),
         table(table), runtime(runtime), word(Type::getInt64Ty(function.getContext())),
-        plate(IRBuilder<>(&function.front().front()).CreateAlloca(word)) {}
+        array(IRBuilder<>(&function.front().front()).CreateAlloca(word)) {}
 
   void emit(const counter_step &step) {
     IRBuilder<> builder(description.piece_ends[step.piece]);
     switch (step.action) {
     case COUNTER_FIND:
-      builder.CreateStore(sequence(builder, COUNTER_ASM_FIND), plate);
+      builder.CreateStore(sequence(builder, COUNTER_ASM_FIND), array);
       return;
     case COUNTER_ADD:
       return add(builder, step, builder.getInt64(1));
@@ -40,7 +40,7 @@ public:
   void finish() {
     IRBuilder<> builder(description.piece_ends[0]);
     sequence(builder, COUNTER_ASM_TABLE);
-    PromoteMemToReg(plate, analyses.getResult<DominatorTreeAnalysis>(function));
+    PromoteMemToReg(array, analyses.getResult<DominatorTreeAnalysis>(function));
   }
 
 private:
@@ -70,10 +70,10 @@ private:
   }
 
   void add(IRBuilder<> &builder, const counter_step &step, Value *count,
-           Value *other_plate = nullptr) {
+           Value *other_array = nullptr) {
     if (step.times != 1)
       count = builder.CreateMul(count, builder.getInt64(step.times));
-    Value *current = other_plate ? other_plate : builder.CreateLoad(word, plate);
+    Value *current = other_array ? other_array : builder.CreateLoad(word, array);
     if (count == builder.getInt64(1))
       sequence(builder, COUNTER_ASM_INCREMENT, current, step.slot);
     else
@@ -112,7 +112,7 @@ private:
   const counter_table &table;
   RuntimeCalls &runtime;
   Type *word;
-  AllocaInst *plate;
+  AllocaInst *array;
 };
 
 } // namespace

@@ -1,9 +1,9 @@
 // The `counters` option. It runs on a function that has its tokens, and emits the policy's plan:
 //
-//   plate = find(token, weights);        after each call or token write that a count follows
-//   plate[0] += 1;                       for a piece, and all that always run with it
-//   plate[1] += trips; a loop;
-//   plate[2] += size; memcpy(..., size);
+//   array = find(token, weights);        after each call or token write that a count follows
+//   array[0] += 1;                       for a piece, and all that always run with it
+//   array[1] += trips; a loop;
+//   array[2] += size; memcpy(..., size);
 #ifndef PROF_LLVM_COUNTERS_H
 #define PROF_LLVM_COUNTERS_H
 

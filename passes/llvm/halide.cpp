@@ -1,5 +1,7 @@
 #include "halide.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <array>
 
 namespace prof {
@@ -38,9 +40,29 @@ bool is_used_as_buffer(const Value &pointer, int steps) {
          any_of(pointer.uses(), [&](const Use &use) { return is_buffer_use(use, steps - 1); });
 }
 
+const Constant *field_of(const Value *pointer, unsigned index) {
+  const auto *variable = pointer ? dyn_cast<GlobalVariable>(pointer->stripPointerCasts()) : nullptr;
+  return variable && variable->hasInitializer()
+             ? variable->getInitializer()->getAggregateElement(index)
+             : nullptr;
+}
+
+// Newer bitcode has no type halide_buffer_t, but each pipeline's halide_filter_metadata_t points to
+// a halide_filter_argument_t for every parameter, whose kind is 0 for a scalar.
+bool is_listed_as_buffer(const Argument &argument) {
+  enum { METADATA_ARGUMENTS = 2, ARGUMENT_KIND = 1 };
+  const Function &function = *argument.getParent();
+  std::string name = (function.getName() + "_metadata_storage").str();
+  const Constant *list = field_of(function.getParent()->getNamedGlobal(name), METADATA_ARGUMENTS);
+  const Constant *entry = field_of(list, argument.getArgNo());
+  const Constant *kind = entry ? entry->getAggregateElement(ARGUMENT_KIND) : nullptr;
+  return kind && !kind->isNullValue();
+}
+
 bool is_buffer(const Argument &argument) {
   return argument.getType()->isPointerTy() && !argument.hasStructRetAttr() &&
-         is_used_as_buffer(argument, most_buffer_steps);
+         (argument.getName().rsplit('.').second == "buffer" || is_listed_as_buffer(argument) ||
+          is_used_as_buffer(argument, most_buffer_steps));
 }
 
 // A null pointer is swapped for the address of ones, so that the test needs no branch.
@@ -67,6 +89,15 @@ bool is_halide_runtime(const Function &function) {
   StringRef symbol = function.getName();
   return symbol.contains("N6Halide7Runtime8Internal") ||
          (starts_with(symbol, "halide_") && function.isWeakForLinker());
+}
+
+// "3_for_blur.s0.y" or, in older versions, "for blur.s0.y": the Func, its stage and a variable.
+StringRef halide_func_of(const BasicBlock &block) {
+  StringRef name = block.getName().ltrim("0123456789_");
+  if (!name.consume_front("for_") && !name.consume_front("for "))
+    return "";
+  auto [func, rest] = name.split('.');
+  return rest.consume_front("s") && !rest.empty() && isDigit(rest.front()) ? func : "";
 }
 
 bool is_halide_entry(const Function &function) {

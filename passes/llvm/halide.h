@@ -9,6 +9,10 @@ namespace prof {
 // Part of the runtime that Halide links into its bitcode. That is left as it is, like any library.
 bool is_halide_runtime(const Function &function);
 
+// The Func whose loop a block of bitcode is named after, or nothing. Clang keeps such names only
+// under -fno-discard-value-names.
+StringRef halide_func_of(const BasicBlock &block);
+
 // Visible to other modules, and with a parameter that points to a halide_buffer_t.
 bool is_halide_entry(const Function &function);
 

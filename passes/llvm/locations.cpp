@@ -1,9 +1,12 @@
 #include "locations.h"
 
 #include "command_line.h"
+#include "halide.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
 
@@ -22,6 +25,66 @@ bool is_own_unit(const MDNode *unit) {
   return unit && cast<DICompileUnit>(unit)->getProducer() == own_producer;
 }
 
+class Locator {
+public:
+  Locator(Module &module, StringRef path)
+      : context(module.getContext()), builder(module), file(builder.createFile(path, "")) {
+    builder.createCompileUnit(dwarf::DW_LANG_C, file, own_producer, true, "", 0, "",
+                              DICompileUnit::NoDebug);
+  }
+
+  void locate(Function &function) {
+    DISubprogram *subprogram = make_subprogram(function.getName());
+    function.setSubprogram(subprogram);
+    DenseMap<const BasicBlock *, DILocation *> stages = find_stages(function);
+    DenseMap<const Value *, unsigned> ranks; // as columns, which tell a callee's calls apart
+    for (Instruction &instruction : instructions(function)) {
+      auto *call = dyn_cast<CallBase>(&instruction);
+      unsigned column = call ? ++ranks[call->getCalledOperand()] : 0;
+      DILocation *stage = stages.lookup(instruction.getParent());
+      instruction.setDebugLoc(stage ? stage : DILocation::get(context, 1, column, subprogram));
+    }
+  }
+
+  void finish() {
+    builder.finalize();
+  }
+
+private:
+  DISubprogram *make_subprogram(StringRef name) {
+    DISubroutineType *type = builder.createSubroutineType(builder.getOrCreateTypeArray({}));
+    return builder.createFunction(file, name, "", file, 0, type, 0, DINode::FlagZero,
+                                  DISubprogram::SPFlagDefinition);
+  }
+
+  // Halide computes many Funcs in one function. The loops of each are made to look like an inlined
+  // call of that name, and so get a row as any stage does.
+  DenseMap<const BasicBlock *, DILocation *> find_stages(Function &function) {
+    DenseMap<const BasicBlock *, DILocation *> stages;
+    if (all_of(function, [](const BasicBlock &block) { return halide_func_of(block).empty(); }))
+      return stages;
+    LoopInfo loops{DominatorTree(function)};
+    for (const Loop *loop : loops.getLoopsInPreorder()) {
+      StringRef func = halide_func_of(*loop->getHeader());
+      DILocation *outer = stages.lookup(loop->getHeader());
+      if (func.empty() || (outer && outer->getScope()->getName() == func))
+        continue;
+      DISubprogram *&subprogram = funcs[func];
+      if (!subprogram)
+        subprogram = make_subprogram(func);
+      DILocation *call = outer ? outer : DILocation::get(context, 1, 0, function.getSubprogram());
+      for (const BasicBlock *block : loop->blocks())
+        stages[block] = DILocation::get(context, 1, 0, subprogram, call);
+    }
+    return stages;
+  }
+
+  LLVMContext &context;
+  DIBuilder builder;
+  DIFile *file;
+  StringMap<DISubprogram *> funcs;
+};
+
 } // namespace
 
 void add_locations(Module &module) {
@@ -29,27 +92,13 @@ void add_locations(Module &module) {
     return;
   if (!module.getModuleFlag("Debug Info Version"))
     module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
-  DIBuilder builder(module);
   std::string path = mapped_path(module.getSourceFileName());
-  DIFile *file = builder.createFile(path.empty() ? "-" : path, "");
-  builder.createCompileUnit(dwarf::DW_LANG_C, file, own_producer, true, "", 0, "",
-                            DICompileUnit::NoDebug);
-  DISubroutineType *type = builder.createSubroutineType(builder.getOrCreateTypeArray({}));
+  Locator locator(module, path.empty() ? "-" : path);
   for (Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    DISubprogram *subprogram =
-        builder.createFunction(file, function.getName(), "", file, 0, type, 0, DINode::FlagZero,
-                               DISubprogram::SPFlagDefinition);
-    function.setSubprogram(subprogram);
-    DenseMap<const Value *, unsigned> ranks; // as columns, which tell a callee's calls apart
-    for (Instruction &instruction : instructions(function)) {
-      auto *call = dyn_cast<CallBase>(&instruction);
-      unsigned column = call ? ++ranks[call->getCalledOperand()] : 0;
-      instruction.setDebugLoc(DILocation::get(module.getContext(), 1, column, subprogram));
-    }
+    if (!function.isDeclaration())
+      locator.locate(function);
   }
-  builder.finalize();
+  locator.finish();
 }
 
 // An LTO link may have mixed in objects with real locations. Then these stay, and do no harm.

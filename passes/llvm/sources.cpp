@@ -152,15 +152,24 @@ function_mark settle_mark(const Function &function, options &options, Source &so
   return mark;
 }
 
-bool starts_thread(const Value &function) {
-  return any_of(function.uses(), [](const Use &use) {
-    const auto *call = dyn_cast<CallBase>(use.getUser());
-    if (!call)
-      return isa<ConstantExpr>(use.getUser()) && starts_thread(*use.getUser());
-    const Function *callee = call->getCalledFunction();
-    return callee && call->isArgOperand(&use) &&
-           thread_start_argument(callee->getName().str().c_str()) == int(use.getOperandNo());
-  });
+// Follows a function's address through casts, local variables and the parameters of helpers.
+bool starts_thread(const Value &address, int steps = 3 * THREAD_START_HELPERS + 3) {
+  return steps > 0 && any_of(address.uses(), [&](const Use &use) {
+           const User *user = use.getUser();
+           if (const auto *store = dyn_cast<StoreInst>(user))
+             return use.getOperandNo() == 0 && isa<AllocaInst>(store->getPointerOperand()) &&
+                    starts_thread(*store->getPointerOperand(), steps - 1);
+           const auto *call = dyn_cast<CallBase>(user);
+           if (!call)
+             return (isa<ConstantExpr>(user) || isa<LoadInst>(user)) &&
+                    starts_thread(*user, steps - 1);
+           const Function *callee = call->getCalledFunction();
+           unsigned index = use.getOperandNo();
+           if (!callee || !call->isArgOperand(&use) || index >= callee->arg_size())
+             return false;
+           return thread_start_argument(callee->getName().str().c_str()) == int(index) ||
+                  starts_thread(*callee->getArg(index), steps - 1);
+         });
 }
 
 Source source_of(const Function &function, options &options, function_mark mark) {

@@ -1,4 +1,4 @@
-// Finding a plate takes 13 instructions on x86-64, and counting on it one. A module that is not
+// Finding an array takes 13 instructions on x86-64, and counting on it one. A module that is not
 // profiled counts on spare memory of its own, so that only the finding has to test for that.
 #include "counter_assembly.h"
 
@@ -11,7 +11,7 @@
 #include <string.h>
 
 #define MODULE PROF_ABI_PREFIX "module"
-#define SPARE ".L" PROF_ABI_PREFIX "spare_plate"
+#define SPARE ".L" PROF_ABI_PREFIX "spare_array"
 
 struct template {
   const char *text; // with operands <0> to <3>, and the fields of put_field

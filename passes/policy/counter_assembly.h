@@ -10,11 +10,11 @@ extern "C" {
 #endif
 
 enum counter_sequence {
-  COUNTER_ASM_TABLE,     // () -> (): no code. A function that finds a table's plates must have it.
-  COUNTER_ASM_FIND,      // () -> the current token's plate
-  COUNTER_ASM_FIND_AT,   // (node) -> that node's plate
-  COUNTER_ASM_INCREMENT, // (plate) -> ()
-  COUNTER_ASM_ADD,       // (plate, amount) -> ()
+  COUNTER_ASM_TABLE,     // () -> (): no code. A function that finds a table's arrays must have it.
+  COUNTER_ASM_FIND,      // () -> the current token's array
+  COUNTER_ASM_FIND_AT,   // (node) -> that node's array
+  COUNTER_ASM_INCREMENT, // (array) -> ()
+  COUNTER_ASM_ADD,       // (array, amount) -> ()
   COUNTER_ASM_SEQUENCES
 };
 

@@ -1,6 +1,6 @@
 // A stage's token is set around its loops. What the optimiser put outside them, such as the last
 // elements of a vectorised loop, runs under another token, and is counted for its own row here.
-// That takes finding a second plate, so it is done only in loops that pay for a token already.
+// That takes finding a second array, so it is done only in loops that pay for a token already.
 #include "counter_survey.h"
 
 #include <stdlib.h>

@@ -91,21 +91,21 @@ void counter_add_count(struct counter_plan *plan, struct counter_step step,
 }
 
 // Marks the pieces from which a count is reached with no fresh piece on the way.
-static void spread_need(const struct counter_survey *survey, bool *needs_plate) {
+static void spread_need(const struct counter_survey *survey, bool *needs_array) {
   const struct counter_function *fn = survey->fn;
   int *pending = counter_array(fn->piece_count, sizeof *pending);
   int count = 0;
   for (int i = 0; i < fn->piece_count; i++)
-    if (needs_plate[i])
+    if (needs_array[i])
       pending[count++] = i;
   while (count) {
     const struct counter_piece *piece = &fn->pieces[pending[--count]];
     const int *first = &survey->first_arrival[piece->block];
     for (int i = first[0]; !piece->is_fresh && i < first[1]; i++) {
       int before = survey->first_piece[survey->arrivals[i] + 1] - 1;
-      if (!needs_plate[before])
+      if (!needs_array[before])
         pending[count++] = before;
-      needs_plate[before] = true;
+      needs_array[before] = true;
     }
   }
   free(pending);
@@ -113,16 +113,16 @@ static void spread_need(const struct counter_survey *survey, bool *needs_plate) 
 
 static void plan_finds(const struct counter_survey *survey) {
   const struct counter_function *fn = survey->fn;
-  bool *needs_plate = counter_array(fn->piece_count, sizeof *needs_plate);
+  bool *needs_array = counter_array(fn->piece_count, sizeof *needs_array);
   for (int i = 0; i < fn->piece_count; i++)
-    needs_plate[i] = !counter_is_nothing(&survey->weights[i]);
+    needs_array[i] = !counter_is_nothing(&survey->weights[i]);
   for (int i = 0; i < fn->amount_count; i++)
-    needs_plate[fn->amounts[i].piece] = true;
-  spread_need(survey, needs_plate);
+    needs_array[fn->amounts[i].piece] = true;
+  spread_need(survey, needs_array);
   for (int i = 0; i < fn->piece_count; i++)
-    if (needs_plate[i] && fn->pieces[i].is_fresh)
+    if (needs_array[i] && fn->pieces[i].is_fresh)
       add_step(survey->plan, (struct counter_step){.action = COUNTER_FIND, .piece = i});
-  free(needs_plate);
+  free(needs_array);
 }
 
 static void plan_counts(const struct counter_survey *survey, const bool *by_trips) {

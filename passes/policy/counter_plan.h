@@ -83,13 +83,13 @@ struct counter_function {
   bool has_base; // the node under which stage 0 was found is at hand everywhere
 };
 
-// The plate is a variable of the function. All but loops' steps go at the end of their piece.
+// The array is a variable of the function. All but loops' steps go at the end of their piece.
 enum counter_action {
-  COUNTER_FIND,         // plate = the current token's
-  COUNTER_ADD,          // plate[slot] += times
-  COUNTER_ADD_AMOUNT,   // plate[slot] += times * amount `of`
-  COUNTER_ADD_TRIPS,    // plate[slot] += times * the trips of loop `of`, on entering or leaving it
-  COUNTER_ADD_AT_STAGE, // like COUNTER_ADD, on the plate of stage `of`
+  COUNTER_FIND,         // array = the current token's
+  COUNTER_ADD,          // array[slot] += times
+  COUNTER_ADD_AMOUNT,   // array[slot] += times * amount `of`
+  COUNTER_ADD_TRIPS,    // array[slot] += times * the trips of loop `of`, on entering or leaving it
+  COUNTER_ADD_AT_STAGE, // like COUNTER_ADD, on the array of stage `of`
   COUNTER_ADD_AT_ROW,   // the same, finding that stage again from the base; FN_NONE for the base
 };
 

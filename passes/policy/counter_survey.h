@@ -31,7 +31,7 @@ void counter_plan_stages(struct counter_survey *survey);
 // Adds each part to the weights of its piece or, if it is another row's, as a step.
 void counter_plan_parts(struct counter_survey *survey);
 
-// Moves each piece's weights to the first piece that always runs with it, under the same plate.
+// Moves each piece's weights to the first piece that always runs with it, under the same array.
 // Marks the loops whose headers are better counted by their trips.
 void counter_merge_pieces(struct counter_survey *survey, bool *by_trips);
 

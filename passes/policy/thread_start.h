@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// Its address is followed through so many functions of the unit that pass it on.
+enum { THREAD_START_HELPERS = 2 };
+
 // Which argument of a call to `symbol` is that function, from 0; or -1.
 static inline int thread_start_argument(const char *symbol) {
   if (strcmp(symbol, "pthread_create") == 0)

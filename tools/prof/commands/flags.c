@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -67,11 +68,9 @@ static char *digest_flag(const char *plugin) {
   return must_format("-DLIBPROF_PLUGIN=%016" PRIx64, digest);
 }
 
-// Whether a query's answer depends on the sign of a parameter.
-static bool compares_order(const struct words *options) {
+static bool has_option(const struct words *options, const char *pattern) {
   for (size_t i = 0; i < options->count; i++)
-    if (strncmp(options->items[i], "query=", strlen("query=")) == 0 &&
-        strpbrk(strrchr(options->items[i], ':'), "<>"))
+    if (fnmatch(pattern, options->items[i], FNM_EXTMATCH) == 0)
       return true;
   return false;
 }
@@ -87,8 +86,12 @@ static void add_clang_flags(struct words *flags, const struct compiler *compiler
     words_split(flags, "-Xclang -mllvm -Xclang");
     words_take(flags, must_format("-libprof=%s", options->items[i]));
   }
-  if (compares_order(options)) // in C, only debug information tells the passes the sign
+  // In C, only debug information tells the passes whether a parameter is signed.
+  if (has_option(options, "query=*[<>]*([!:])"))
     words_split(flags, "-g");
+  // In Halide's bitcode, only the names of blocks tell which Func a loop computes.
+  if (has_option(options, "halide=*"))
+    words_split(flags, "-fno-discard-value-names");
   // ThinLTO vectorises in the linker, so that is where tokens belong if it can load the plugin.
   if (compiler_links_with_passes(compiler)) {
     words_split(flags, "-Xclang -mllvm -Xclang -libprof-at-link");
