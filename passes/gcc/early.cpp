@@ -134,20 +134,24 @@ void locate_call(gcall *call, function *body) {
   gimple_set_block(call, scope);
 }
 
-// Keeps each function that is passed to `callee` in that place, directly or by helpers.
-void keep_passed_to(cgraph_node *callee, unsigned index, int helpers) {
-  for (cgraph_edge *call = callee->callers; call; call = call->next_caller) {
-    if (!call->call_stmt || gimple_call_num_args(call->call_stmt) <= index)
-      continue;
-    tree passed = gimple_call_arg(call->call_stmt, index);
-    tree function = TREE_CODE(passed) == ADDR_EXPR ? TREE_OPERAND(passed, 0) : NULL_TREE;
-    if (function && TREE_CODE(function) == FUNCTION_DECL && !DECL_EXTERNAL(function))
-      note_mark(function, MARK_KEEP); // unless it has a mark
-    unsigned place = 0;
-    for (tree own = DECL_ARGUMENTS(call->caller->decl); own; own = DECL_CHAIN(own), place++)
-      if (own == passed && helpers > 0)
-        keep_passed_to(call->caller, place, helpers - 1);
-  }
+bool is_passed(tree function, const cgraph_node *creator) {
+  for (const cgraph_edge *call = creator->callers; call; call = call->next_caller)
+    for (unsigned i = 0; call->call_stmt && i < gimple_call_num_args(call->call_stmt); i++)
+      if (tree passed = gimple_call_arg(call->call_stmt, i);
+          TREE_CODE(passed) == ADDR_EXPR && TREE_OPERAND(passed, 0) == function)
+        return true;
+  return false;
+}
+
+bool starts_thread(const cgraph_node *function) {
+  tree parameter = DECL_ARGUMENTS(function->decl);
+  if (!function->address_taken || !parameter || DECL_CHAIN(parameter) ||
+      !POINTER_TYPE_P(TREE_TYPE(parameter)) || DECL_ARTIFICIAL(parameter))
+    return false;
+  tree result = TYPE_MAIN_VARIANT(TREE_TYPE(TREE_TYPE(function->decl)));
+  const char *name = thread_creator(POINTER_TYPE_P(result), result == integer_type_node);
+  const cgraph_node *creator = name ? cgraph_node::get_for_asmname(get_identifier(name)) : nullptr;
+  return creator && (!function->callers || is_passed(function->decl, creator));
 }
 
 } // namespace
@@ -189,12 +193,10 @@ unsigned early_instrument(function *body) {
 }
 
 void early_keep_thread_starts() {
-  cgraph_node *callee = nullptr;
-  FOR_EACH_FUNCTION(callee) {
-    tree name = callee->callers && !callee->definition ? DECL_NAME(callee->decl) : NULL_TREE;
-    int index = name ? thread_start_argument(IDENTIFIER_POINTER(name)) : -1;
-    if (index >= 0)
-      keep_passed_to(callee, index, THREAD_START_HELPERS);
+  cgraph_node *function = nullptr;
+  FOR_EACH_DEFINED_FUNCTION(function) {
+    if (!in_lto_p && starts_thread(function))
+      note_mark(function->decl, MARK_KEEP); // unless it has a mark
   }
 }
 

@@ -152,24 +152,28 @@ function_mark settle_mark(const Function &function, options &options, Source &so
   return mark;
 }
 
-// Follows a function's address through casts, local variables and the parameters of helpers.
-bool starts_thread(const Value &address, int steps = 3 * THREAD_START_HELPERS + 3) {
-  return steps > 0 && any_of(address.uses(), [&](const Use &use) {
-           const User *user = use.getUser();
-           if (const auto *store = dyn_cast<StoreInst>(user))
-             return use.getOperandNo() == 0 && isa<AllocaInst>(store->getPointerOperand()) &&
-                    starts_thread(*store->getPointerOperand(), steps - 1);
-           const auto *call = dyn_cast<CallBase>(user);
-           if (!call)
-             return (isa<ConstantExpr>(user) || isa<LoadInst>(user)) &&
-                    starts_thread(*user, steps - 1);
-           const Function *callee = call->getCalledFunction();
-           unsigned index = use.getOperandNo();
-           if (!callee || !call->isArgOperand(&use) || index >= callee->arg_size())
-             return false;
-           return thread_start_argument(callee->getName().str().c_str()) == int(index) ||
-                  starts_thread(*callee->getArg(index), steps - 1);
-         });
+// Whether the address is an argument of the creator. Also notes whether it is called by name.
+bool is_passed(const Value &address, const Function &creator, bool &is_called) {
+  bool found = false;
+  for (const Use &use : address.uses()) {
+    const auto *call = dyn_cast<CallBase>(use.getUser());
+    is_called |= call && call->isCallee(&use);
+    found |=
+        call ? call->getCalledFunction() == &creator
+             : isa<ConstantExpr>(use.getUser()) && is_passed(*use.getUser(), creator, is_called);
+  }
+  return found;
+}
+
+bool starts_thread(const Function &function) {
+  if (function.arg_size() != 1 || !function.getArg(0)->getType()->isPointerTy())
+    return false;
+  Type *result = function.getReturnType();
+  const char *name = thread_creator(result->isPointerTy(), result->isIntegerTy(32));
+  const Function *creator = name ? function.getParent()->getFunction(name) : nullptr;
+  bool is_called = false;
+  return creator && function.hasAddressTaken() &&
+         (is_passed(function, *creator, is_called) || !is_called);
 }
 
 Source source_of(const Function &function, options &options, function_mark mark) {
