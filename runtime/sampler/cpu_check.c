@@ -92,12 +92,11 @@ static bool check(struct sample *sample, uint64_t now_ns, uint32_t stride) {
   bool is_late = census.late_ns > LATE_NS;
   if (is_telling && !window.cpu_ns)
     return true;
-  if (is_telling && window.cpu_ns + DISPLACEMENT_NS > window.ns)
-    sample->cpu.running = 1;
-  else if (is_telling && is_late && is_working(sample))
+  bool has_never_stopped = is_telling && window.cpu_ns + DISPLACEMENT_NS > window.ns;
+  if (!has_never_stopped && is_telling && is_late && is_working(sample))
     sample->cpu.running = recent_share(sample);
-  else if (cpu_ns_of(thread) > cpu_ns)
-    sample->cpu.running = 1; // NOLINT(bugprone-branch-clone)
+  else if (has_never_stopped || cpu_ns_of(thread) > cpu_ns)
+    sample->cpu.running = 1;
   else
     return is_late || has_slept_in_call(sample, window, now_ns);
   return true;

@@ -185,6 +185,7 @@ int main() {
     hold<std::unique_lock<std::shared_mutex>>(shared);
     by_writer();
   }
+  pool = nullptr;
   is_over = true;
   unrelated.join();
 }
