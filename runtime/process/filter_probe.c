@@ -57,6 +57,7 @@ static const long calls[][5] = {
     {SYS_gettid},
     {SYS_geteuid},
     {SYS_getcpu},
+    {SYS_getrusage},
     {SYS_uname},
     {SYS_tgkill},
     {SYS_get_robust_list},
@@ -70,7 +71,7 @@ static const long calls[][5] = {
 
 // And those of PROF_LINES and metrics.
 static const long optional_calls[] = {SYS_perf_event_open, SYS_process_vm_readv, SYS_timer_create,
-                                      SYS_timer_settime,   SYS_timer_delete,     SYS_getrusage};
+                                      SYS_timer_settime, SYS_timer_delete};
 
 enum verdict { FATAL, HARMLESS_BUT_LAST, HARMLESS };
 static enum verdict last_verdict = HARMLESS;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -29,6 +30,19 @@ enum { PATIENCE_NS = 1000 * 1000 * 1000, POLL_NS = 200 * 1000 };
 static uint32_t state;
 static pid_t own_pid;
 static bool is_locked_for_fork;
+static uint32_t generation; // how many forks led to this process; a PID namespace may repeat its id
+
+// A child that libc's fork did not make runs no handler of ours. If it has a copy of the memory, as
+// after clone, the kernel has cleared this; if it shares its parent's, as after vfork, not.
+static bool *is_own_memory;
+
+static void claim_process(void) {
+  own_pid = getpid();
+  if (!is_own_memory && (is_own_memory = platform_map(1)))
+    madvise(is_own_memory, 1, MADV_WIPEONFORK);
+  if (is_own_memory)
+    *is_own_memory = true;
+}
 
 // Making a thread calls the program's allocator, which may stay locked in the child of a fork until
 // its own fork handler has run. Those run in the order of their registration, so the child's
@@ -77,7 +91,8 @@ static void after_fork_in_child(void) {
     return;
   struct host_state host_state;
   host_state_save(&host_state);
-  own_pid = getpid();
+  generation++;
+  claim_process();
   thread_forget_others();
   CALL_FEATURES(fork);
   thread_register();
@@ -96,11 +111,11 @@ static void after_fork_in_child(void) {
 // It serves daemon and forkpty too, whatever their arguments.
 static pid_t fork_and_sample(long a, long b, long c, long d) {
   __typeof__(fork_and_sample) *real = (__typeof__(real))divert_take().function;
-  pid_t parent = own_pid;
+  uint32_t parent = generation;
   this_thread.is_forking = true;
   pid_t result = real(a, b, c, d);
   this_thread.is_forking = false;
-  if (own_pid != parent)
+  if (generation != parent)
     start_childs_sampler();
   return result;
 }
@@ -148,7 +163,7 @@ static bool start(void) {
     output_warn("cannot follow this program's threads, so this run is not profiled.");
     return false;
   }
-  own_pid = getpid();
+  claim_process();
   output_claim_paths();
   disguise_start();
   snapshot_note_start();
@@ -219,20 +234,27 @@ void lifecycle_conclude(void) {
   saving_finish(!report_everywhere());
 }
 
-// Strict mode forbids even the cycle counter, so the calling thread stops using its record.
+// Strict mode forbids even the cycle counter, so each thread that is confined stops using its
+// record. A child that shares its parent's memory must leave the parent's runtime alone.
 void lifecycle_shut_out(void) {
-  struct host_state host_state;
-  host_state_save(&host_state);
-  sampler_finish(lifecycle_conclude);
-  output_warn("the profile ends here, as the program's seccomp filter forbids what sampling needs. "
-              "Turn its sandbox off to profile the rest.");
-  if (this_thread.record)
-    CALL_FEATURES(thread_end, this_thread.record);
-  host_state_restore(&host_state);
+  bool is_profiling = lifecycle_is_profiling();
+  bool is_bare_copy = is_own_memory && !*is_own_memory;
+  if (!is_profiling && !is_bare_copy && !platform_is_shut_out())
+    return;
+  if (is_profiling) {
+    struct host_state host_state;
+    host_state_save(&host_state);
+    sampler_finish(lifecycle_conclude);
+    output_warn("the profile ends here, as the program's seccomp filter forbids what sampling "
+                "needs. Turn its sandbox off to profile the rest.");
+    if (this_thread.record)
+      CALL_FEATURES(thread_end, this_thread.record);
+    host_state_restore(&host_state);
+  }
   this_thread.is_excluded = true;
   this_thread.record = NULL;
-  RELEASE(state, OFF);
   STORE(platform_shut_out, true);
+  RELEASE(state, OFF);
 }
 
 // It runs after the program's exit handlers and destructors.

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "abi/host_calls.h"
 #include "base/host_state.h"
@@ -27,14 +28,44 @@ struct call {
   long arguments[7];
 };
 
+// A pool's threads often confine themselves all at once, and any of them may shut the runtime out,
+// after which another could not even restore its signal mask. So they take turns. This is not a
+// mutex, as nobody may wait for it or wake anybody once the runtime is shut out.
+static uint64_t turn; // the ids of its holder's process and thread, or 0
+
+// False if there is none to end: profiling is over, or a signal handler interrupted the holder.
+static bool take_turn(void) {
+  int saved = errno;
+  bool is_taken = false;
+  while (!is_taken && lifecycle_is_profiling()) {
+    uint64_t self = (uint64_t)getpid() << 32 | (uint32_t)syscall(SYS_gettid);
+    uint64_t holder = ACQUIRE(turn);
+    if (holder == self)
+      break;
+    if (holder >> 32 == self >> 32)
+      platform_pause();
+    else // it is free, or a fork copied it
+      is_taken = COMPARE_SWAP(turn, holder, self);
+  }
+  errno = saved;
+  return is_taken;
+}
+
+static void end_turn(bool is_taken) {
+  if (is_taken)
+    RELEASE(turn, 0);
+}
+
 static void with_signals_held(void (*step)(void)) {
-  if (!lifecycle_is_profiling())
-    return;
-  struct host_state host_state;
-  host_state_save(&host_state);
-  host_hold_signals(NULL);
-  step();
-  host_state_restore(&host_state);
+  bool is_taken = take_turn();
+  if (lifecycle_is_profiling()) {
+    struct host_state host_state;
+    host_state_save(&host_state);
+    host_hold_signals(NULL);
+    step();
+    host_state_restore(&host_state);
+  }
+  end_turn(is_taken);
 }
 
 void sandbox_step_aside(void) {
@@ -50,16 +81,27 @@ static long make(const struct call *call) {
   return call->function(each[0], each[1], each[2], each[3], each[4], each[5], each[6]);
 }
 
+static bool is_trial; // this is the child that tries a filter
+
 static bool installs_filter(const void *call) {
+  is_trial = true;
   return (int)make(call) >= 0;
+}
+
+// Where nothing is being profiled, there is nothing to gain from a trial.
+static void prepare_for_filter(const struct call *call) {
+  bool is_taken = take_turn();
+  if (!lifecycle_is_profiling() || filter_probe_is_fatal(installs_filter, call))
+    lifecycle_shut_out();
+  end_turn(is_taken);
 }
 
 static long make_aside(const struct call *call, enum change change) {
   if (change == NO_CHANGE)
     return make(call);
   sandbox_step_aside();
-  if (change == FILTER && lifecycle_is_profiling() && filter_probe_is_fatal(installs_filter, call))
-    lifecycle_shut_out();
+  if (change == FILTER && !is_trial)
+    prepare_for_filter(call);
   long result = make(call);
   sandbox_come_back();
   return result;
