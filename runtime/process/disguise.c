@@ -3,10 +3,13 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/magic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -14,20 +17,45 @@
 #include "abi/host_calls.h"
 #include "base/atomic.h"
 #include "base/output.h"
+#include "base/platform.h"
 #include "process/lifecycle.h"
 #include "process/sampler.h"
 #include "process/sandbox.h"
 #include "sampler/apart.h"
+
+// Other folders of /proc have numbers too. In a container the sampler's id is often 2 or 7, which
+// /proc/self/fd must still list.
+static bool lists_threads(int folder) {
+  struct statfs system;
+  struct stat own, tasks;
+  return syscall(SYS_fstatfs, folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC &&
+         fstat(folder, &own) == 0 && fstatat(folder, "../task", &tasks, 0) == 0 &&
+         own.st_ino == tasks.st_ino;
+}
+
+// The id of a passing thread that has ended may have gone to one of the program's.
+static bool has_another_name(int folder, long id) {
+  static const char own_name[] = PLATFORM_SAMPLER_NAME "\n";
+  char text[32];
+  snprintf(text, sizeof text, "%ld/comm", id);
+  int file = openat(folder, text, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return false;
+  ssize_t length = read(file, text, sizeof text - 1);
+  close(file);
+  text[length > 0 ? length : 0] = '\0';
+  return length > 0 && strcmp(text, own_name) != 0;
+}
 
 static bool is_own_thread(DIR *folder, const char *name) {
   if (*name < '1' || *name > '9' || !lifecycle_is_profiling())
     return false;
   int saved = errno;
   long id = strtol(name, NULL, 10);
-  struct statfs system;
-  bool is_own =
-      (id == sampler_id() || id == apart_last_thread() || id == apart_last_background_thread()) &&
-      syscall(SYS_fstatfs, dirfd(folder), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+  bool is_sampler = id == sampler_id();
+  bool is_own = (is_sampler || id == apart_last_thread() || id == apart_last_background_thread()) &&
+                lists_threads(dirfd(folder)) &&
+                (is_sampler || !has_another_name(dirfd(folder), id));
   errno = saved;
   return is_own;
 }
