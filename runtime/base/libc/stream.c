@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/libc/own.h"
+#include "base/platform.h"
 
 DECLARE_HOST(fclose);
 DECLARE_HOST(ferror);
@@ -136,9 +137,22 @@ int OWN(asprintf)(char **text, const char *format, ...) {
   return length;
 }
 
+// An event loop, the program's or its parent's, may have made a pipe or terminal non-blocking. When
+// that is full, its reader gets a few seconds to take some more.
+static ssize_t write_patiently(int descriptor, const char *bytes, size_t size) {
+  enum { PAUSE_NS = 1000 * 1000, MOST_PAUSES = 3000 };
+  uint32_t unchanging = 0;
+  for (int pauses = 0;; pauses++) {
+    ssize_t count = write(descriptor, bytes, size);
+    if (count >= 0 || errno != EAGAIN || pauses == MOST_PAUSES)
+      return count;
+    platform_sleep(&unchanging, 0, platform_clock_ns(CLOCK_MONOTONIC) + PAUSE_NS);
+  }
+}
+
 static void drain(struct stream *stream) {
   for (size_t done = 0; done < stream->length && !stream->has_failed;) {
-    ssize_t count = write(stream->descriptor, stream->text + done, stream->length - done);
+    ssize_t count = write_patiently(stream->descriptor, stream->text + done, stream->length - done);
     stream->has_failed = count == 0 || (count < 0 && errno != EINTR);
     done += count > 0 ? (size_t)count : 0;
   }

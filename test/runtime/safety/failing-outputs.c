@@ -13,8 +13,17 @@
 // RUN: ln -s old.json link.json && env PROF_OUTPUT=link.json %t && test -L link.json && jq . old.json
 // RUN: (echo first; env PROF_OUTPUT=/dev/stdout %t) > both && head -1 both | grep -x first
 // RUN: tail -n +2 both | jq -e '.format == "prof"'
+//
+// A pipe that is non-blocking, and full until its reader wakes, still gets the whole profile.
+// RUN: env PROF_OUTPUT=stdout %t fill | (sleep 0.5; cat) | jq -e '.format == "prof"'
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "truth.h"
 
-int main(void) {
+int main(int count, char **arguments) {
+  if (count > 1 && fcntl(STDOUT_FILENO, F_SETFL, O_NONBLOCK) == 0)
+    while (write(STDOUT_FILENO, " ", 1) == 1) {
+    }
   SPIN(50 * MS);
 }
