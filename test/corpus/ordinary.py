@@ -34,7 +34,7 @@ struct Guard {
 };
 [[noreturn]] __attribute__((noinline)) static void fail(word x) { throw x; }
 struct Call { word (*function)(word, int); word x; };
-static void *run_call(void *data) {
+PROF_KEEP static void *run_call(void *data) { // so that checked() finds a token on the thread
   Call *call = static_cast<Call *>(data);
   call->x = call->function(call->x, 1);
   HAND_IN_FLOPS;
