@@ -113,10 +113,10 @@ char *report_json(void) {
   return report_json_from(platform_host_malloc);
 }
 
-static void save_output(const struct profile *profile) {
+static bool save_output(const struct profile *profile) {
   static bool has_warned;
-  if (settings.output_path)
-    save(profile, profile_write_json, settings.output_path, &has_warned);
+  return settings.output_path &&
+         save(profile, profile_write_json, settings.output_path, &has_warned) == 0;
 }
 
 void report_flush(void) {
@@ -170,10 +170,11 @@ static bool is_about_sampling(const char *code) {
 bool report_everywhere(void) {
   CALL_FEATURES(conclude);
   enum delivery delivery = LOST;
+  bool is_saved = false;
   struct reporting reporting;
   const struct profile *profile = &reporting.profile;
   if (begin(&reporting)) {
-    save_output(profile);
+    is_saved = save_output(profile);
     delivery = deliver_table(profile);
     // If the sampler took no samples, the table is one line and has no warnings.
     bool is_shown = delivery == SHOWN &&
@@ -185,5 +186,6 @@ bool report_everywhere(void) {
     output_warn("the profile could not be put together, for lack of memory.");
   }
   end(&reporting);
-  return delivery != LOST;
+  // `prof run` prints a lost table. Otherwise PROF_OUTPUT has all that it would have shown.
+  return delivery != LOST || (is_saved && !settings.runner);
 }

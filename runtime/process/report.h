@@ -20,7 +20,7 @@ char *report_table_text(void);
 char *report_json_from(void *(*allocate)(size_t));
 
 // As the environment asks: PROF_OUTPUT alone, or that and the table. The second is false if a
-// table was wanted and had nowhere to go.
+// table was wanted and had nowhere to go, and nothing makes up for it.
 void report_flush(void);
 bool report_everywhere(void);
 

@@ -83,12 +83,11 @@ void saving_start(void) {
   live_start(settings.live_folder, settings.runner, &services);
 }
 
-// `prof run` prints a lost table. Otherwise PROF_OUTPUT has all that it would have shown.
 void saving_finish(bool is_table_lost) {
   struct host_state host_state;
   host_state_save(&host_state);
   if (live_has_begun() && !is_newly_confined())
-    live_exit(!is_table_lost || (settings.output_path && !settings.runner));
+    live_exit(!is_table_lost);
   apart_await_background();
   host_state_restore(&host_state);
 }

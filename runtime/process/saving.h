@@ -10,7 +10,7 @@ void saving_start(void);
 void saving_note_sampler(void);
 
 // After the last report, before which the background must have been awaited. A table is lost if it
-// was wanted and had nowhere to go.
+// was wanted and had nowhere to go, and PROF_OUTPUT does not make up for it.
 void saving_finish(bool is_table_lost);
 
 #endif
