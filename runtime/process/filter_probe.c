@@ -23,21 +23,25 @@
 enum { PATIENCE_SECONDS = 2 };
 
 // The runtime's system calls, besides those that make its threads. Each has the runtime's own
-// flags, and a descriptor, path or address that makes it do nothing.
+// flags, and a descriptor, path or address that makes it do nothing. No table can be printed
+// without the first few, so a filter that only refuses one of those is as bad as one that kills.
+enum { VITAL_CALLS = 5 };
 static const long calls[][5] = {
+    {SYS_write, -1},
+    {SYS_fcntl, -1, F_DUPFD_CLOEXEC},
+    {SYS_newfstatat, AT_FDCWD},
+    {SYS_mmap, 0, 0, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE},
+    {SYS_getpid},
     {SYS_openat, AT_FDCWD, 0, O_RDONLY | O_CLOEXEC},
     {SYS_openat, AT_FDCWD, 0, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666},
     {SYS_openat, AT_FDCWD, 0, O_RDWR | O_APPEND | O_CREAT | O_TRUNC | O_CLOEXEC, 0666},
     {SYS_read, -1},
     {SYS_pread64, -1},
-    {SYS_write, -1},
     {SYS_writev, STDERR_FILENO},
     {SYS_close, -1},
     {SYS_lseek, -1},
     {SYS_getdents64, -1},
-    {SYS_fcntl, -1, F_DUPFD_CLOEXEC},
     {SYS_ioctl, -1, TCGETS},
-    {SYS_newfstatat, AT_FDCWD},
     {SYS_faccessat, AT_FDCWD},
     {SYS_readlinkat, AT_FDCWD},
     {SYS_mkdirat, AT_FDCWD},
@@ -47,13 +51,11 @@ static const long calls[][5] = {
     {SYS_prctl, PR_GET_NO_NEW_PRIVS},
     {SYS_renameat, AT_FDCWD, 0, AT_FDCWD},
     {SYS_unlinkat, AT_FDCWD},
-    {SYS_mmap, 0, 0, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE},
     {SYS_mprotect},
     {SYS_munmap},
     {SYS_futex, 0, FUTEX_WAKE_PRIVATE},
     {SYS_futex, 0, FUTEX_WAIT_BITSET_PRIVATE},
     {SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID},
-    {SYS_getpid},
     {SYS_gettid},
     {SYS_geteuid},
     {SYS_getcpu},
@@ -81,9 +83,23 @@ static void take_step(void) {
   FETCH_ADD(steps_done, 1);
 }
 
+// Returns the kernel's result.
+static long make_call(const long *call) {
+  return platform_system_call(call[0], call[1], call[2], call[3], call[4], -1, 0);
+}
+
+static long unfiltered_results[VITAL_CALLS];
+
+static bool refuses_vital_call(void) {
+  for (size_t i = 0; i < VITAL_CALLS; i++)
+    if (make_call(calls[i]) != unfiltered_results[i])
+      return true;
+  return false;
+}
+
 static void make_calls(void) {
   for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
-    syscall(calls[i][0], calls[i][1], calls[i][2], calls[i][3], calls[i][4], -1L, 0L);
+    make_call(calls[i]);
   for (size_t i = 0; i < sizeof optional_calls / sizeof *optional_calls; i++)
     if (settings.has_lines || METRIC_IS_ON())
       syscall(optional_calls[i], -1L, 0L, 0L, 0L, 0L, 0L);
@@ -145,9 +161,11 @@ bool filter_probe_is_fatal(bool (*install)(const void *), const void *argument) 
   long child = page == -1 ? -1 : syscall(SYS_clone, 0, 0, 0, 0, 0);
   if (child == 0) {
     prctl(PR_SET_DUMPABLE, 0);
+    for (size_t i = 0; i < VITAL_CALLS; i++)
+      unfiltered_results[i] = make_call(calls[i]);
     if (!install(argument)) {
       STORE(*verdict, HARMLESS);
-    } else if (survives()) {
+    } else if (!refuses_vital_call() && survives()) {
       STORE(*verdict, HARMLESS_BUT_LAST);
       STORE(*verdict, can_try_again() ? HARMLESS : HARMLESS_BUT_LAST);
     }
