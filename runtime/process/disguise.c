@@ -53,9 +53,10 @@ static bool is_own_thread(DIR *folder, const char *name) {
   int saved = errno;
   long id = strtol(name, NULL, 10);
   bool is_sampler = id == sampler_id();
-  bool is_own = (is_sampler || id == apart_last_thread() || id == apart_last_background_thread()) &&
-                lists_threads(dirfd(folder)) &&
-                (is_sampler || !has_another_name(dirfd(folder), id));
+  bool was_passing = id == apart_last_thread() || id == apart_last_background_thread();
+  int descriptor = dirfd(folder);
+  bool is_own = (is_sampler || was_passing) && descriptor >= 0 && lists_threads(descriptor) &&
+                (is_sampler || !has_another_name(descriptor, id));
   errno = saved;
   return is_own;
 }

@@ -25,13 +25,15 @@ enum { PATIENCE_SECONDS = 2 };
 // The runtime's system calls, besides those that make its threads. Each has the runtime's own
 // flags, and a descriptor, path or address that makes it do nothing. No table can be printed
 // without the first few, so a filter that only refuses one of those is as bad as one that kills.
-enum { VITAL_CALLS = 5 };
+enum { VITAL_CALLS = 7 };
 static const long calls[][5] = {
     {SYS_write, -1},
     {SYS_fcntl, -1, F_DUPFD_CLOEXEC},
     {SYS_newfstatat, AT_FDCWD},
     {SYS_mmap, 0, 0, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE},
     {SYS_getpid},
+    {SYS_futex, 0, FUTEX_WAKE_PRIVATE},
+    {SYS_futex, 0, FUTEX_WAIT_BITSET_PRIVATE},
     {SYS_openat, AT_FDCWD, 0, O_RDONLY | O_CLOEXEC},
     {SYS_openat, AT_FDCWD, 0, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666},
     {SYS_openat, AT_FDCWD, 0, O_RDWR | O_APPEND | O_CREAT | O_TRUNC | O_CLOEXEC, 0666},
@@ -53,8 +55,6 @@ static const long calls[][5] = {
     {SYS_unlinkat, AT_FDCWD},
     {SYS_mprotect},
     {SYS_munmap},
-    {SYS_futex, 0, FUTEX_WAKE_PRIVATE},
-    {SYS_futex, 0, FUTEX_WAIT_BITSET_PRIVATE},
     {SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID},
     {SYS_gettid},
     {SYS_geteuid},
