@@ -7,13 +7,15 @@
 // comes back for its ticket, so only frames take a record.
 enum { HOST_TOKEN = 1, FIBER_TOKEN = 2, PARKED_FRAMES = 4 };
 
-enum { MOST_PARKED_FRAMES = 8 }; // any further ones are ended
+enum { RECORD_FRAMES = 8 };
 
+// A fiber with more frames has a chain of these. The first has its place and the count of all.
 struct parked {
-  struct parked *next;
+  struct parked *next; // in a list of free ones
+  struct parked *more;
   struct place place;
   uint32_t count;
-  struct frame frames[MOST_PARKED_FRAMES];
+  struct frame frames[RECORD_FRAMES];
 };
 
 // Fibers may move one way between threads, so records go back to one list. A thread takes that
@@ -28,14 +30,29 @@ static struct parked *take_record(struct thread *thread) {
   return parked;
 }
 
+// Returns how many frames the chain holds, which is fewer than wanted only without memory.
+static uint32_t lengthen(struct thread *thread, struct parked *last, uint32_t wanted) {
+  uint32_t room = RECORD_FRAMES;
+  for (; room < wanted && (last->more = take_record(thread)); last = last->more)
+    room += RECORD_FRAMES;
+  last->more = NULL;
+  return room;
+}
+
+static struct frame *parked_frame(struct parked *parked, uint32_t index) {
+  for (; index >= RECORD_FRAMES; index -= RECORD_FRAMES)
+    parked = parked->more;
+  return &parked->frames[index];
+}
+
 static void park_frames(struct thread *thread, struct parked *parked) {
   uint32_t host_depth = thread->fibers.host_depth;
-  frame_end_from(thread, host_depth + MOST_PARKED_FRAMES);
+  frame_end_from(thread, host_depth + lengthen(thread, parked, thread->depth - host_depth));
   parked->place = thread_place(thread);
   parked->count = 0;
   thread_settle(thread);
   for (uint32_t i = host_depth; i < thread->depth; i++) {
-    parked->frames[parked->count++] = thread->frames[i];
+    *parked_frame(parked, parked->count++) = thread->frames[i];
     if (thread->frames[i].kind == FRAME_INVOCATION)
       job_mark(thread->frames[i].handle, JOB_DETACHED);
   }
@@ -69,13 +86,13 @@ void *fiber_park(struct thread *thread) {
 }
 
 // Statistics belong to one thread, so the frames get the new thread's.
-static void resume_frames(struct thread *thread, const struct parked *parked) {
+static void resume_frames(struct thread *thread, struct parked *parked) {
   struct place outer = thread_place(thread);
   struct frame *first = &thread->frames[thread->depth];
   thread_settle(thread);
   for (uint32_t i = 0; i < parked->count; i++) {
     struct frame *frame = &thread->frames[thread->depth++];
-    *frame = parked->frames[i];
+    *frame = *parked_frame(parked, i);
     if ((frame->kind == FRAME_INVOCATION || frame->kind == FRAME_PASSIVE) && frame->stats)
       frame->stats = run_stats_of(thread, frame->stats->pipeline->label);
     if (frame->kind == FRAME_INVOCATION)
@@ -102,6 +119,9 @@ struct node *fiber_resume(struct thread *thread, void *ticket) {
   struct node *token = parked->place.token;
   if (thread && thread->depth + parked->count <= THREAD_MOST_FRAMES)
     resume_frames(thread, parked);
-  PUSH(returned, parked);
+  for (struct parked *more; parked; parked = more) {
+    more = parked->more;
+    PUSH(returned, parked);
+  }
   return token;
 }

@@ -19,7 +19,8 @@ bool lifecycle_is_profiling(void);
 void lifecycle_conclude(void);
 
 // Before a seccomp filter that the runtime could not live under, with the sampler aside: reports
-// now, and makes no system call again.
+// now, and makes no system call again. Each thread that is confined later calls it too, and so does
+// the child of a bare clone; they make no report.
 void lifecycle_shut_out(void);
 
 #endif
