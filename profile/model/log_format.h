@@ -18,6 +18,7 @@ enum log_record {
   LOG_RECORD_RUN = 'R',
   LOG_RECORD_PROCESS_EVENTS = 'P',
   LOG_RECORD_LOST_RUNS = 'L',
+  LOG_RECORD_UNFINISHED = 'U',
   LOG_RECORD_END = 'E',
 };
 

@@ -197,6 +197,10 @@ bool encoder_put_run(const struct run_draft *draft, const struct note *end) {
                  (struct piece){draft->events.data, draft->events.size});
 }
 
+bool encoder_put_unfinished(const struct run_draft *process, const struct note *so_far) {
+  return put_run(LOG_RECORD_UNFINISHED, process, so_far, (struct piece){0});
+}
+
 bool encoder_put_end(const struct run_draft *process, const struct note *end) {
   return put_run(LOG_RECORD_END, process, end, (struct piece){LOG_END_MARK, LOG_END_MARK_BYTES});
 }

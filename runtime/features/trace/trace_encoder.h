@@ -31,6 +31,7 @@ bool encoder_add_event(struct run_draft *draft, const struct note *event);
 bool encoder_add_parameter(struct run_draft *draft, const struct parameter *parameter);
 bool encoder_put_run(const struct run_draft *draft, const struct note *end);
 bool encoder_put_lost_runs(uint64_t count);
+bool encoder_put_unfinished(const struct run_draft *process, const struct note *so_far);
 bool encoder_put_end(const struct run_draft *process, const struct note *end);
 
 // Takes the events out of the draft.

@@ -31,6 +31,7 @@ static struct state {
   size_t spare_count, ended_count;
   struct run process;
   struct parameter process_parameters[JOB_MOST_PARAMETERS];
+  bool has_process_events, is_process_described;
   uint64_t pass, dropped_events, written_lost_runs;
   uint64_t refused_until_ns; // when a note last found no memory for its run
 } state;
@@ -97,6 +98,7 @@ static void remove_run(struct run *run) {
 }
 
 static void add_event(struct run *run, const struct note *event) {
+  state.has_process_events |= run == &state.process;
   if (run == &state.process && run->draft.events.size >= PROCESS_PART_BYTES)
     encoder_put_process_events(&run->draft);
   if (!encoder_add_event(&run->draft, event))
@@ -108,6 +110,7 @@ static void set_process_parameter(const struct parameter *parameter) {
     struct parameter *slot = &state.process_parameters[i];
     if (!slot->name || slot->name == parameter->name) {
       *slot = *parameter;
+      state.is_process_described = false;
       return;
     }
   }
@@ -223,7 +226,26 @@ void trace_runs_sweep(void) {
   }
 }
 
+// Puts its parameters in its draft, and returns its end as of now.
+static struct note describe_process(void) {
+  struct run *process = &state.process;
+  process->draft.parameters.size = process->draft.parameter_count = 0;
+  for (int i = 0; i < JOB_MOST_PARAMETERS && state.process_parameters[i].name; i++)
+    encoder_add_parameter(&process->draft, &state.process_parameters[i]);
+  state.is_process_described = true;
+  return (struct note){.thread_id = (uint32_t)getpid(),
+                       .site = trace_site_of(LOG_SITE_PIPELINE, &label_process),
+                       .start_ns = trace_setting.start_ns,
+                       .latency_ns = timeline_now_ns() - trace_setting.start_ns,
+                       .dropped_events = LOAD(trace_totals.process_dropped_events)};
+}
+
+// A process that is killed writes no end, and its events would belong to no run.
 void trace_runs_flush(void) {
+  if (state.has_process_events && !state.is_process_described) {
+    struct note so_far = describe_process();
+    encoder_put_unfinished(&state.process.draft, &so_far);
+  }
   encoder_put_process_events(&state.process.draft);
   uint64_t lost_runs = LOAD(trace_totals.lost_runs);
   if (lost_runs != state.written_lost_runs && encoder_put_lost_runs(lost_runs))
@@ -234,15 +256,8 @@ uint64_t trace_runs_conclude(void) {
   collect(true);
   collect(false);
   struct run *process = &state.process;
-  process->draft.parameters.size = process->draft.parameter_count = 0;
-  for (int i = 0; i < JOB_MOST_PARAMETERS && state.process_parameters[i].name; i++)
-    encoder_add_parameter(&process->draft, &state.process_parameters[i]);
+  struct note end = describe_process();
   trace_runs_flush();
-  struct note end = {.thread_id = (uint32_t)getpid(),
-                     .site = trace_site_of(LOG_SITE_PIPELINE, &label_process),
-                     .start_ns = trace_setting.start_ns,
-                     .latency_ns = timeline_now_ns() - trace_setting.start_ns,
-                     .dropped_events = LOAD(trace_totals.process_dropped_events)};
   end.dropped_events += process->awaited_kernels > 0 ? process->awaited_kernels : 0;
   encoder_put_end(&process->draft, &end);
   return state.dropped_events + process->draft.dropped_events + end.dropped_events;

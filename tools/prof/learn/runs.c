@@ -149,7 +149,7 @@ static void take_run(const struct log_run *run, void *context) {
   recording->is_process = run->is_process;
   recording->has_parameters |= run->parameter_count > 0;
   struct intake *intake = recording->intake;
-  if (run->dropped_events) {
+  if (run->dropped_events || (run->is_unfinished && run->parameter_count)) {
     intake->incomplete_runs++;
     return;
   }

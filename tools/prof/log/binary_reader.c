@@ -20,7 +20,8 @@ struct log {
   char *program;
   struct record *parts; // of the process's events, which wait for its end
   size_t part_count, process_events;
-  struct record end; // the latest, unless more has come since
+  struct record process; // its latest end, or what it had said before that
+  bool has_ended;        // and nothing has come since
   uint64_t lost_runs, dropped_events, short_runs;
 };
 
@@ -133,11 +134,14 @@ static void take_process_events(struct reader *reader, struct cursor *cursor) {
   }
 }
 
-static void take_end(struct reader *reader, struct cursor *cursor) {
+static void take_process(struct reader *reader, struct cursor *cursor, bool is_end) {
   binary_read_run(cursor, &reader->log.sites, &reader->draft);
   log_draft_clear(&reader->draft);
-  if (!cursor->fault)
-    reader->log.end = copy_of(reader->record);
+  if (cursor->fault)
+    return;
+  free(reader->log.process.bytes);
+  reader->log.process = copy_of(reader->record);
+  reader->log.has_ended = is_end;
 }
 
 static void take_header(struct log *log, struct cursor *cursor) {
@@ -155,10 +159,8 @@ static bool take_record(struct reader *reader, int type) {
     return false;
   struct log *log = &reader->log;
   struct cursor cursor = cursor_on(reader->record);
-  if (type == LOG_RECORD_RUN || type == LOG_RECORD_PROCESS_EVENTS || type == LOG_RECORD_END) {
-    free(log->end.bytes);
-    log->end = (struct record){0};
-  }
+  if (type == LOG_RECORD_RUN || type == LOG_RECORD_PROCESS_EVENTS)
+    log->has_ended = false;
   if (type == LOG_RECORD_HEADER)
     take_header(log, &cursor);
   else if (type == LOG_RECORD_SITE)
@@ -169,20 +171,27 @@ static bool take_record(struct reader *reader, int type) {
     take_process_events(reader, &cursor);
   else if (type == LOG_RECORD_LOST_RUNS)
     log->lost_runs = binary_number(&cursor);
-  else if (type == LOG_RECORD_END)
-    take_end(reader, &cursor);
+  else if (type == LOG_RECORD_END || type == LOG_RECORD_UNFINISHED)
+    take_process(reader, &cursor, type == LOG_RECORD_END);
   return !cursor.fault || refuse(reader, cursor.fault);
 }
 
 // Its records were checked as they came.
 static void deliver_process(struct reader *reader) {
   struct log *log = &reader->log;
-  struct cursor cursor = cursor_on(log->end);
+  struct cursor cursor = cursor_on(log->process);
   binary_read_run(&cursor, &log->sites, &reader->draft);
-  reader->draft.run.is_process = true;
+  struct log_run *run = &reader->draft.run;
+  run->is_process = true;
+  run->is_unfinished = !log->has_ended;
   for (size_t i = 0; i < log->part_count; i++) {
     cursor = cursor_on(log->parts[i]);
     binary_read_events(&cursor, &log->sites, &reader->draft);
+  }
+  for (size_t i = 0; run->is_unfinished && i < run->event_count; i++) {
+    const struct log_event *event = &reader->draft.events[i];
+    if (event->start_ns + event->latency_ns > run->wall_ns)
+      run->wall_ns = event->start_ns + event->latency_ns;
   }
   deliver(reader);
 }
@@ -190,14 +199,15 @@ static void deliver_process(struct reader *reader) {
 static void conclude_log(struct reader *reader) {
   const struct log *log = &reader->log;
   struct log_input *input = reader->input;
-  if (!log->end.bytes || reader->is_cut)
-    log_warn(input, "%s: the log is cut short, as by a crash; it is read up to its last whole run",
+  bool has_process = log->has_ended || (log->process.bytes && !input->wants_pieces);
+  if (!log->has_ended || reader->is_cut)
+    log_warn(input, "%s: the log is cut short, as by a signal; its last moments are missing",
              input->name);
-  if (log->end.bytes && log->process_events > LOG_MOST_RUN_EVENTS)
+  if (has_process && log->process_events > LOG_MOST_RUN_EVENTS)
     log_warn(input, "%s: left out (process), whose %s events are more than the limit of %s",
              input->name, figure_count(log->process_events).text,
              figure_count(LOG_MOST_RUN_EVENTS).text);
-  else if (log->end.bytes)
+  else if (has_process)
     deliver_process(reader);
   if (log->dropped_events)
     log_warn(input, "%s: %s dropped from %s as the log was recorded", input->name,
@@ -212,7 +222,7 @@ static void forget_log(struct log *log) {
   binary_free_sites(&log->sites);
   free_parts(log);
   free(log->program);
-  free(log->end.bytes);
+  free(log->process.bytes);
   *log = (struct log){.rank = -1};
 }
 

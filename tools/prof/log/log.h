@@ -51,6 +51,7 @@ struct log_run {
   uint64_t dropped_events;
   const char *place;   // "run.log:120", for messages
   bool is_process;     // the pipeline is "(process)"
+  bool is_unfinished;  // a process that was killed, which ends with its last event
   bool is_detached;    // from prof_pipeline_open, so it may overlap others on its thread
   bool is_piece;       // only some events of the process: see log_read_pieces
   const char *program; // null for a text log
