@@ -45,14 +45,24 @@ static int enter(int parent, const char *name, bool may_create, struct stat *sta
   return folder < 0 || fstat(folder, status) == 0 ? folder : refuse(folder, errno);
 }
 
-static bool is_private(const struct stat *folder) {
-  return folder->st_uid == geteuid() && !(folder->st_mode & (S_IRWXG | S_IRWXO));
+static bool is_private(const struct stat *folder, uid_t user) {
+  return folder->st_uid == user && !(folder->st_mode & (S_IRWXG | S_IRWXO));
 }
 
 // No other user can remove or rename what this one puts there.
-static bool is_safe_to_share(const struct stat *folder) {
-  return (folder->st_uid == geteuid() || folder->st_uid == 0) &&
+static bool is_safe_to_share(const struct stat *folder, uid_t user) {
+  return (folder->st_uid == user || folder->st_uid == 0) &&
          (!(folder->st_mode & S_IWOTH) || (folder->st_mode & S_ISVTX));
+}
+
+static bool read_text(const char *path, char *text, size_t size) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return false;
+  ssize_t length = read(file, text, size - 1);
+  close(file);
+  text[length > 0 ? length : 0] = '\0';
+  return true;
 }
 
 // After "link/" or "link/." the system would follow the link, whatever the flags.
@@ -64,21 +74,41 @@ static size_t length_without_tail(const char *path) {
   return length;
 }
 
-int live_folder_open(const char *path, bool may_create, char found[PATH_MAX]) {
+// In a user namespace, a user goes by another's number, or by nobody's if it has none there. A
+// folder made under that name would shut out the real one. So this gives the number outside, or -1.
+static int64_t outer_id(uid_t user) {
+  char map[1024];
+  if (!read_text("/proc/self/uid_map", map, sizeof map))
+    return user;
+  for (char *at = map; *(at += strspn(at, " \n"));) {
+    const char *line = at;
+    uint64_t inner = strtoull(at, &at, 10);
+    uint64_t outer = strtoull(at, &at, 10);
+    uint64_t count = strtoull(at, &at, 10);
+    if (at == line)
+      break;
+    if (user - inner < count)
+      return (int64_t)(outer + (user - inner));
+  }
+  return -1;
+}
+
+int live_folder_open(const char *path, uid_t user, bool may_create, char found[PATH_MAX]) {
   size_t length = length_without_tail(path);
   if (length >= PATH_MAX - (2 * LIVE_NAME_BYTES))
     return refuse(-1, ENAMETOOLONG);
   snprintf(found, PATH_MAX, "%.*s", (int)length, path);
   struct stat status;
   int outer = enter(AT_FDCWD, found, may_create && strcmp(path, LIVE_DEFAULT_FOLDER) != 0, &status);
-  if (outer < 0 || is_private(&status))
+  if (outer < 0 || is_private(&status, user))
     return outer;
-  if (!is_safe_to_share(&status))
+  int64_t id = outer_id(user);
+  if (id < 0 || !is_safe_to_share(&status, user))
     return refuse(outer, EPERM);
-  snprintf(found + length, PATH_MAX - length, "/libprof-%u", (unsigned)geteuid());
+  snprintf(found + length, PATH_MAX - length, "/" LIVE_FOLDER_PREFIX "%u", (unsigned)id);
   int inner = enter(outer, found + length + 1, may_create, &status);
   refuse(outer, errno);
-  return inner < 0 || is_private(&status) ? inner : refuse(inner, EPERM);
+  return inner < 0 || is_private(&status, user) ? inner : refuse(inner, EPERM);
 }
 
 const char *live_folder_refusal(int error) {
@@ -88,19 +118,16 @@ const char *live_folder_refusal(int error) {
 }
 
 bool live_identify(uint64_t pid, struct live_identity *identity) {
-  char text[1024] = "/proc/self/stat";
+  char path[LIVE_NAME_BYTES] = "/proc/self/stat";
   if (pid)
-    snprintf(text, sizeof text, "/proc/%" PRIu64 "/stat", pid);
+    snprintf(path, sizeof path, "/proc/%" PRIu64 "/stat", pid);
   struct stat space;
   *identity = (struct live_identity){.pid = pid ? pid : (uint64_t)getpid(),
                                      .pid_namespace =
                                          stat("/proc/self/ns/pid", &space) == 0 ? space.st_ino : 0};
-  int file = open(text, O_RDONLY | O_CLOEXEC);
-  if (file < 0)
+  char text[1024];
+  if (!read_text(path, text, sizeof text))
     return false;
-  ssize_t length = read(file, text, sizeof text - 1);
-  close(file);
-  text[length > 0 ? length : 0] = '\0';
   const char *at = strrchr(text, ')'); // the name before it may hold anything
   if (!at || !at[1])
     return false;

@@ -12,8 +12,9 @@
 #define PROF_LIVE_FORMAT_H
 
 #include <stdint.h>
+#include <sys/stat.h>
 
-#define LIVE_MAGIC "libprof live 1\n"
+#define LIVE_MAGIC "libprof live 2\n"
 #define LIVE_SUFFIX ".live"
 #define LIVE_DRAFT_SUFFIX ".draft"
 
@@ -43,11 +44,25 @@ enum {
   LIVE_EXITED = 2  // it ended normally, but had nowhere to print its table
 };
 
+// Tells one version of a file from a later one, and from a copy. All zeros for no file.
+struct live_stamp {
+  uint64_t inode, seconds, nanoseconds;
+};
+
+static inline struct live_stamp live_stamp_of(const char *path) {
+  struct stat file;
+  if (stat(path, &file) != 0)
+    return (struct live_stamp){0};
+  return (struct live_stamp){file.st_ino, (uint64_t)file.st_mtim.tv_sec,
+                             (uint64_t)file.st_mtim.tv_nsec};
+}
+
 struct live_header {
   char magic[sizeof LIVE_MAGIC];
   struct live_identity identity;
   uint64_t flags, runner;
-  uint64_t epoch; // counts the calls of prof_reset
+  uint64_t epoch;           // counts the calls of prof_reset
+  struct live_stamp output; // PROF_OUTPUT, if it was given the same whole profile
   char program[LIVE_NAME_BYTES];
 };
 

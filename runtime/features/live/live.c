@@ -17,6 +17,10 @@ enum { MS = 1000000, PERIOD_NS = LIVE_PERIOD_MS * MS, RETRY_NS = 10 * MS, LEAST_
 // table however soon its program dies, so under it they begin earlier.
 enum { FIRST_SAVE_NS = 200 * MS, FIRST_RUN_SAVE_NS = 5 * MS };
 
+// A daemon gives up its privileges in a few steps. A program that keeps changing them, as for each
+// request, would be without a file most of the time, so after this many the file stays.
+enum { MOST_WITHDRAWALS = 6 };
+
 static const uint64_t PRUNE_PERIOD_NS = 10 * NS_PER_SECOND;
 
 // A whole profile costs in proportion to its rows, and an update only to its new samples. So a
@@ -40,7 +44,8 @@ static struct saving {
   uint64_t whole_ns, update_ns;                  // when each can next be afforded
   uint64_t epoch, profile_ns;                    // the timeline, at the last save
   bool is_whole_next;                            // as soon as the writer is free
-  int error;                                     // of the last save
+  int withdrawals;
+  int error; // of the last save
   bool was_whole, has_whole_failed, has_complained;
 } saving;
 
@@ -113,10 +118,11 @@ static struct live_bytes render(struct profile *profile) {
 static void write_whole(struct live_bytes text) {
   struct live_header header = {.flags = saving.flags, .runner = runner, .epoch = saving.epoch};
   snprintf(header.program, sizeof header.program, "%s", program_invocation_short_name);
+  if (save.output_path && text.start &&
+      services->write_output(save.output_path, text.start, text.count) == 0)
+    header.output = live_stamp_of(save.output_path);
   saving.error = live_file_replace(folder, header, text);
   saving.has_whole_failed = saving.error;
-  if (save.output_path && text.start)
-    services->write_output(save.output_path, text.start, text.count);
 }
 
 static void discard_save(void) {
@@ -245,8 +251,9 @@ uint64_t live_tick(uint64_t system_ns) {
 }
 
 void live_withdraw(void) {
-  if (!live_file_exists())
+  if (!live_file_exists() || saving.withdrawals == MOST_WITHDRAWALS)
     return;
+  saving.withdrawals++;
   live_file_remove();
   saving.profile_ns = 0;
   saving.due_ns = saving.saved_ns + LEAST_GAP_NS;

@@ -21,7 +21,9 @@ enum { SPARE_BYTES = 1 << 20, MOST_OF_FREE_SPACE = 4 };
 static struct file {
   struct live_identity identity;
   char name[LIVE_NAME_BYTES], draft[LIVE_NAME_BYTES];
-  char path[PATH_MAX]; // empty while there is no file
+  char path[PATH_MAX];     // empty while there is no file
+  char stranded[PATH_MAX]; // a file that it made as another user, and could not remove
+  uid_t user;
   size_t whole_bytes, bytes, records;
 } file;
 
@@ -83,10 +85,20 @@ static int write_draft(int folder, const struct live_header *header, struct live
   return close(draft) != 0 && !error ? errno : error;
 }
 
+// Each user has a folder, so a program that takes turns as several moves its file between them.
+static void note_path(const char *folder) {
+  char path[PATH_MAX];
+  stpcpy(stpcpy(stpcpy(path, folder), "/"), file.name);
+  if (*file.path && strcmp(path, file.path) != 0 && unlink(file.path) != 0)
+    stpcpy(file.stranded, file.path);
+  stpcpy(file.path, path);
+  file.user = geteuid();
+}
+
 int live_file_replace(const char *folder_path, struct live_header header, struct live_bytes text) {
   char found[PATH_MAX];
   file.records = 0; // the samples in between are in this profile, so no update can follow the last
-  int folder = live_folder_open(folder_path, true, found);
+  int folder = live_folder_open(folder_path, geteuid(), true, found);
   if (folder < 0)
     return errno;
   if (!*file.name)
@@ -99,7 +111,7 @@ int live_file_replace(const char *folder_path, struct live_header header, struct
   if (error) {
     unlinkat(folder, file.draft, 0);
   } else {
-    stpcpy(stpcpy(stpcpy(file.path, found), "/"), file.name);
+    note_path(found);
     file.bytes = file.whole_bytes;
     file.records = 1;
   }
@@ -109,7 +121,7 @@ int live_file_replace(const char *folder_path, struct live_header header, struct
 
 int live_file_append(const char *folder_path, struct live_bytes text, struct live_bytes rows) {
   char found[PATH_MAX];
-  int folder = live_folder_open(folder_path, false, found);
+  int folder = live_folder_open(folder_path, geteuid(), false, found);
   int descriptor =
       folder < 0 ? -1 : openat(folder, file.name, O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
   int error = descriptor < 0 ? errno : 0;
@@ -126,7 +138,7 @@ int live_file_append(const char *folder_path, struct live_bytes text, struct liv
 }
 
 bool live_file_takes_updates(void) {
-  return file.records && file.records < LIVE_MOST_RECORDS &&
+  return file.records && file.user == geteuid() && file.records < LIVE_MOST_RECORDS &&
          file.bytes < (2 * file.whole_bytes) + SPARE_BYTES &&
          file.bytes < LIVE_MOST_BYTES - (16 * SPARE_BYTES);
 }
@@ -200,7 +212,7 @@ static size_t list_left(int folder, struct left_file **files) {
 
 void live_file_prune(const char *folder_path) {
   char found[PATH_MAX];
-  int folder = live_folder_open(folder_path, false, found);
+  int folder = live_folder_open(folder_path, geteuid(), false, found);
   if (folder < 0)
     return;
   struct left_file *files = NULL;
@@ -224,11 +236,13 @@ bool live_file_exists(void) {
 void live_file_remove(void) {
   if (*file.path)
     unlink(file.path);
-  *file.path = '\0';
+  if (*file.stranded)
+    unlink(file.stranded);
+  *file.path = *file.stranded = '\0';
   file.records = 0;
 }
 
 void live_file_forget(void) {
-  *file.name = *file.path = '\0';
+  *file.name = *file.path = *file.stranded = '\0';
   file.records = 0;
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 prof, path = sys.argv[1], Path(sys.argv[2])
 whole = path.read_bytes()
-PID_AT, HEADER_BYTES, RECORD = 16, 144, struct.Struct("QQq")
+PID_AT, HEADER_BYTES, RECORD = 16, 168, struct.Struct("QQq")
 whole = whole[: HEADER_BYTES + RECORD.size + RECORD.unpack_from(whole, HEADER_BYTES)[0]]
 
 

@@ -12,6 +12,15 @@
 // RUN: %retry jq -e --slurpfile whole whole.json \
 // RUN:   'def late: .pipelines[1].rows[] | select(.name == "late") | .total_ns; \
 // RUN:    late / ($whole[0] | late) | . > 0.95 and . < 1.05' last.json
+
+// PROF_OUTPUT takes no updates, so its reader adds them. A copy stays as it was.
+// RUN: rm -r live && PROF_OUTPUT=output.json ./large long || test $? = 137
+// RUN: cp output.json copy.json && %prof merge --last >last.json
+// RUN: %prof merge output.json 2>note | jq -e --slurpfile last last.json \
+// RUN:   '.pipelines[1].runs == $last[0].pipelines[1].runs'
+// RUN: grep "output.json lacks its program's last" note
+// RUN: %prof merge copy.json | jq -e --slurpfile last last.json \
+// RUN:   '.pipelines[1].runs < $last[0].pipelines[1].runs'
 #define _GNU_SOURCE
 #include <glob.h>
 #include <signal.h>
@@ -48,7 +57,22 @@ static void await_saves(int count) {
   }
 }
 
-int main(void) {
+static int is_output_behind(void) {
+  struct stat file;
+  return stat("output.json", &file) == 0 && file.st_mtime < time(NULL) - 2;
+}
+
+// Its rows are many, so that even the larger share of a core for PROF_OUTPUT is soon spent.
+static void outgrow_output(void) {
+  for (int number = 0; !is_output_behind() && number < 20000; number++)
+    step(number);
+  await_saves(2);
+  raise(SIGKILL);
+}
+
+int main(int count, char **words) {
+  if (strcmp(words[count - 1], "long") == 0)
+    outgrow_output();
   for (int number = 0; live_bytes() < 400000 && number < 20000; number++)
     step(number);
   for (int i = 0; i < 25; i++)

@@ -22,7 +22,6 @@ enum { MOST_CONNECTIONS = 64, IDLE_SECONDS = 30, MOST_PORT = 65535 };
 
 struct server {
   bool is_loopback, shows_source;
-  atomic_bool is_stopping;
 };
 
 // Splits "host:80", "[::1]:80" or "host". Returns the host, from malloc; `port` is "" for none.
@@ -72,12 +71,13 @@ static struct endpoint_answer answer(struct server *server, struct MHD_Connectio
     return endpoints_refusal(MHD_HTTP_FORBIDDEN, "this server answers only as localhost");
   if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0)
     return endpoints_refusal(MHD_HTTP_METHOD_NOT_ALLOWED, "this server takes only GET and HEAD");
+  int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
   return endpoints_answer(&(struct endpoint_request){.path = path,
                                                      .seconds = query_value(connection, "seconds"),
                                                      .pid = query_value(connection, "pid"),
                                                      .program = query_value(connection, "program"),
                                                      .shows_source = server->shows_source,
-                                                     .is_stopping = &server->is_stopping});
+                                                     .socket = socket});
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): the library's type
@@ -171,7 +171,6 @@ static int run_serve(const struct arguments *arguments) {
     fail("cannot start the server: %s", strerror(errno));
   int ending;
   sigwait(&endings, &ending);
-  server.is_stopping = true;
   MHD_stop_daemon(daemon);
   return STATUS_OK;
 }

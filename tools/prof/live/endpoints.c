@@ -79,7 +79,7 @@ static char *sum_windows(const struct live_watch *watch, struct profile *sum) {
 static struct live_watch *await_windows(const struct endpoint_request *request,
                                         const struct live_choice *choice, double seconds) {
   struct live_watch *watch = must_allocate(1, sizeof *watch);
-  live_watch_for(choice, seconds, request->is_stopping, watch);
+  live_watch_for(choice, seconds, request->socket, watch);
   return watch;
 }
 
@@ -88,8 +88,8 @@ static unsigned put_pprof(const struct endpoint_request *request, const struct q
   struct live_watch *watch =
       await_windows(request, &query->choice, query->seconds ? query->seconds : DEFAULT_SECONDS);
   unsigned status = OK;
-  if (*request->is_stopping) {
-    status = refuse(reply, UNAVAILABLE, "the server is stopping");
+  if (watch->is_cancelled) {
+    status = refuse(reply, UNAVAILABLE, "the window was cancelled");
   } else if (!watch->count) {
     status = refuse(reply, NOT_FOUND, NO_PROCESS);
   } else {

@@ -2,7 +2,6 @@
 #ifndef PROF_ENDPOINTS_H
 #define PROF_ENDPOINTS_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -12,7 +11,7 @@ struct endpoint_request {
   const char *path;
   const char *seconds, *pid, *program; // from its query; null if absent
   bool shows_source;
-  const atomic_bool *is_stopping; // cuts a window short
+  int socket; // a window ends when either side shuts it, or it would keep others out for minutes
 };
 
 struct endpoint_answer {

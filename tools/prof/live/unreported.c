@@ -22,7 +22,7 @@ static const double PATIENCE_S = 0.3;
 
 // The files of the runner's descendants.
 static struct live_list list_family(uint64_t runner, bool *is_any_running) {
-  struct live_list list = live_files_list();
+  struct live_list list = live_files_list_all();
   size_t kept = 0;
   *is_any_running = false;
   for (size_t i = 0; i < list.count; i++) {
@@ -89,9 +89,10 @@ static void deliver_profile(const struct profile *profile, bool owns_file) {
   free(pattern);
 }
 
-static void report(const char *name, bool owns_output) {
+static void report(const struct live_file *listed, bool owns_output) {
   struct live_file file;
-  if (!live_file_open(name, &file))
+  live_files_turn_to(listed->user);
+  if (!live_file_open(listed->name, &file))
     return;
   file.state = LIVE_ENDED;
   struct profile profile;
@@ -129,7 +130,7 @@ void unreported_report(uint64_t runner, const struct child *child) {
         was_killed && header->identity.pid == (uint64_t)child->pid &&
         (i + 1 == list.count || list.files[i + 1].header.identity.pid != header->identity.pid);
     if (!(header->flags & LIVE_FORKED) && tables < MOST_TABLES) {
-      report(list.files[i].name, owns_output);
+      report(&list.files[i], owns_output);
       tables++;
     } else {
       other_pid = header->identity.pid;

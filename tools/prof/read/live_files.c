@@ -17,6 +17,16 @@
 // A process that /proc does not show, such as one in another container, runs while it keeps saving.
 static const double LONGEST_SILENCE_NS = 3e9;
 
+static uid_t chosen_user = (uid_t)-1;
+
+void live_files_turn_to(uid_t user) {
+  chosen_user = user;
+}
+
+static uid_t present_user(void) {
+  return chosen_user == (uid_t)-1 ? geteuid() : chosen_user;
+}
+
 // PROF_LIVE as the runtime reads it, from malloc.
 static char *folder_setting(void) {
   const char *text = getenv("PROF_LIVE");
@@ -29,10 +39,10 @@ static char *folder_setting(void) {
 }
 
 // It is opened anew each time, since it may come and go while a server runs.
-static int open_folder(void) {
+static int open_folder(uid_t user) {
   char *path = folder_setting();
   char found[PATH_MAX];
-  int folder = live_is_off(path) ? -1 : live_folder_open(path, false, found);
+  int folder = live_is_off(path) ? -1 : live_folder_open(path, user, false, found);
   free(path);
   return folder;
 }
@@ -44,7 +54,7 @@ char *live_files_obstacle(void) {
   int folder = -1;
   if (live_is_off(path))
     obstacle = must_copy("PROF_LIVE is off");
-  else if ((folder = live_folder_open(path, false, found)) >= 0)
+  else if ((folder = live_folder_open(path, geteuid(), false, found)) >= 0)
     close(folder);
   else if (errno != ENOENT)
     obstacle = must_format("cannot use %s for PROF_LIVE: %s", path, live_folder_refusal(errno));
@@ -98,14 +108,16 @@ static bool find_last_record(struct live_file *file, size_t size) {
   return file->bytes > sizeof file->header;
 }
 
-static bool open_in(int folder, const char *name, struct live_file *file) {
+static bool open_in(int folder, uid_t user, const char *name, struct live_file *file) {
   *file = (struct live_file){
+      .user = user,
+      .is_foreign = user != geteuid(),
       .descriptor = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)};
   struct live_header *header = &file->header;
   struct stat status;
   bool is_sound =
       file->descriptor >= 0 && fstat(file->descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-      status.st_uid == geteuid() && status.st_size <= LIVE_MOST_BYTES &&
+      status.st_uid == user && status.st_size <= LIVE_MOST_BYTES &&
       snprintf(file->name, sizeof file->name, "%s", name) < (int)sizeof file->name &&
       pread(file->descriptor, header, sizeof *header, 0) == sizeof *header &&
       memcmp(header->magic, LIVE_MAGIC, sizeof LIVE_MAGIC) == 0 && header->identity.pid > 0 &&
@@ -121,11 +133,11 @@ static bool open_in(int folder, const char *name, struct live_file *file) {
 }
 
 bool live_file_open(const char *name, struct live_file *file) {
-  int folder = open_folder();
+  int folder = open_folder(present_user());
   *file = (struct live_file){.descriptor = -1};
   if (folder < 0)
     return false;
-  bool is_open = open_in(folder, name, file);
+  bool is_open = open_in(folder, present_user(), name, file);
   close(folder);
   return is_open;
 }
@@ -152,35 +164,65 @@ static int by_start(const void *left, const void *right) {
   return order ? order : compare((uint64_t)a->saved_unix_ms, (uint64_t)b->saved_unix_ms);
 }
 
-// Without address randomisation, a program that executes itself looks as it did before. Its files
-// are then neighbours, and only the last is still being written.
-static void end_replaced_programs(struct live_list *list) {
-  for (size_t i = 0; i + 1 < list->count; i++) {
-    struct live_file *file = &list->files[i];
-    if (file->state == LIVE_RUNNING && memcmp(&file[0].header.identity, &file[1].header.identity,
-                                              sizeof file->header.identity) == 0)
+// A process's files are neighbours, and only the last is still being written. One that takes turns
+// as several users may have a file of the same name with each. And without address randomisation, a
+// program that executes itself looks as it did before.
+static struct live_list put_in_order(struct live_list list) {
+  if (list.count)
+    qsort(list.files, list.count, sizeof *list.files, by_start);
+  size_t kept = 0;
+  for (size_t i = 0; i < list.count; i++) {
+    struct live_file *file = &list.files[i];
+    struct live_file *next = i + 1 < list.count ? file + 1 : NULL;
+    if (next && strcmp(file->name, next->name) == 0) {
+      next->is_foreign &= file->is_foreign;
+      continue;
+    }
+    if (next && file->state == LIVE_RUNNING &&
+        memcmp(&file->header.identity, &next->header.identity, sizeof file->header.identity) == 0)
       file->state = LIVE_ENDED;
+    list.files[kept++] = *file;
   }
+  list.count = kept;
+  return list;
 }
 
-struct live_list live_files_list(void) {
-  struct live_list list = {0};
-  int folder = open_folder();
+static void add_files(uid_t user, struct live_list *list) {
+  int folder = open_folder(user);
   if (folder < 0)
-    return list;
+    return;
   DIR *entries = must(fdopendir(folder));
   for (const struct dirent *entry; (entry = readdir(entries));) {
     const char *suffix = strrchr(entry->d_name, '.');
     struct live_file file;
-    if (!suffix || strcmp(suffix, LIVE_SUFFIX) != 0 || !open_in(folder, entry->d_name, &file))
+    if (!suffix || strcmp(suffix, LIVE_SUFFIX) != 0 || !open_in(folder, user, entry->d_name, &file))
       continue;
     live_file_close(&file);
-    list.files = must_extend(list.files, list.count, sizeof file);
-    list.files[list.count++] = file;
+    list->files = must_extend(list->files, list->count, sizeof file);
+    list->files[list->count++] = file;
   }
   closedir(entries);
-  if (list.count)
-    qsort(list.files, list.count, sizeof *list.files, by_start);
-  end_replaced_programs(&list);
-  return list;
+}
+
+struct live_list live_files_list(void) {
+  struct live_list list = {0};
+  add_files(present_user(), &list);
+  return put_in_order(list);
+}
+
+struct live_list live_files_list_all(void) {
+  struct live_list list = {0};
+  add_files(geteuid(), &list);
+  char *path = folder_setting();
+  DIR *entries = geteuid() == 0 ? opendir(path) : NULL;
+  free(path);
+  for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+    struct stat folder;
+    if (strncmp(entry->d_name, LIVE_FOLDER_PREFIX, strlen(LIVE_FOLDER_PREFIX)) == 0 &&
+        fstatat(dirfd(entries), entry->d_name, &folder, AT_SYMLINK_NOFOLLOW) == 0 && folder.st_uid)
+      add_files(folder.st_uid, &list);
+  }
+  if (entries)
+    closedir(entries);
+  return put_in_order(list);
 }

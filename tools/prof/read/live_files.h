@@ -20,6 +20,8 @@ struct live_file {
   char name[LIVE_NAME_BYTES];
   struct live_header header;
   enum live_state state;
+  uid_t user;
+  bool is_foreign; // the command's user has no file of this process
   int64_t saved_unix_ms;
   ino_t inode;
   size_t bytes;   // up to the end of its last whole record
@@ -35,6 +37,13 @@ struct live_list {
 char *live_files_obstacle(void);
 
 struct live_list live_files_list(void);
+
+// A daemon that root starts leaves its file to the user that it becomes. So for root, this list has
+// every user's files. Any of them may have made one up, so take only one that was asked for.
+struct live_list live_files_list_all(void);
+
+// From now on, the other functions read that user's files.
+void live_files_turn_to(uid_t user);
 
 // Opens the latest save under that name. False if it is gone, or is no live file of this user's.
 bool live_file_open(const char *name, struct live_file *file);

@@ -8,6 +8,10 @@
 // Fails the command if there is no such profile.
 struct profile live_operand_load(const char *operand);
 
+// PROF_OUTPUT takes no updates, so a large one may be far older than its process's death. If
+// `profile` was read from such a file, and the live file is still there, this brings it up to date.
+void live_operand_catch_up(const char *path, struct profile *profile);
+
 // Opens the file of the process with that pid, running or not, or fails the command.
 struct live_file live_operand_find(uint64_t pid);
 

@@ -1,10 +1,11 @@
 #include "read/live_watch.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { POLL_US = 50000 };
+enum { POLL_MS = 50 };
 static const double PERIOD_S = LIVE_PERIOD_MS / 1e3;
 
 // A process that is stopped, or whose profile is, saves nothing. It is not waited for longer.
@@ -61,14 +62,15 @@ static void advance(struct live_window *window, double seconds, double begun_s) 
       has_ended || (window->start_s && (left_s < -PATIENCE_S || (is_new && left_s < PERIOD_S / 2)));
 }
 
-void live_watch_for(const struct live_choice *choice, double seconds,
-                    const atomic_bool *is_cancelled, struct live_watch *watch) {
+void live_watch_for(const struct live_choice *choice, double seconds, int client,
+                    struct live_watch *watch) {
   double begun_s = live_now_s();
   double admitted_s = begun_s;
   watch->count = 0;
+  watch->is_cancelled = false;
   admit(choice, 0, watch);
-  for (bool is_over = !watch->count; !is_over && !(is_cancelled && *is_cancelled);) {
-    usleep(POLL_US);
+  for (bool is_over = !watch->count; !is_over && !watch->is_cancelled;) {
+    watch->is_cancelled = poll(&(struct pollfd){.fd = client, .events = POLLRDHUP}, 1, POLL_MS) > 0;
     double now_s = live_now_s();
     if (!choice->pid && now_s > admitted_s + PERIOD_S && now_s < begun_s + seconds - PERIOD_S) {
       admit(choice, begun_s, watch);

@@ -4,8 +4,6 @@
 
 #include "read/live_files.h"
 
-#include <stdatomic.h>
-
 enum { LIVE_MOST_WATCHED = 64 };
 
 // Which processes are meant. All zeros is every one.
@@ -27,13 +25,14 @@ struct live_window {
 struct live_watch {
   struct live_window windows[LIVE_MOST_WATCHED];
   size_t count;
+  bool is_cancelled;
 };
 
 // A window runs from a process's next save to the one `seconds` later, so this takes up to half a
-// second more than that. It ends early if all the processes do, or if `is_cancelled`, which may be
-// null, becomes true.
-void live_watch_for(const struct live_choice *choice, double seconds,
-                    const atomic_bool *is_cancelled, struct live_watch *watch);
+// second more than that. It ends early if all the processes do, or if whoever asked hangs up
+// the socket `client`, which may be -1.
+void live_watch_for(const struct live_choice *choice, double seconds, int client,
+                    struct live_watch *watch);
 void live_watch_close(struct live_watch *watch);
 
 #endif

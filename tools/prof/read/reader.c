@@ -232,6 +232,7 @@ struct profile reader_load(const char *path) {
   free(text);
   if (error)
     fail("%s: %s", name, error);
+  live_operand_catch_up(path, &profile);
   const struct profile_pipeline *pipeline;
   for (size_t i = 0; (pipeline = profile_table_at(&profile, i)); i++) {
     double rows_ns = (double)pipeline->rows[0].total_ns;
