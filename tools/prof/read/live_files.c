@@ -214,12 +214,13 @@ struct live_list live_files_list_all(void) {
   struct live_list list = {0};
   add_files(geteuid(), &list);
   char *path = folder_setting();
-  DIR *entries = geteuid() == 0 ? opendir(path) : NULL;
+  int outer = geteuid() == 0 ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+  DIR *entries = outer < 0 ? NULL : must(fdopendir(outer));
   free(path);
   for (const struct dirent *entry; entries && (entry = readdir(entries));) {
     struct stat folder;
     if (strncmp(entry->d_name, LIVE_FOLDER_PREFIX, strlen(LIVE_FOLDER_PREFIX)) == 0 &&
-        fstatat(dirfd(entries), entry->d_name, &folder, AT_SYMLINK_NOFOLLOW) == 0 && folder.st_uid)
+        fstatat(outer, entry->d_name, &folder, AT_SYMLINK_NOFOLLOW) == 0 && folder.st_uid)
       add_files(folder.st_uid, &list);
   }
   if (entries)
