@@ -77,8 +77,9 @@ static void remember(const struct sample *sample) {
     wait->has_found_thread = true;
     history_amend(sample->thread, state.wait_ns, name_joined, &state.holder);
   }
-  if (own && own->beside_row) {
+  if (own && own->beside) {
     state.invocation = job_handle_of(own->beside);
+    state.pipeline = own->beside->pipeline->label;
     state.beside_row = own->beside_row;
   }
   history_add_state(sample->thread, &state);
@@ -137,14 +138,17 @@ static const struct node *team_of(const struct node *token) {
   return token;
 }
 
-// A fellow member of a team is shown from their loop, and any other thread from its start.
-static struct row *row_of_chain(struct row *row, const struct chain *chain) {
+// A fellow member of a team is shown from their loop, and any other thread from its start. A task
+// of another invocation, such as one ahead in a pool's queue, is shown under its pipeline's name.
+static struct row *row_of_chain(const struct open_wait *wait, const struct chain *chain) {
+  struct row *row = wait->row;
   const struct node *team = team_of(chain->waiter->token);
   for (uint32_t i = 0; i < chain->length; i++) {
     const struct past_state *cause = chain->causes[i];
     const struct node *own_team = team_of(cause->token);
+    bool is_for_another = wait->invocation && cause->invocation != wait->invocation;
     row = row_of_thread(row, team && team == own_team ? team : cause->token->start, cause->token,
-                        cause->context);
+                        cause->context, is_for_another ? cause->pipeline : NULL);
     team = own_team;
   }
   return row;
@@ -172,7 +176,7 @@ static void replay_round(const struct open_wait *wait, const struct past_round *
                             .is_look = round->is_look,
                             .is_work = activity_of(last->token) == WORKING,
                             .cpu = last->cpu};
-  struct row *row = row_of_chain(wait->row, chain);
+  struct row *row = row_of_chain(wait, chain);
   struct row_times *twin = row_times_twin(wait->times, round->at_ns);
   move(wait->times, wait->row, row, posting, round->doublings);
   if (twin)

@@ -48,8 +48,8 @@ void history_add_state(struct thread *thread, const struct past_state *state) {
   if (!thread->history && !(thread->history = pool_allocate(sizeof *thread->history)))
     return;
   struct thread_history *own = thread->history;
-  struct run *last = own->runs && own->count ? &own->runs[own->count - 1] : NULL;
-  if (last && last->last >= history.previous && are_same(&last->state, state)) {
+  struct run *last = own->count ? &own->runs[own->count - 1] : NULL;
+  if (own->count && last->last >= history.previous && are_same(&last->state, state)) {
     last->last = census.number;
   } else if (POOL_RESERVE(own->runs, own->capacity, own->count)) {
     own->runs[own->count++] = (struct run){census.number, census.number, census.at_ns, *state};

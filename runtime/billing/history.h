@@ -34,8 +34,9 @@ struct past_state {
   struct cause holder; // of its lock; or the thread that it joins
   struct cause waker;
   uint64_t signal_ns;
-  job_handle invocation;  // beside whose owner this work was billed
-  struct row *beside_row; // null if it was not
+  job_handle invocation;        // beside whose owner it worked
+  const struct label *pipeline; // of that invocation
+  struct row *beside_row;       // where that work was billed, if it was
   struct cpu_check cpu;
   bool is_settled;
 };

@@ -92,7 +92,14 @@ struct row *row_at(struct row *root, struct node *anchor, struct node *token,
 }
 
 struct row *row_of_thread(struct row *parent, const struct node *start, struct node *token,
-                          const struct context *context) {
-  return row_at(thread_row(parent, start), start ? node_parent(start) : &tree_root, token, context,
-                true);
+                          const struct context *context, const struct label *employer) {
+  struct row *row = thread_row(parent, start);
+  struct node *top = start ? node_parent(start) : &tree_root;
+  const struct context *task = employer ? context_handed_over(context) : NULL;
+  if (task) {
+    struct node *entry = tree_common_ancestor(token, task->anchor);
+    row = row_child(graft(row, tree_common_ancestor(entry, top), entry), employer);
+    top = entry;
+  }
+  return row_at(row, top, token, context, true);
 }

@@ -30,7 +30,8 @@ struct row *row_at(struct row *root, struct node *anchor, struct node *token,
                    const struct context *context, bool is_orphan);
 
 // What another thread was doing, below `parent`: its row `thread NAME`, and its calls from `start`.
+// If it is in a task, the row `employer`, unless that is null, stands where the task begins.
 struct row *row_of_thread(struct row *parent, const struct node *start, struct node *token,
-                          const struct context *context);
+                          const struct context *context, const struct label *employer);
 
 #endif

@@ -126,7 +126,8 @@ static bool post_to_workers(const struct view *view, struct row_times *times,
       continue;
     struct place place = worker->at.place;
     posting.cpu = worker->cpu;
-    post(times, row_of_thread(wait_row, place.token->start, place.token, place.context), &posting);
+    post(times, row_of_thread(wait_row, place.token->start, place.token, place.context, NULL),
+         &posting);
     worker->thread->samples->explains = true;
   }
   return true;
@@ -166,9 +167,9 @@ static void post_wall_time(const struct view *view, const struct sharers *sharer
 static void bill_view(const struct view *view) {
   struct sharers *sharers = view->is_beside ? NULL : view_sharers(view);
   uint32_t among = sharers ? share_among(sharers, view) : 0;
-  struct row_times *times;
+  struct row_times *times = NULL;
   struct row *row = among ? view_row(view, &times) : NULL;
-  if (!row)
+  if (!row || !times)
     return;
   for (struct row_times *each = times; each; each = row_times_twin(each, census.at_ns)) {
     each->is_toured |= view->sample->look_weight != 1;

@@ -2,9 +2,7 @@
 
 // In its own table, a thread that has entered an invocation with no owner has one row for that.
 static void enter_at_task(struct view *view, const struct job *job) {
-  const struct context *context = view->place.context;
-  while (context && !context_is_handed_over(context))
-    context = context->outer;
+  const struct context *context = context_handed_over(view->place.context);
   if (context)
     view->place.token = tree_common_ancestor(view->place.token, context->anchor);
   view->place.context = NULL;

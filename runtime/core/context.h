@@ -31,6 +31,13 @@ static inline bool context_is_handed_over(const struct context *context) {
   return !context->region && context->task_kind != TASK_FIBER;
 }
 
+// The innermost context of which that is true, or null.
+static inline const struct context *context_handed_over(const struct context *context) {
+  while (context && !context_is_handed_over(context))
+    context = context->outer;
+  return context;
+}
+
 // These return `outer` when they cannot go deeper, and for a region that is already open.
 const struct context *context_of_region(const struct context *outer, struct node *anchor,
                                         const struct label *region);
