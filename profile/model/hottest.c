@@ -46,7 +46,8 @@ static size_t gather_rows(const struct profile *profile, struct hot_functions *h
     double share = unwatched_share(profile, table);
     for (size_t index = 0; index < table->row_count; index++) {
       const struct profile_row *row = &profile_table_at(&hottest->once, i)->rows[index];
-      if (!row->thread_ns || row->kind == ROW_UNSAMPLED)
+      bool is_unseen_main = table->process && !index && !row->watched_ns; // it may be asleep
+      if (!row->thread_ns || row->kind == ROW_UNSAMPLED || is_unseen_main)
         continue;
       uint64_t own_ns = table->rows[index].thread_ns;
       double ns = (double)(own_ns < row->thread_ns ? own_ns : row->thread_ns);

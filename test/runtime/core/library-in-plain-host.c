@@ -3,9 +3,13 @@
 // RUN: %plain_cc -O2 -pthread %s -o %t
 // RUN: %profile %t %t.so && %rows %t.json | %match %s
 // CHECK:      pipeline (process) runs=1 queries=0
-// CHECK-NEXT: (process)/transform pipeline
 // CHECK-NEXT: pipeline transform runs=2 queries=0
 // CHECK-NEXT: transform/shuffle function
+//
+// The host's own thread, of which nothing is known, is not said to be running.
+// RUN: %retry jq -e '.threads[].rows[] | select(.name == "transform")' %t.json
+// RUN: %prof report %t.json | sed -n '/^hottest/,/^$/p' > %t.hottest
+// RUN: %retry grep shuffle %t.hottest && not grep -F '(process)' %t.hottest
 #include <dlfcn.h>
 #include <pthread.h>
 

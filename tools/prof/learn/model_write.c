@@ -1,4 +1,4 @@
-// The model file. docs/learn.md describes its fields.
+// The model file. docs/formats/model-file.md describes its fields.
 #include "learn/model.h"
 
 #include "model/text.h"

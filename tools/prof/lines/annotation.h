@@ -1,4 +1,5 @@
-// What `prof lines` and the page show, as one JSON document. docs/lines.md describes its fields.
+// What `prof lines` and the page show, as one JSON document. docs/formats/json-output.md describes
+// its fields.
 #ifndef PROF_ANNOTATION_H
 #define PROF_ANNOTATION_H
 

@@ -5,12 +5,15 @@
 #include "lines/annotation.h"
 #include "lines/row_sources.h"
 #include "machine/bounds.h"
+#include "machine/thread_work.h"
 #include "machine/work.h"
+#include "read/reader.h"
 #include "support/document.h"
 #include "support/failure.h"
 #include "views/slice_views.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Made from this folder by the build.
 extern const unsigned char page_style[], page_script[];
@@ -69,14 +72,22 @@ static void put_about(FILE *stream, const struct profile *profile,
                       (int)options->refresh_seconds));
 }
 
-// Null without a machine file.
+// Null without a machine file. Threads' counts are moved in a copy, whose rows keep their numbers.
 static json_t *describe_roofline(const struct profile *profile,
                                  const struct page_options *options) {
   if (!options->machine_path)
     return NULL;
   struct machine machine = machine_load(options->machine_path);
-  work_require(profile, options->name);
-  json_t *document = bounds_describe(&machine, profile, -1);
+  struct profile copy;
+  char *text = document_text(profile);
+  char *error = reader_parse(text, strlen(text), &copy);
+  if (error)
+    fail("%s: %s", options->name, error);
+  thread_work_gather(&copy);
+  work_require(&copy, options->name);
+  json_t *document = bounds_describe(&machine, &copy, -1);
+  profile_free(&copy);
+  free(text);
   machine_free(&machine);
   return document;
 }

@@ -136,8 +136,14 @@ function plotChooser(rows) {
   return [buttons.node, holder];
 }
 
+// The tables of threads that have counts come after the pipelines.
+function boundsOf(pipeline) {
+  return roofline?.pipelines[profile.pipelines.indexOf(pipeline)] ??
+    roofline?.pipelines.slice(profile.pipelines.length).find(({ name }) => name === pipeline.name);
+}
+
 function rooflineCard(pipeline) {
-  const rows = roofline?.pipelines[profile.pipelines.indexOf(pipeline)]?.rows.slice(0, PLOTTED_ROWS)
+  const rows = boundsOf(pipeline)?.rows.slice(0, PLOTTED_ROWS)
     .map((row) => ({ ...row, label: pipeline.rows[row.row].label }));
   if (!rows?.length) return false;
   const names = nameNodes(rows);
