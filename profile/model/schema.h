@@ -27,19 +27,20 @@ enum field_rule {
   RULE_MAX = 4,       //
   RULE_STAYS = 8,     // it describes its row, so it is dropped when that is billed to its caller
   RULE_REQUIRED = 16, // in JSON
-  RULE_UNREAD = 32    // the reader derives it again
+  RULE_UNREAD = 32,   // the reader derives it again
+  RULE_SAMPLED = 64   // a window has its difference, where exact counts are left out
 };
 
 // X(member, JSON name, part, rules)
 // clang-format off
 #define ROW_FIELDS(X)                                                                              \
   /* In this row itself, one for each thread. */                                                   \
-  X(samples, "samples", PART_ALWAYS, RULE_SUM)                                                     \
+  X(samples, "samples", PART_ALWAYS, RULE_SUM | RULE_SAMPLED)                                      \
   /* Wall time, split among a team; and that with its descendants. */                              \
-  X(self_ns, "self_ns", PART_ALWAYS, RULE_SUM | RULE_REQUIRED)                                     \
+  X(self_ns, "self_ns", PART_ALWAYS, RULE_SUM | RULE_REQUIRED | RULE_SAMPLED)                      \
   X(total_ns, "total_ns", PART_ALWAYS, RULE_UNREAD)                                                \
   /* Self time, not split. With no self_ns, it ran beside the owner. */                            \
-  X(thread_ns, "thread_ns", PART_ALWAYS, RULE_SUM)                                                 \
+  X(thread_ns, "thread_ns", PART_ALWAYS, RULE_SUM | RULE_SAMPLED)                                  \
   CPU_FIELDS(X)                                                                                    \
   /* Of a parallel row: how often it ran, and the sum of its teams' sizes. */                      \
   X(loops, "loops", PART_LOOPS, RULE_SUM | RULE_STAYS)                                             \
@@ -66,8 +67,8 @@ enum field_rule {
 
 // Own thread time that was checked against the kernel's CPU clock, and the part of it on a CPU.
 #define CPU_FIELDS(X)                                                                              \
-  X(watched_ns, "watched_ns", PART_CPU, RULE_SUM)                                                  \
-  X(running_ns, "running_ns", PART_CPU, RULE_SUM)
+  X(watched_ns, "watched_ns", PART_CPU, RULE_SUM | RULE_SAMPLED)                                   \
+  X(running_ns, "running_ns", PART_CPU, RULE_SUM | RULE_SAMPLED)
 
 // Blocks that instrumented code allocated, and the most that one invocation held at once.
 #define HEAP_FIELDS(X)                                                                             \

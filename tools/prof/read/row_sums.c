@@ -20,11 +20,9 @@ size_t row_sums_add(struct row_sums *sums, size_t parent, const struct profile_r
   }
   struct row_sum *sum = &sums->items[number];
   sum->row = row;
-  sum->samples += factor * (double)row->samples;
-  sum->self_ns += factor * (double)row->self_ns;
-  sum->thread_ns += factor * (double)row->thread_ns;
-  sum->watched_ns += factor * (double)row->watched_ns;
-  sum->running_ns += factor * (double)row->running_ns;
+#define ADD(member, key, part, rules)                                                              \
+  sum->member += (rules) & RULE_SAMPLED ? factor * (double)row->member : 0;
+  ROW_FIELDS(ADD)
   return number;
 }
 
@@ -87,10 +85,10 @@ static struct profile_row make_row(const struct row_sum *sum, bool keeps_counts)
   row.line = model->line;
   row.kind = model->kind;
   row.stack_bytes = model->stack_bytes;
-  row.samples = rounded(sum->samples);
-  row.thread_ns = rounded(sum->thread_ns);
-  row.watched_ns = rounded(sum->watched_ns);
-  row.running_ns = rounded(fmin(sum->running_ns, sum->watched_ns));
+#define PUT(member, key, part, rules)                                                              \
+  row.member = (rules) & RULE_SAMPLED ? rounded(sum->member) : row.member;
+  ROW_FIELDS(PUT)
+  row.running_ns = row.running_ns < row.watched_ns ? row.running_ns : row.watched_ns;
   return row;
 }
 

@@ -4,10 +4,12 @@
 
 #include "support/catalog.h"
 
+#define AS_SUM(member, key, part, rules) double member;
+
 struct row_sum {
-  const struct profile_row *row; // the last that was added, borrowed
-  size_t parent, root;           // a root is its own
-  double samples, self_ns, thread_ns, watched_ns, running_ns;
+  const struct profile_row *row;          // the last that was added, borrowed
+  size_t parent, root;                    // a root is its own
+  ROW_FIELDS(AS_SUM)                      // 0 without RULE_SAMPLED
   const struct profile_pipeline *earlier; // of a root, for the caller
   size_t next, last; // a root's rows, parents first, are a list from it to `last`; 0 ends it
 };
