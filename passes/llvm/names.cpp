@@ -3,6 +3,7 @@
 #include "plain_name.h"
 #include "runtime_calls.h"
 
+#include <cstring>
 #include <cxxabi.h>
 #include <llvm/Demangle/Demangle.h>
 
@@ -11,6 +12,31 @@ namespace {
 
 int depth_change(char c) {
   return int(StringRef("<([").contains(c)) - int(StringRef(">)]").contains(c));
+}
+
+// A template's demangled text starts with its return type, which ends at the last space before the
+// name's first list of parameters or operator.
+const char *after_return_type(const char *text) {
+  if (starts_with(text, "decltype")) {
+    text += strcspn(text, "(");
+    for (int depth = 0; *text && (depth += int(*text == '(') - int(*text == ')'));)
+      text++;
+  }
+  const char *name = text;
+  for (; *text && !starts_with(text, "operator "); text = name_piece_at(text).end) {
+    if (*text == '(' && name_piece_at(text).kind == name_piece::PIECE_DETAIL)
+      break;
+    if (*text == ' ')
+      name = text + 1;
+  }
+  return name;
+}
+
+// LLVM's demangler refuses some generic lambdas, which the C++ library's reads.
+std::string name_by_library(const std::string &mangled) {
+  MallocText whole(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr));
+  MallocText name(whole ? plain_name(after_return_type(whole.get())) : nullptr);
+  return name && StringRef(name.get()).contains("::") ? name.get() : mangled;
 }
 
 } // namespace
@@ -25,11 +51,8 @@ std::string source_name(StringRef symbol) {
   ItaniumPartialDemangler demangler;
   if (!starts_with(symbol, "_Z"))
     return mangled;
-  if (demangler.partialDemangle(mangled.c_str())) { // as with a generic lambda that returns auto
-    MallocText whole(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr));
-    StringRef text = whole ? whole.get() : "";
-    return text.consume_front("auto ") ? MallocText(plain_name(text.str().c_str())).get() : mangled;
-  }
+  if (demangler.partialDemangle(mangled.c_str()))
+    return name_by_library(mangled);
   MallocText name(demangler.isFunction() ? demangler.getFunctionName(nullptr, nullptr)
                                          : demangler.finishDemangle(nullptr, nullptr));
   return name ? MallocText(plain_name(name.get())).get() : mangled;

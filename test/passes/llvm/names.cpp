@@ -1,5 +1,5 @@
 // Names are qualified, and have no parameters or template arguments.
-// RUN: %cxx -O0 %opt(explain) -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %cxx -O0 %opt(explain) -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=_Z
 namespace img {
 template <typename T> struct Plane {
   // CHECK-DAG: : img::Plane::blur: no token
@@ -39,3 +39,24 @@ void use(img::Plane<void (*)(int)> plane) {
   plane.outer(1);
   hidden();
 }
+
+// A generic lambda has its name whatever it returns.
+template <typename A, typename B> struct Pair {};
+namespace generic {
+// CHECK-DAG: : generic::number::lambda::operator(): no token
+void number(Pair<int, int>) {
+  [](auto &&) -> unsigned long { return 0; }(1);
+}
+// CHECK-DAG: : generic::pair::lambda::operator(): no token
+void pair(Pair<int, int>) {
+  [](auto &&) -> const Pair<int, void (*)(int)> * { return nullptr; }(1);
+}
+// CHECK-DAG: : generic::deduced::lambda::operator(): no token
+void deduced(Pair<int, int>) {
+  [](auto &&) -> decltype(auto) { return 0; }(1);
+}
+// CHECK-DAG: : generic::declared::lambda::operator(): no token
+void declared(Pair<int, int>) {
+  [](auto &&x) -> decltype(x + 1) { return x; }(1);
+}
+} // namespace generic
