@@ -11,6 +11,9 @@
 enum { MOST_PHASES = 24 };
 static const double LEAST_PHASE_SHARE = 0.02, LEAST_LOST_SHARE = 0.1;
 
+// Efficiencies this near to each other are alike, and a part this large stands for its whole.
+static const double ALIKE_TOLERANCE = 0.15, DOMINANT_SHARE = 0.8;
+
 // Each of these gives the number of threads that worked, or 0 if it cannot tell.
 static double threads_declared(const struct profile *profile) {
   for (size_t i = 0; i < profile->setting_count; i++) {
@@ -102,8 +105,19 @@ static void mark_phases(struct pipeline_change *pipeline, bool has_more_now) {
   free(changes);
 }
 
+// The configuration counts idle threads too, so a warning would contradict the phases' heading.
+static void drop_thread_warning(json_t *differences) {
+  for (size_t i = json_array_size(differences); i-- > 0;) {
+    const json_t *key = json_object_get(json_array_get(differences, i), "key");
+    if (strcmp(json_string_value(key), "threads") == 0)
+      json_array_remove(differences, i);
+  }
+}
+
 void scaling_find(struct comparison *comparison) {
   count_threads(comparison);
+  if (comparison->old_threads)
+    drop_thread_warning(comparison->differences);
   for (size_t i = 0; comparison->old_threads && i < comparison->pipeline_count; i++)
     if (comparison->pipelines[i].row_count)
       mark_phases(&comparison->pipelines[i], comparison->new_threads > comparison->old_threads);
@@ -157,17 +171,32 @@ struct phase *scaling_phases(const struct pipeline_change *pipeline) {
   return phases;
 }
 
+// What a phase is to blame for. A serial stage loses time in all its callees alike, and is blamed
+// as a whole. Any other phase is blamed only for what the phases under it do not lose.
+static double blame_ns(const struct comparison *comparison, const struct phase *phase,
+                       double run_ns) {
+  struct scaling whole = scaling_of(comparison, phase->change->total);
+  double own_ns = whole.lost_ns;
+  bool is_uniform = whole.many_ns < DOMINANT_SHARE * run_ns;
+  for (const struct phase *below = phase + 1; below->change && below->depth > phase->depth;
+       below++) {
+    struct scaling part = scaling_of(comparison, below->change->total);
+    own_ns -= below->depth == phase->depth + 1 ? part.lost_ns : 0;
+    is_uniform &= fabs(part.efficiency - whole.efficiency) <= ALIKE_TOLERANCE * whole.efficiency &&
+                  part.lost_ns < DOMINANT_SHARE * whole.lost_ns;
+  }
+  return is_uniform ? whole.lost_ns : own_ns;
+}
+
 const struct phase *scaling_worst(const struct comparison *comparison, const struct phase *phases,
                                   double *lost_ns) {
   const struct phase *worst = NULL;
   if (!phases->change)
     return NULL;
-  *lost_ns = LEAST_LOST_SHARE * scaling_of(comparison, phases->change->total).many_ns;
+  double run_ns = scaling_of(comparison, phases->change->total).many_ns;
+  *lost_ns = LEAST_LOST_SHARE * run_ns;
   for (const struct phase *each = phases; each->change; each++) {
-    double own_ns = scaling_of(comparison, each->change->total).lost_ns;
-    for (const struct phase *below = each + 1; below->change && below->depth > each->depth; below++)
-      if (below->depth == each->depth + 1)
-        own_ns -= scaling_of(comparison, below->change->total).lost_ns;
+    double own_ns = blame_ns(comparison, each, run_ns);
     if (own_ns > *lost_ns) {
       *lost_ns = own_ns;
       worst = each;

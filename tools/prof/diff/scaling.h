@@ -26,7 +26,7 @@ struct phase {
 // them.
 struct phase *scaling_phases(const struct pipeline_change *pipeline);
 
-// The phase that loses the most time outside the phases under it, and how much; null if all scale.
+// The phase most to blame for the lost time, and how much it loses; null if all scale.
 const struct phase *scaling_worst(const struct comparison *comparison, const struct phase *phases,
                                   double *lost_ns);
 
