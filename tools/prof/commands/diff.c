@@ -60,7 +60,7 @@ static int run_diff(const struct arguments *arguments) {
   filter_apply_keeping(&(struct filter){0}, values[ALL] || values[JSON] ? "*" : NULL, &new);
   struct comparison comparison = comparison_make(&old, &new, values[PIPELINE]);
   for (size_t i = 0; comparison_at(&comparison, i); i++)
-    comparison_list(comparison_at(&comparison, i), max_rows);
+    comparison_list(comparison_at(&comparison, i), max_rows, values[ROWS] ? 0 : COMPARISON_GAINS);
   if (!comparison_at(&comparison, 0))
     fail("no pipeline with runs matches '%s'", values[PIPELINE] ? values[PIPELINE] : "*");
   if (values[FAIL_ABOVE])

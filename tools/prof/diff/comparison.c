@@ -190,7 +190,7 @@ static struct pipeline_change compare(const struct profile_pipeline *old,
   if (old && new && old->samples &&new->samples) {
     compare_parts(&change);
     find_moves(&change);
-    comparison_list(&change, COMPARISON_LISTED);
+    comparison_list(&change, COMPARISON_LISTED, COMPARISON_GAINS);
   }
   return change;
 }

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-enum { COMPARISON_LISTED = 12 };
+enum { COMPARISON_LISTED = 12, COMPARISON_GAINS = 3 };
 
 // Of a row, or of a function: the sum of its rows, whoever called them.
 struct row_change {
@@ -52,7 +52,8 @@ void comparison_free(struct comparison *comparison);
 struct pipeline_change *comparison_at(const struct comparison *comparison, size_t index);
 
 // Chooses at most so many rows and functions to show; with SIZE_MAX, however little they changed.
-void comparison_list(struct pipeline_change *pipeline, size_t most);
+// The largest `least_gains` of what clearly became faster are listed even past `most`.
+void comparison_list(struct pipeline_change *pipeline, size_t most, size_t least_gains);
 
 // Those that were chosen, the largest change first and then null, for the caller to free.
 struct row_change **comparison_listed(const struct pipeline_change *pipeline);

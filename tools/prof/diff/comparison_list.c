@@ -59,26 +59,30 @@ struct row_change **comparison_listed(const struct pipeline_change *pipeline) {
   return listed;
 }
 
-// What became slower has the first claim on the list, however much else became faster.
-static void keep_most(struct pipeline_change *pipeline, size_t most) {
+// What became slower has the first claim on the list, however much else became faster. The
+// largest gains still follow, or time that went from one function to others would read as all loss.
+static void keep_most(struct pipeline_change *pipeline, size_t most, size_t least_gains) {
   struct row_change **listed = comparison_listed(pipeline);
+  size_t gains = 0;
   for (int wants_slower = 1; wants_slower >= 0; wants_slower--) {
     for (size_t i = 0; listed[i]; i++) {
       if (is_slower(listed[i]) != wants_slower)
         continue;
-      listed[i]->is_listed = most > 0;
-      pipeline->unlisted += !most;
+      bool is_gain = !wants_slower && noise_is_exceeded(listed[i]->self);
+      gains += is_gain;
+      listed[i]->is_listed = most > 0 || (is_gain && gains <= least_gains);
+      pipeline->unlisted += !listed[i]->is_listed;
       most -= most > 0;
     }
   }
   free(listed);
 }
 
-void comparison_list(struct pipeline_change *pipeline, size_t most) {
+void comparison_list(struct pipeline_change *pipeline, size_t most, size_t least_gains) {
   pipeline->unlisted = 0;
   if (most != SIZE_MAX) {
     list_notable(pipeline);
-    keep_most(pipeline, most);
+    keep_most(pipeline, most, least_gains);
     return;
   }
   for (size_t i = 0; i < pipeline->function_count; i++)
