@@ -10,7 +10,7 @@ const ELLIPSIS = "\u2026";
 const [OUTER, CALLER_DETAIL, CLASS_ARGUMENT, CALLER, FIRST_CALLER, CLASS, ARGUMENT, BRACKET, OWN] =
   Array(9).keys();
 const WORD = /operator ?(\(\)|[^\w\s(:]+)|::|[<([>)\]]|~?[\w#]+[, ]*|[^\w<([>)\]:]+|:/gu;
-const IDENTIFIER = /^[a-z_]\w*/i;
+const IDENTIFIER = /^[a-z_][\w#]*/i; // with a lambda's number
 
 function labelOf(item) {
   return item.label ?? item.name;
