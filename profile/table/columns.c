@@ -107,7 +107,10 @@ size_t table_put_names(FILE *stream, const struct profile_pipeline *pipeline,
   if (names_width(pipeline, line) <= room)
     return put_chain(stream, pipeline, line);
   if (least_names_width(pipeline, line) > room) {
-    size_t used = (size_t)fprintf(stream, "%s", &VIEW_LONG_LINK[strlen(VIEW_LINK)]);
+    // The sign of hidden callers is not worth any of the function's own name or its class.
+    const char *sign = &VIEW_LONG_LINK[strlen(VIEW_LINK)];
+    bool has_room = strlen(sign) + labels_least_width(line->row) <= room;
+    size_t used = (size_t)fprintf(stream, "%s", has_room ? sign : "");
     return used + labels_put(stream, line->row, room - used);
   }
   const char *link = link_of(pipeline, line);
