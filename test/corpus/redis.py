@@ -86,5 +86,6 @@ class Redis(Program):
         lines = re.findall(
             r"^\[(ok|err|exception)\]: (.*?)(?: \(\d+ ms\)| in tests/.*)?$", output, re.M
         )
+        lines.append(("ok" if "The End" in output else "err", "(the end)"))
         # A failure outranks a namesake's success.
         return {name: words[word] for word, name in sorted(lines, reverse=True)}
