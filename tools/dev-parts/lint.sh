@@ -28,7 +28,7 @@ tidy_database() {
     | [$built[0][] | select(.file | contains("prof_llvm_19")) | .file as $file
        | {directory, file: $unit, command: (.command | split($file) | join($unit))}]
     + [inputs | "\($root)/\(.)" | . as $file | $commands[.]
-       // (select(contains("/passes/gcc/")) | $gcc | .file as $all
+       // (select(startswith("\($root)/passes/gcc/")) | $gcc | .file as $all
            | {directory, file: $file, command: (.command | split($all) | join($file))})
        // {
         directory: $root, file: .,
