@@ -36,18 +36,13 @@ static bool may_start_threads(void) {
   return syscall(SYS_gettid) == sampler_id() && !is_newly_confined();
 }
 
-// It is read from a file once, and that is the only file that a snapshot opens.
-static void learn_cpu_name(void) {
-  free(platform_cpu_name());
-}
-
 static bool take(struct profile *profile, bool is_outline, void (*while_locked)(void)) {
-  static bool knows_cpu_name;
+  static bool has_read_files;
   *profile = (struct profile){0};
   if (!may_start_threads())
     return false;
-  knows_cpu_name = knows_cpu_name || sampler_run_apart(learn_cpu_name, APART_NONE);
-  return knows_cpu_name && snapshot_take_for_live(profile, is_outline, while_locked);
+  has_read_files = has_read_files || sampler_run_apart(snapshot_read_files, APART_NONE);
+  return has_read_files && snapshot_take_for_live(profile, is_outline, while_locked);
 }
 
 static void start_writer(void (*work)(void)) {

@@ -101,6 +101,11 @@ static uint32_t limit_by_quota(uint32_t cpus) {
   return cpus < LOAD(quota) ? cpus : LOAD(quota);
 }
 
+void snapshot_read_files(void) {
+  free(platform_cpu_name());
+  limit_by_quota(1);
+}
+
 static bool put_machine(struct profile *profile) {
   char host[HOST_NAME_MAX + 1] = "";
   gethostname(host, sizeof host - 1);

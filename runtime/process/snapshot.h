@@ -8,6 +8,9 @@
 // Notes that this process, or this child of a fork, begins now.
 void snapshot_note_start(void);
 
+// Reads what a snapshot needs from files, after which no snapshot opens one.
+void snapshot_read_files(void);
+
 // Sets a line of the configuration.
 void snapshot_configure(const char *key, const char *text);
 
