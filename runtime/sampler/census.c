@@ -43,7 +43,11 @@ static void add(struct sample sample) {
 
 // A thread that has left all instrumented code, such as one in a library's pool, is nobody's. It
 // is listed, as no threads, only if it has a group, whose life it is part of.
+// Its jobs are kept at once: a reading is lost if its run ends first, which would count against
+// whatever short runs do last.
 void census_add(struct thread *thread, struct thread_reading at, bool is_settled) {
+  for (const struct job *job = job_mark(at.place.job, JOB_KEPT); job;)
+    job = job_mark(job->parent, JOB_KEPT);
   bool is_inside = at.place.token != &tree_root || at.place.job || at.place.context;
   if (at.place.token && (is_inside || at.group))
     add((struct sample){at, is_inside, thread, thread, .look_weight = 1, .is_settled = is_settled});

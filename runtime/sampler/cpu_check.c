@@ -12,8 +12,8 @@ enum {
   NAP_NS = 30000,
   LONGEST_NAP_NS = 150000,
   MEAN_TICKS = 64,
-  FIRST_NAPS = 256, // are all taken, so that a short program has enough
-  NAP_STRIDE = 8,
+  FIRST_NAPS = 32, // are all taken, so that a short program has enough
+  NAP_STRIDE = 8,  // a nap can cost the sampler its turn on a busy processor, and so its next ticks
 };
 
 struct cpu_clock {
@@ -83,12 +83,14 @@ static bool check(struct sample *sample, uint64_t now_ns, uint32_t stride) {
   struct thread *thread = sample->thread;
   if (!thread->cpu_readings)
     thread->cpu_readings = pool_allocate(sizeof *thread->cpu_readings);
+  else if (now_ns - thread->cpu_readings->at_ns <= 2 * (uint64_t)DISPLACEMENT_NS)
+    return true; // too soon to tell
   uint64_t cpu_ns = thread->cpu_readings ? cpu_ns_of(thread) : 0;
   if (!cpu_ns)
     return true;
   struct window window = advance(thread->cpu_readings, LOAD(thread->id), now_ns, cpu_ns);
   sample->cpu.weight = (float)(stride * census.weight_ns / (double)timeline.interval_ns);
-  bool is_telling = window.ns > 2 * (uint64_t)DISPLACEMENT_NS;
+  bool is_telling = window.ns > 0;
   bool is_late = census.late_ns > LATE_NS;
   if (is_telling && !window.cpu_ns)
     return true;
@@ -140,7 +142,8 @@ void cpu_check_census(void) {
   uint64_t now_ns = timeline_now_ns();
   struct sample *undecided[CHECKS_AWAKE + CHECKS_ASLEEP];
   size_t undecided_count = 0;
-  for (struct sample *sample = census.samples; sample < census.samples + census.count; sample++) {
+  for (size_t i = 0; i < census.count; i++) {
+    struct sample *sample = &census.samples[i];
     uint32_t stride = strides[sample->is_asleep];
     if (turns[sample->is_asleep]++ % stride == 0 && !check(sample, now_ns, stride))
       undecided[undecided_count++] = sample;
