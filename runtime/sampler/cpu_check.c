@@ -19,11 +19,13 @@ enum {
 struct cpu_clock {
   pid_t thread_id;
   uint64_t at_ns, cpu_ns;               // the last reading
+  uint64_t sampler_ns;                  // the sampler's own CPU clock then
   uint64_t ran_ns;                      // when it was last found to have moved
   double recent_cpu_ns, recent_work_ns; // the second is its time outside known waits
 };
 
 static uint64_t looks, naps;
+static uint64_t sampler_ns; // its CPU clock at this look
 
 static uint64_t cpu_ns_of(const struct thread *thread) {
   return platform_clock_ns(LOAD(thread->cpu_clock));
@@ -52,13 +54,15 @@ static float recent_share(const struct sample *sample) {
 
 // Since the last reading.
 struct window {
-  uint64_t ns, cpu_ns; // both 0 if there was none
+  uint64_t ns, cpu_ns, sampler_ns; // all 0 if there was none
 };
 
 static struct window advance(struct cpu_clock *clock, pid_t id, uint64_t now_ns, uint64_t cpu_ns) {
   if (clock->thread_id != id || cpu_ns < clock->cpu_ns)
-    *clock = (struct cpu_clock){id, now_ns, cpu_ns, now_ns, 0, 0};
-  struct window window = {now_ns - clock->at_ns, cpu_ns - clock->cpu_ns};
+    *clock = (struct cpu_clock){id, now_ns, cpu_ns, sampler_ns, now_ns, 0, 0};
+  struct window window = {now_ns - clock->at_ns, cpu_ns - clock->cpu_ns,
+                          sampler_ns > clock->sampler_ns ? sampler_ns - clock->sampler_ns : 0};
+  clock->sampler_ns = sampler_ns;
   clock->at_ns = now_ns;
   clock->cpu_ns = cpu_ns;
   clock->ran_ns = window.cpu_ns ? now_ns : clock->ran_ns;
@@ -94,7 +98,8 @@ static bool check(struct sample *sample, uint64_t now_ns, uint32_t stride) {
   bool is_late = census.late_ns > LATE_NS;
   if (is_telling && !window.cpu_ns)
     return true;
-  bool has_never_stopped = is_telling && window.cpu_ns + DISPLACEMENT_NS > window.ns;
+  uint64_t taken_ns = window.sampler_ns + (DISPLACEMENT_NS / 2); // if they share a processor
+  bool has_never_stopped = is_telling && window.cpu_ns + taken_ns > window.ns;
   if (!has_never_stopped && is_telling && is_late && is_working(sample))
     sample->cpu.running = recent_share(sample);
   else if (has_never_stopped || cpu_ns_of(thread) > cpu_ns)
@@ -140,6 +145,7 @@ void cpu_check_census(void) {
   uint64_t turn = timeline_hash(++looks) >> 1;
   uint64_t turns[2] = {turn, turn};
   uint64_t now_ns = timeline_now_ns();
+  sampler_ns = platform_clock_ns(CLOCK_THREAD_CPUTIME_ID);
   struct sample *undecided[CHECKS_AWAKE + CHECKS_ASLEEP];
   size_t undecided_count = 0;
   for (size_t i = 0; i < census.count; i++) {
