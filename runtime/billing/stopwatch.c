@@ -214,7 +214,7 @@ static void bill_absent_main(void) {
 }
 
 void stopwatch_bill_census(void) {
-  const struct sample *end = census.samples ? census.samples + census.count : NULL;
+  const struct sample *end = census.count ? census.samples + census.count : census.samples;
   for (const struct sample *sample = census.samples; sample < end; sample++) {
     struct thread_samples *own = sample->thread ? thread_samples_of(sample->thread) : NULL;
     if (own) {
