@@ -41,7 +41,11 @@ config.environment.pop("LD_PRELOAD", None)
 if lit_config.maxIndividualTestTimeIsSupported[0]:
     lit_config.maxIndividualTestTime = 300
 
+# Only nvcc knows where its toolkit is, as the one on the path may be a script.
+CUDA_HEADERS = r"""nvcc --dryrun -E -x cu /dev/null 2>&1 | grep -Po '^#. INCLUDES="-I[^"]*' """
+
 config.substitutions += [
+    (r"%cuda_headers\b", f"-isystem $({CUDA_HEADERS}| cut -d I -f 3-)"),
     (r"%retry\b", f"echo '{lit_retries.MARK}' >&2 &&"),
     (r"%prof\b", os.path.join(build, "bin", "prof")),
     (r"%plugin\b", os.path.join(build, "lib", "libprof.so")),

@@ -2,10 +2,9 @@
 // the driver API's descriptions. The program is built against the toolkit's headers, and each
 // pipeline is named for what it must count.
 // REQUIRES: has-nvcc
-// DEFINE: %{cuda} = -isystem $(dirname $(realpath $(command -v nvcc)))/../include
 // RUN: %plain_cc -shared -fPIC %S/Inputs/cuda-double.c -o %t.so
-// RUN: %plain_cc -shared -fPIC %{cuda} -DLIBRARY %s -o %t.memory.so
-// RUN: %cc -O2 %{cuda} %s %t.memory.so -Wl,--no-as-needed %t.so -o %t && %profile %t
+// RUN: %plain_cc -shared -fPIC %cuda_headers -DLIBRARY %s -o %t.memory.so
+// RUN: %cc -O2 %cuda_headers %s %t.memory.so -Wl,--no-as-needed %t.so -o %t && %profile %t
 // RUN: jq -r -f %S/Inputs/counted.jq %t.json | diff - <(echo 14 are right)
 #if __has_include(<cuda.h>) // the linter has no path to it
 #include <assert.h>
