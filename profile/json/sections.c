@@ -55,6 +55,8 @@ void overhead_put_json(FILE *stream, const struct profile_overhead *overhead) {
     return;
   fprintf(stream, ",\n \"overhead\": {\"cpu_ns\": %" PRId64, json_saturate(overhead->cpu_ns));
   json_put_count(stream, "invocation_ns", overhead->invocation_ns);
+  if (overhead->other_ns)
+    json_put_count(stream, "other_ns", overhead->other_ns);
   fputs(", \"tokens\": [", stream);
   for (size_t i = 0; i < overhead->token_count; i++) {
     json_open_element(stream, i, 2, "name");

@@ -79,10 +79,15 @@ uint64_t overhead_token_ns(const struct profile_overhead *overhead) {
   return sum_ns;
 }
 
+uint64_t overhead_total_ns(const struct profile_overhead *overhead) {
+  return overhead_sum(overhead_token_ns(overhead),
+                      overhead_sum(overhead->invocation_ns, overhead->other_ns));
+}
+
 // The costs are estimates, and could add up to more than there was.
 double overhead_share(const struct profile_overhead *overhead, uint64_t cost_ns) {
   double cpu_ns = (double)overhead->cpu_ns;
-  double own_ns = cpu_ns - (double)overhead_token_ns(overhead) - (double)overhead->invocation_ns;
+  double own_ns = cpu_ns - (double)overhead_total_ns(overhead);
   return cpu_ns > 0 ? (double)cost_ns / (own_ns > cpu_ns / 2 ? own_ns : cpu_ns / 2) : 0;
 }
 
@@ -99,13 +104,18 @@ struct figure overhead_figure(double share) {
 
 bool overhead_warn(const struct profile_overhead *overhead, char text[OVERHEAD_WARNING_BYTES]) {
   uint64_t token_ns = overhead_token_ns(overhead);
-  double share = overhead_share(overhead, overhead_sum(token_ns, overhead->invocation_ns));
+  double share = overhead_share(overhead, overhead_total_ns(overhead));
   if (share < HIGH_SHARE || overhead->cpu_ns < LEAST_WARNED_CPU_NS)
     return false;
   size_t used =
       (size_t)snprintf(text, OVERHEAD_WARNING_BYTES, "Profiling added %s to the CPU time, ",
                        overhead_figure(share).text);
-  if (token_ns > overhead->invocation_ns)
+  if (overhead->other_ns > token_ns && overhead->other_ns > overhead->invocation_ns)
+    snprintf(text + used, OVERHEAD_WARNING_BYTES - used,
+             "mostly in keeping track of short functions, which therefore look larger than they "
+             "are. Rebuild with the option skip=GLOB for those that are called most often, which "
+             "bills them to their callers.");
+  else if (token_ns > overhead->invocation_ns)
     snprintf(
         text + used, OVERHEAD_WARNING_BYTES - used,
         "mostly in the tokens of short functions, which therefore look larger than they are. The "

@@ -19,6 +19,7 @@ struct overhead_token {
 struct profile_overhead {
   uint64_t cpu_ns; // of the process, with the costs below; 0 if the run was too short to tell them
   uint64_t invocation_ns;
+  uint64_t other_ns; // neither a token's nor an invocation's: marking functions, hooks, the sampler
   struct overhead_token *tokens; // the costliest first
   size_t token_count;
   uint64_t *dropped; // hashes of the names that feedback left out of the build; ascending
@@ -33,7 +34,9 @@ void overhead_tidy(struct profile_overhead *overhead);
 // The sum, as far as 63 bits hold it.
 uint64_t overhead_sum(uint64_t a, uint64_t b);
 
+// The cost of the listed tokens; and that with all other costs.
 uint64_t overhead_token_ns(const struct profile_overhead *overhead);
+uint64_t overhead_total_ns(const struct profile_overhead *overhead);
 
 // A cost, relative to the CPU time that the run would have taken unprofiled.
 double overhead_share(const struct profile_overhead *overhead, uint64_t cost_ns);

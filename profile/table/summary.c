@@ -199,17 +199,33 @@ static void put_overhead_warning(const struct table *table) {
   }
 }
 
+// One cost alone would only repeat the sum.
+static void put_overhead_parts(struct paragraph *line, const struct profile_overhead *overhead) {
+  const struct {
+    uint64_t ns;
+    const char *place;
+  } parts[] = {{overhead_token_ns(overhead), "in tokens"},
+               {overhead->invocation_ns, "in timing runs"},
+               {overhead->other_ns, "elsewhere"}};
+  size_t shown[sizeof parts / sizeof *parts];
+  size_t count = 0;
+  for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+    if (overhead_share(overhead, parts[i].ns) >= LEAST_SHOWN_SHARE)
+      shown[count++] = i;
+  for (size_t i = 0; count > 1 && i < count; i++)
+    paragraph_phrase(line, "%s%.1f%% %s%s", i ? "" : "(",
+                     100 * overhead_share(overhead, parts[shown[i]].ns), parts[shown[i]].place,
+                     i + 1 < count ? "," : ")");
+}
+
 static void put_overhead(const struct table *table) {
   const struct profile_overhead *overhead = &table->profile->overhead;
   if (!overhead->cpu_ns)
     return;
   struct paragraph line = put_key(table, "estimated overhead");
-  double tokens = overhead_share(overhead, overhead_token_ns(overhead));
-  double invocations = overhead_share(overhead, overhead->invocation_ns);
-  paragraph_phrase(&line, "%s of CPU time", overhead_figure(tokens + invocations).text);
-  if (invocations >= LEAST_SHOWN_SHARE && tokens >= LEAST_SHOWN_SHARE)
-    paragraph_phrase(&line, "(%.1f%% in tokens, %.1f%% in timing runs)", 100 * tokens,
-                     100 * invocations);
+  double share = overhead_share(overhead, overhead_total_ns(overhead));
+  paragraph_phrase(&line, "%s of CPU time", overhead_figure(share).text);
+  put_overhead_parts(&line, overhead);
   if (overhead->dropped_count)
     paragraph_phrase(&line, "after feedback dropped %s",
                      figure_things(overhead->dropped_count, "token", "tokens").text);

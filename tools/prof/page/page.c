@@ -59,7 +59,7 @@ static json_t *any_text(const char *text) {
 static json_t *describe_overhead(const struct profile_overhead *overhead) {
   if (!overhead->cpu_ns)
     return json_string("");
-  uint64_t cost_ns = overhead_sum(overhead_token_ns(overhead), overhead->invocation_ns);
+  uint64_t cost_ns = overhead_total_ns(overhead);
   return json_sprintf("%s of CPU time", overhead_figure(overhead_share(overhead, cost_ns)).text);
 }
 
