@@ -34,9 +34,12 @@ static void put_part(FILE *stream, const void *record, const struct field *first
 static void put_fields(FILE *stream, const struct field *schema, const void *record) {
   for (const struct field *first = schema, *end; first->key; first = end) {
     bool has_any = schema_get(record, first);
-    for (end = first + 1; end->key && end->part == first->part && end->part != PART_ALONE; end++)
+    bool is_alone = first->part == PART_ALONE || first->part == PART_FLAG;
+    for (end = first + 1; !is_alone && end->key && end->part == first->part; end++)
       has_any |= schema_get(record, end) != 0;
-    if (has_any || first->part == PART_ALWAYS)
+    if (has_any && first->part == PART_FLAG)
+      fprintf(stream, ", \"%s\": true", first->key);
+    else if (has_any || first->part == PART_ALWAYS)
       put_part(stream, record, first, end);
   }
 }

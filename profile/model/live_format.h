@@ -76,8 +76,10 @@ struct live_record {
 // first mention is followed by the row's name, symbol, signature and file, each ending in a null.
 struct live_row {
   uint32_t number;
-  int32_t parent;                    // -1 for a table's root
-  uint32_t kind, line;               // as in struct profile_row
+  int32_t parent;      // -1 for a table's root
+  uint16_t kind;       // as in struct profile_row, like the next two
+  uint16_t is_partial; // any mention may set it, and none clears it
+  uint32_t line;
   float samples, wall_ns, thread_ns; // negative where they have moved to other rows
   float watched_ns, running_ns;
 };

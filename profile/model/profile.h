@@ -25,7 +25,7 @@ enum row_kind {
   ROW_OFFLOAD,
   ROW_LIBRARY,
   ROW_SUSPENDED,
-  ROW_PROFILER,
+  ROW_PROFILER, // libprof's own hooks; a leaf
   ROW_UNSAMPLED,
   ROW_THREAD, // its descendants are another thread's. Under a wait, they explain that wait
   ROW_KINDS
@@ -90,12 +90,18 @@ struct profile_row {
   uint32_t line;   // 0 when unknown
   enum row_kind kind;
   int32_t parent; // -1 for rows[0], the only root; otherwise an earlier row
+  ROW_FLAGS(AS_FLAG)
   struct profile_label label;
   ROW_FIELDS(AS_MEMBER)
   struct profile_spread spread; // of total_ns
   struct profile_heap heap;     // allocated in this row itself
   struct profile_counters counters;
 };
+
+// The time that a row is judged by: its total, or its self time where the total may be short.
+static inline uint64_t row_known_ns(const struct profile_row *row) {
+  return row->is_partial ? row->self_ns : row->total_ns;
+}
 
 // Something to try. advice/advice.h derives it.
 struct profile_advice {

@@ -5,7 +5,7 @@
 #define ROW(member, key, part, rules) {key, offsetof(struct profile_row, member), part, rules},
 #define ROW_HEAP(member, key, part, rules) ROW(heap.member, key, part, rules)
 #define ROW_COUNTER(member, key, part, rules) ROW(counters.of[member], key, part, rules)
-const struct field row_schema[] = {ROW_FIELDS(ROW) HEAP_FIELDS(ROW_HEAP)
+const struct field row_schema[] = {ROW_FIELDS(ROW) ROW_FLAGS(ROW) HEAP_FIELDS(ROW_HEAP)
                                        COUNTER_FIELDS(ROW_COUNTER){0}};
 
 #define PIPELINE(member, key, part, rules)                                                         \
@@ -38,17 +38,17 @@ static bool is_added(const struct field *field, unsigned skipped) {
 bool schema_add(const struct field *schema, void *sum, const void *more, unsigned skipped) {
   bool fits = true;
   for (const struct field *field = schema; field->key; field++) {
-    uint64_t *to = schema_at(sum, field);
+    uint64_t held = schema_get(sum, field);
     uint64_t value = schema_get(more, field);
     if (!is_added(field, skipped))
       continue;
     if (field->rules & RULE_MAX) {
-      *to = value > *to ? value : *to;
-    } else if (*to > INT64_MAX || value > INT64_MAX - *to) {
-      *to = INT64_MAX;
+      schema_set(sum, field, value > held ? value : held);
+    } else if (held > INT64_MAX || value > INT64_MAX - held) {
+      schema_set(sum, field, INT64_MAX);
       fits &= !(field->rules & RULE_SUM);
     } else {
-      *to += value;
+      schema_set(sum, field, held + value);
     }
   }
   return fits;
@@ -57,5 +57,5 @@ bool schema_add(const struct field *schema, void *sum, const void *more, unsigne
 void schema_clear(const struct field *schema, void *record, unsigned skipped) {
   for (const struct field *field = schema; field->key; field++)
     if (is_added(field, skipped))
-      *schema_at(record, field) = 0;
+      schema_set(record, field, 0);
 }

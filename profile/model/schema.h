@@ -1,6 +1,7 @@
 // The figures of a row, of a pipeline and of a process, each declared once. The structs of
 // profile.h, the JSON writer and reader, merges and filters all follow from these lists, so a new
-// figure takes one line here and the code that measures it. Every figure is a uint64_t.
+// figure takes one line here and the code that measures it. Every figure is a uint64_t, and
+// every flag a bool.
 #ifndef PROF_SCHEMA_H
 #define PROF_SCHEMA_H
 
@@ -12,6 +13,7 @@
 enum field_part {
   PART_ALWAYS,
   PART_ALONE, // each is a part of its own
+  PART_FLAG,  // likewise, and it is a bool, written as `true`
   PART_LOOPS,
   PART_COUNTERS,
   PART_CPU, // from here on, a part is a JSON object: see schema_object_of
@@ -49,6 +51,11 @@ enum field_rule {
   X(tasks, "tasks", PART_ALONE, RULE_SUM | RULE_STAYS)                                             \
   /* The function's frame, with `memory`. */                                                       \
   X(stack_bytes, "stack_bytes", PART_ALONE, RULE_MAX | RULE_STAYS)
+
+#define ROW_FLAGS(X)                                                                               \
+  /* Some of its callees' time may stand beside it, under an ancestor, so total_ns may be */       \
+  /* short. A caller that is not partial has all that time under it, so the flag never rises. */   \
+  X(is_partial, "partial", PART_FLAG, RULE_MAX | RULE_STAYS)
 
 #define PIPELINE_FIELDS(X)                                                                         \
   /* Of a thread table: the threads that share it. Otherwise 0. */                                 \
@@ -104,6 +111,7 @@ enum field_rule {
 // clang-format on
 
 #define AS_MEMBER(member, key, part, rules) uint64_t member;
+#define AS_FLAG(member, key, part, rules) bool member;
 #define AS_ENUMERATOR(member, key, part, rules) member,
 
 struct field {
@@ -120,11 +128,16 @@ extern const struct field row_schema[], pipeline_schema[], usage_schema[];
 const char *schema_object_of(const struct field *field);
 
 static inline uint64_t schema_get(const void *record, const struct field *field) {
-  return *(const uint64_t *)((const char *)record + field->offset);
+  const char *at = (const char *)record + field->offset;
+  return field->part == PART_FLAG ? *(const bool *)at : *(const uint64_t *)at;
 }
 
-static inline uint64_t *schema_at(void *record, const struct field *field) {
-  return (uint64_t *)((char *)record + field->offset);
+static inline void schema_set(void *record, const struct field *field, uint64_t value) {
+  char *at = (char *)record + field->offset;
+  if (field->part == PART_FLAG)
+    *(bool *)at = value;
+  else
+    *(uint64_t *)at = value;
 }
 
 // Adds each field by its rule, unless it has one of the rules in `skipped`. Returns false if a

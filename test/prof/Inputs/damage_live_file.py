@@ -21,9 +21,10 @@ def read(content, *flags):
     return json.loads(done.stdout) if done.returncode == 0 else done.stderr.decode()
 
 
-def row(number, parent, name=None, kind=0, wall_ns=1e6):
+def row(number, parent, name=None, kind=0, wall_ns=1e6, partial=False):
     names = b"" if name is None else name + b"\0" + name + b"\0\0\0"
-    return struct.pack("IiII5f", number, parent, kind, 0, 1, wall_ns, wall_ns, 0, 0) + names
+    figures = 1, wall_ns, wall_ns, 0, 0
+    return struct.pack("IiHHI5f", number, parent, kind, partial, 0, *figures) + names
 
 
 def update(rows):
@@ -39,6 +40,11 @@ root = row(0, -1, b"(process)", wall_ns=0)
 updated = whole + update(root + row(1, 0, b"n\xffw") + row(1, 0))
 added = [r for r in read(updated)["pipelines"][0]["rows"] if r["name"] == "n\ufffdw"]
 assert [(r["samples"], r["self_ns"]) for r in added] == [(2, 10**9)], added
+
+# Any mention of a row can make it partial.
+flagged = update(root + row(1, 0, b"busy") + row(1, 0, partial=True) + row(1, 0))
+partial = [r["name"] for r in read(whole + flagged)["pipelines"][0]["rows"] if "partial" in r]
+assert partial == ["busy"], partial
 
 # Half an update is as good as none.
 for size in len(whole) + 5, len(whole) + 100, len(updated) - 1:

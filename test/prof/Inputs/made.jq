@@ -6,6 +6,7 @@ def ms: . * 1e6;
 def row($name; $self; $children): {name: $name, self_ns: ($self | ms), samples: $self, $children};
 def row($name; $self): row($name; $self; []);
 def kind($kind): .kind = $kind;
+def partial: .partial = true;
 def wait($name; $self; $children): row($name; $self; $children) | kind("wait");
 def thread($name; $children): row("thread \($name)"; 0; [row($name; 0; $children)]) | kind("thread");
 def beside($name; $self): row($name; 0) | .thread_ns = ($self | ms);

@@ -11,7 +11,7 @@
 
 static void put_row(FILE *stream, const struct profile_pipeline *pipeline, size_t index) {
   const struct profile_row *row = &pipeline->rows[index];
-  struct share share = confidence_share(pipeline, row->total_ns);
+  struct share share = confidence_share(pipeline, row_known_ns(row));
   csv_put_text(stream, pipeline->name);
   fprintf(stream, "%s,%" PRIu64 ",%zu,%" PRId32 ",", pipeline->process ? "true" : "false",
           pipeline->runs, index, row->parent);
@@ -53,7 +53,7 @@ void csv_write(const struct profile *profile, FILE *stream) {
         stream);
   for (int i = 0; is_counted && i < COUNTERS; i++)
     fprintf(stream, ",%s", profile_counter_names[i]);
-  fputs(",label,threads,counted_ns,watched_ns,running_ns\r\n", stream);
+  fputs(",label,threads,counted_ns,watched_ns,running_ns,partial\r\n", stream);
   const struct profile_pipeline *table;
   for (size_t i = 0; (table = profile_table_at(profile, i)); i++) {
     for (size_t index = 0; index < table->row_count; index++) {
@@ -63,8 +63,9 @@ void csv_write(const struct profile *profile, FILE *stream) {
         put_counters(stream, &row->counters);
       fputc(',', stream);
       csv_put_text(stream, row_label(row));
-      fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\r\n", table->thread_count,
-              profile_table_at(&once, i)->rows[index].self_ns, row->watched_ns, row->running_ns);
+      fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s\r\n", table->thread_count,
+              profile_table_at(&once, i)->rows[index].self_ns, row->watched_ns, row->running_ns,
+              row->is_partial ? "true" : "false");
     }
   }
   rows_free_copy(&once);

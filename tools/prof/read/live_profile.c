@@ -102,6 +102,7 @@ static bool take_rows(struct span rows, struct updates *updates) {
         (entry.number == updates->row_count && !take_first_mention(&rows, &entry, updates)))
       return false;
     struct row_sum *sum = &updates->sums.items[updates->rows[entry.number].sum];
+    sum->is_partial |= entry.is_partial != 0;
     sum->samples += entry.samples;
     sum->self_ns += entry.wall_ns;
     sum->thread_ns += entry.thread_ns;

@@ -23,6 +23,8 @@ size_t row_sums_add(struct row_sums *sums, size_t parent, const struct profile_r
 #define ADD(member, key, part, rules)                                                              \
   sum->member += (rules) & RULE_SAMPLED ? factor * (double)row->member : 0;
   ROW_FIELDS(ADD)
+#define ADD_FLAG(member, key, part, rules) sum->member |= row->member;
+  ROW_FLAGS(ADD_FLAG)
   return number;
 }
 
@@ -88,6 +90,8 @@ static struct profile_row make_row(const struct row_sum *sum, bool keeps_counts)
 #define PUT(member, key, part, rules)                                                              \
   row.member = (rules) & RULE_SAMPLED ? rounded(sum->member) : row.member;
   ROW_FIELDS(PUT)
+#define PUT_FLAG(member, key, part, rules) row.member = sum->member;
+  ROW_FLAGS(PUT_FLAG)
   row.running_ns = row.running_ns < row.watched_ns ? row.running_ns : row.watched_ns;
   return row;
 }

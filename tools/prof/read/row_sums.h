@@ -10,6 +10,7 @@ struct row_sum {
   const struct profile_row *row;          // the last that was added, borrowed
   size_t parent, root;                    // a root is its own
   ROW_FIELDS(AS_SUM)                      // 0 without RULE_SAMPLED
+  ROW_FLAGS(AS_FLAG)                      // set if any row had it
   const struct profile_pipeline *earlier; // of a root, for the caller
   size_t next, last; // a root's rows, parents first, are a list from it to `last`; 0 ends it
 };
