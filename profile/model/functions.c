@@ -48,6 +48,8 @@ static bool group_rows(const struct profile_pipeline *pipeline, struct functions
     function->thread_ns += row->self_ns ? row->thread_ns : 0;
     function->watched_ns += row->watched_ns;
     function->running_ns += row->running_ns;
+    if (row->is_partial)
+      function->partial_ns = overhead_sum(function->partial_ns, row->total_ns);
   }
   free(slots);
   return true;

@@ -9,8 +9,14 @@
 struct function {
   const struct profile_row *row;                                // its first
   uint64_t samples, self_ns, thread_ns, watched_ns, running_ns; // thread_ns is of its self_ns
-  uint64_t total_ns; // time under two of its rows at once counts once
+  uint64_t total_ns;   // time under two of its rows at once counts once
+  uint64_t partial_ns; // the totals of its partial rows
 };
+
+// Whether the partial rows among some rows have so much of their time that the sum may be short.
+static inline bool functions_is_partial(uint64_t partial_ns, uint64_t total_ns) {
+  return partial_ns > total_ns / 100;
+}
 
 struct functions {
   struct function *items;

@@ -21,9 +21,11 @@ static bool is_negligible(const struct joining *at, uint64_t ns, const struct vi
 }
 
 // The next line, if that is a row and the only child of this one that counts; otherwise null.
+// A chain's total reads as that of each of its rows, so a partial row is in none.
 static const struct view_line *only_child(const struct joining *at, size_t index) {
   const struct view_line *line = &at->lines[index];
-  bool has_child = index + 1 < at->ends[index] && line[1].row;
+  bool has_child =
+      index + 1 < at->ends[index] && line[1].row && !line->is_partial && !line[1].is_partial;
   return has_child && is_negligible(at, line->total_ns - line->self_ns - line[1].total_ns, line)
              ? line + 1
              : NULL;

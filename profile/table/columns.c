@@ -195,6 +195,11 @@ static struct figure time_of(const struct table *table, const struct profile_pip
   return ns ? figure_duration((double)ns / runs) : (struct figure){"-"};
 }
 
+static struct figure total_of(const struct table *table, const struct profile_pipeline *pipeline,
+                              const struct view_line *line) {
+  return time_of(table, pipeline, line->is_partial ? 0 : line->total_ns);
+}
+
 static void put_figures(const struct table *table, const struct profile_pipeline *pipeline,
                         const struct view_line *line) {
   struct share share = confidence_share(pipeline, line->share_ns);
@@ -212,7 +217,7 @@ static void put_figures(const struct table *table, const struct profile_pipeline
     double mean = (double)line->thread_ns / (double)line->share_ns;
     snprintf(threads, sizeof threads, "%.1f", mean < 99999 ? mean : 99999);
   }
-  fprintf(table->stream, FIGURES_FORMAT, time_of(table, pipeline, line->total_ns).text,
+  fprintf(table->stream, FIGURES_FORMAT, total_of(table, pipeline, line).text,
           time_of(table, pipeline, line->self_ns).text, percent, range, threads);
 }
 
@@ -222,7 +227,7 @@ static void put_beside_figures(const struct table *table, const struct profile_p
   char threads[16];
   double mean = (double)line->share_ns / (double)pipeline->wall_ns;
   snprintf(threads, sizeof threads, "%.*f", mean < 1 ? 2 : 1, mean < 99999 ? mean : 99999);
-  fprintf(table->stream, FIGURES_FORMAT, time_of(table, pipeline, line->total_ns).text,
+  fprintf(table->stream, FIGURES_FORMAT, total_of(table, pipeline, line).text,
           time_of(table, pipeline, line->self_ns).text, "", "", threads);
 }
 
@@ -299,6 +304,17 @@ static void put_label(const struct table *table, const struct profile_pipeline *
   fputs(label.line, stream);
 }
 
+void table_put_legend(const struct table *table, const struct view *view) {
+  bool *has_legend = table->options->has_legend;
+  if (!has_legend || *has_legend || !view_has_partial(view))
+    return;
+  *has_legend = true;
+  table_set_style(table, STYLE_FAINT);
+  fputs("  " TABLE_PARTIAL_LEGEND, table->stream);
+  table_set_style(table, STYLE_PLAIN);
+  fputc('\n', table->stream);
+}
+
 void table_put_view(const struct table *table, const struct profile_pipeline *pipeline,
                     const struct view *view, const char *heading) {
   struct layout layout = plan_layout(table, pipeline, view, heading);
@@ -318,4 +334,5 @@ void table_put_view(const struct table *table, const struct profile_pipeline *pi
     table_set_style(table, STYLE_PLAIN);
     fputc('\n', table->stream);
   }
+  table_put_legend(table, view);
 }

@@ -328,7 +328,10 @@ static bool put_profile(const struct table *table) {
 int table_write(const struct profile *profile, const struct table_options *options, FILE *stream) {
   char *text = NULL;
   size_t length = 0;
-  struct table table = {open_memstream(&text, &length), profile, options};
+  bool has_legend = false;
+  struct table_options own = *options;
+  own.has_legend = &has_legend;
+  struct table table = {open_memstream(&text, &length), profile, &own};
   if (!table.stream)
     return -1;
   locale_t previous = text_enter_locale();

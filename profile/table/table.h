@@ -30,6 +30,7 @@ struct table_options {
   bool color;
   bool is_brief;       // where there are several tables, each tree is kept short
   bool *wants_hottest; // if not null, a tree sets this instead of listing its hottest functions
+  bool *has_legend;    // table_write's own: whether a missing total has been explained
 };
 
 struct table {
@@ -84,6 +85,11 @@ size_t table_put_names(FILE *stream, const struct profile_pipeline *pipeline,
 // Prints a view in columns. `heading` stands over the names.
 void table_put_view(const struct table *table, const struct profile_pipeline *pipeline,
                     const struct view *view, const char *heading);
+
+// Explains a missing total, unless that has been done.
+#define TABLE_PARTIAL_LEGEND                                                                       \
+  "A row with no total may have callees beside it, not under it. Its share is of self time."
+void table_put_legend(const struct table *table, const struct view *view);
 
 // Whether a line's own code, which is no known wait, was next to never on a CPU.
 bool table_is_asleep(const struct profile *profile, const struct view_line *line);

@@ -85,12 +85,15 @@ struct walk {
 
 static struct view_line line_of_row(const struct walk *walk, size_t index) {
   const struct profile_row *row = &walk->pipeline->rows[index];
+  uint64_t own_thread_ns = row->self_ns ? row->thread_ns : 0;
   return (struct view_line){.row = row,
+                            .is_partial = row->is_partial,
                             .depth = walk->nodes[index].depth,
                             .total_ns = row->total_ns,
                             .self_ns = row->self_ns,
-                            .share_ns = row->total_ns,
-                            .thread_ns = walk->nodes[index].total_thread_ns,
+                            .share_ns = row_known_ns(row),
+                            .thread_ns = row->is_partial ? own_thread_ns
+                                                         : walk->nodes[index].total_thread_ns,
                             .watched_ns = row->watched_ns,
                             .running_ns = row->running_ns};
 }
@@ -280,6 +283,13 @@ static void fold_functions(const struct functions *functions, struct view *view)
     view->lines[view->count++] = rest;
 }
 
+bool view_has_partial(const struct view *view) {
+  for (size_t i = 0; i < view->count; i++)
+    if (view->lines[i].is_partial)
+      return true;
+  return false;
+}
+
 // A name may hold a glob's special characters, as "operator[]" does, so it also matches itself.
 bool view_matches_text(const char *glob, const char *text) {
   return strcmp(glob, text) == 0 || fnmatch(glob, text, 0) == 0;
@@ -299,9 +309,11 @@ bool view_flat(const struct profile_pipeline *pipeline, const struct view_limits
   for (size_t i = 0; i < functions.count; i++) {
     const struct function *function = &functions.items[i];
     uint64_t size_ns = by_totals ? function->total_ns : function->self_ns;
+    bool is_partial = functions_is_partial(function->partial_ns, function->total_ns);
     if (limits->glob ? function->total_ns && view_matches(limits->glob, function->row)
                      : is_large(pipeline, limits, size_ns))
       view->lines[view->count++] = (struct view_line){.row = function->row,
+                                                      .is_partial = is_partial,
                                                       .total_ns = function->total_ns,
                                                       .self_ns = function->self_ns,
                                                       .share_ns = function->self_ns,

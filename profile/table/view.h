@@ -27,6 +27,7 @@ struct view_line {
   const struct profile_row *head; // of a chain of callers that ends in `row`; otherwise null
   size_t folded;                  // how many
   uint32_t depth;
+  bool is_partial; // its total may be short, so that orders the lines but is not shown
   uint64_t total_ns, self_ns;
   uint64_t share_ns;               // the one of the two that its share describes
   uint64_t thread_ns;              // the same time, not split among threads
@@ -50,6 +51,8 @@ bool view_flat(const struct profile_pipeline *pipeline, const struct view_limits
 // has no rows if there is none. The caller frees the rows, which borrow their texts. False without
 // memory.
 bool view_beside(const struct profile_pipeline *pipeline, struct profile_pipeline *beside);
+
+bool view_has_partial(const struct view *view);
 
 // Whether a glob matches a text; and a row's name or its label.
 bool view_matches_text(const char *glob, const char *text);

@@ -192,8 +192,8 @@ static void draw_row(const struct view_line *row, const char *name, uint64_t wal
   int indent = row->depth < MOST_INDENT ? (int)row->depth : MOST_INDENT;
   put_line(line, style, name, "%5.1f%% %-*.*s  %7s  %7s  %*s", 100 * share, BAR_COLUMNS,
            share < 1 ? (int)((share * BAR_COLUMNS) + 0.5) : BAR_COLUMNS, "##########",
-           figure_duration((double)row->self_ns).text, figure_duration((double)row->total_ns).text,
-           indent, "");
+           figure_duration((double)row->self_ns).text,
+           row->is_partial ? "-" : figure_duration((double)row->total_ns).text, indent, "");
 }
 
 static int by_share(const void *left, const void *right) {
@@ -208,9 +208,10 @@ static struct view view_waits(const struct profile_pipeline *table) {
   for (const struct profile_row *row = table->rows + 1; row < table->rows + table->row_count; row++)
     if (is_wait(row) && row->total_ns)
       view.lines[view.count++] = (struct view_line){.row = row,
+                                                    .is_partial = row->is_partial,
                                                     .total_ns = row->total_ns,
                                                     .self_ns = row->self_ns,
-                                                    .share_ns = row->total_ns};
+                                                    .share_ns = row_known_ns(row)};
   qsort(view.lines, view.count, sizeof *view.lines, by_share);
   return view;
 }
@@ -251,13 +252,20 @@ static struct view choose_rows(enum top_view kind, const struct profile_pipeline
 static void draw_rows(const struct top *top, const struct profile_pipeline *table, int *line) {
   put_line(line, A_DIM, "", "%6s %*s  %7s  %7s  %s (%s)", "share", BAR_COLUMNS, "", "self", "total",
            view_names[top->view], figure_things(table->samples, "sample", "samples").text);
-  struct view view =
-      choose_rows(top->view, table, *line < LINES - 2 ? (size_t)(LINES - 1 - *line) : 1);
+  size_t room = *line < LINES - 2 ? (size_t)(LINES - 1 - *line) : 1;
+  struct view view = choose_rows(top->view, table, room);
+  if (room > 1 && view_has_partial(&view)) { // the legend takes a line
+    free(view.lines);
+    view = choose_rows(top->view, table, --room);
+  }
+  view.count = view.count < room ? view.count : room;
   for (size_t i = 0; i < view.count && *line < LINES - 1; i++) {
     char *name = row_name(top, table, &view.lines[i]);
     draw_row(&view.lines[i], name, table->wall_ns, line);
     free(name);
   }
+  if (view_has_partial(&view) && *line < LINES - 1)
+    put_line(line, A_DIM, "", "%s", TABLE_PARTIAL_LEGEND);
   free(view.lines);
 }
 

@@ -17,7 +17,8 @@ const KEYS = "\u2193 callees \u00b7 \u2191 caller \u00b7 \u2190 \u2192 siblings 
   "Enter zooms \u00b7 Esc zooms out";
 
 function changeFacts({ change }) {
-  return (change ? ["total", "self"] : []).map((part) => {
+  const parts = change?.partial ? ["self"] : ["total", "self"];
+  return (change ? parts : []).map((part) => {
     const { change_ns, noise_ns, noise_known } = change[part];
     return [`${part} change`, `${signedDuration(change_ns)} \u00b1 ` +
       `${doubtful(duration(noise_ns), !noise_known)} a run${change.moved ? ", as it moved" : ""}`];
@@ -30,19 +31,21 @@ function describeRow(pipeline, row) {
   const time = (ns) => `${duration(ns)}, ${percent(shareOf(pipeline, ns))}`;
   const isExplained = row.kind === "wait" && row.children?.some(({ kind }) => kind === "thread");
   const facts = [
-    row.total_ns > 0 && ["total", time(row.total_ns)],
+    row.total_ns > 0 &&
+      ["total", row.partial ? "\u2013 (callees may stand beside it)" : time(row.total_ns)],
     range && ["95% range", range],
     row.total_ns > 0 && [isExplained ? "explained by no thread" : "self", time(row.self_ns)],
     row.besideNs > 0 && ["beside the owner", `${duration(row.besideNs)} of thread time`],
     row.explains && ["holds up", labelOf(row.explains)],
     cpuShare(row) !== null && ["on a CPU", `${percent(cpuShare(row))} of its own time`],
-    pipeline.runs > 1 && row.total_ns > 0 && !pipeline.count &&
+    pipeline.runs > 1 && row.total_ns > 0 && !row.partial && !pipeline.count &&
       ["each run", duration(row.total_ns / pipeline.runs)],
     row.shareNs > 0 && ["threads", (row.shareThreadNs / row.shareNs).toFixed(1)],
     ["own samples", count(row.samples)],
     row.signature && ["signature", row.signature],
     row.file && ["source", sourceOf(row)],
-    row.spread && ["slowest", `${sourceName(row.spread.slowest)}, ${duration(row.spread.max_ns)}`],
+    row.spread && !row.partial &&
+      ["slowest", `${sourceName(row.spread.slowest)}, ${duration(row.spread.max_ns)}`],
     ...changeFacts(row),
   ];
   return [labelOf(row), facts.filter(Boolean)];

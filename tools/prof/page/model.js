@@ -11,6 +11,7 @@ const DATA = {
   learned: "model",
 };
 const SAMPLES_FOR_CPU_SHARE = 20;
+const PARTIAL_SHARE = 0.01; // as in profile/model/functions.h
 
 function loadData(page) {
   for (const [name, id] of Object.entries(DATA)) {
@@ -44,21 +45,24 @@ function linkChanges(rows, change) {
 }
 
 // Returns the root. Parents come before their children, so one pass each way does it. A row with
-// thread time and no wall time worked beside the invocation's owner.
+// thread time and no wall time worked beside the invocation's owner. A partial row's total may be
+// short, so its share is of self time.
 function linkRows({ rows, change }) {
   for (const row of rows) {
     const caller = rows[row.parent];
     const besideNs = row.self_ns ? 0 : row.thread_ns;
     Object.assign(row, { caller, children: [], depth: caller ? caller.depth + 1 : 0, besideNs,
-      ownBesideNs: besideNs, shareNs: row.total_ns, shareThreadNs: row.thread_ns,
+      ownBesideNs: besideNs, shareNs: row.partial ? row.self_ns : row.total_ns,
+      totalThreadNs: row.thread_ns,
       explains: row.kind === "thread" && caller?.kind === "wait" ? caller : caller?.explains });
   }
   for (let i = rows.length - 1; i >= 0; i--) {
     const row = rows[i];
     row.children.reverse().sort((a, b) => b.total_ns - a.total_ns || b.besideNs - a.besideNs);
+    row.shareThreadNs = row.partial ? row.thread_ns : row.totalThreadNs;
     if (!row.caller || !(row.total_ns || row.besideNs)) continue;
     row.caller.children.push(row);
-    row.caller.shareThreadNs += row.shareThreadNs;
+    row.caller.totalThreadNs += row.totalThreadNs;
     row.caller.besideNs += row.besideNs;
   }
   if (change) linkChanges(rows, change);
@@ -72,6 +76,8 @@ function addToFunction(sum, row) {
   sum.samples += row.samples;
   for (const field in row.cpu) sum.cpu[field] += row.cpu[field];
   if (sum.onPath++ === 0) sum.total_ns += row.total_ns;
+  if (row.partial) sum.partialNs += row.total_ns;
+  sum.partial = sum.partialNs > PARTIAL_SHARE * sum.total_ns;
   if (row.self_ns + row.ownBesideNs > sum.row.self_ns + sum.row.ownBesideNs) sum.row = row;
 }
 
@@ -90,7 +96,7 @@ function listFunctions(root) {
     const key = functionKey(row);
     if (!functions.has(key)) {
       functions.set(key, { name, label, signature, kind, file, line, change, row, onPath: 0,
-        total_ns: 0, self_ns: 0, besideNs: 0, shareThreadNs: 0, samples: 0,
+        total_ns: 0, self_ns: 0, partialNs: 0, besideNs: 0, shareThreadNs: 0, samples: 0,
         cpu: { watched_ns: 0, running_ns: 0 } });
     }
     addToFunction(functions.get(key), row);

@@ -32,14 +32,17 @@ function columnsOf(pipeline, isTree) {
     ({ id, title, key, cell: (row) => (key(row) ? duration(key(row)) : "\u2013") });
   const threads = (row) => (row.shareNs ? row.shareThreadNs / row.shareNs : 0);
   const share = (row) => row.shareNs;
+  // A partial row sorts by the part of its total that is known.
+  const total = (id, title, runs) => ({ id, title, key: (row) => row.total_ns,
+    cell: (row) => (row.total_ns && !row.partial ? duration(row.total_ns / runs) : "\u2013") });
   return [
-    timed("total", "Total", (row) => row.total_ns),
+    total("total", "Total", 1),
     timed("self", "Self", (row) => row.self_ns),
-    pipeline.runs > 1 && !pipeline.count &&
-      timed("run", "Total a run", (row) => row.total_ns / pipeline.runs),
+    pipeline.runs > 1 && !pipeline.count && total("run", "Total a run", pipeline.runs),
     pipeline.change && { id: "change", title: `${isTree ? "Total" : "Self"} change`,
       key: (row) => row.change?.[part].change_ns ?? 0,
-      cell: (row) => row.change && changeCell(row.change[part]) },
+      cell: (row) => row.change &&
+        (isTree && row.change.partial ? "\u2013" : changeCell(row.change[part])) },
     { id: "share", title: `${isTree ? "Total" : "Self"} share`, key: share,
       cell: (row) => row.total_ns > 0 && shareBar(pipeline, row) },
     { id: "range", title: "95% range", key: share, cell: (row) => shareRange(pipeline, row) },
@@ -64,10 +67,12 @@ function functionLines(root) {
     .map((row) => ({ row, label: labelOf(row), depth: 0, children: [] })));
 }
 
-// Callers that have no time of their own and one callee share its line.
+// Callers that have no time of their own and one callee share its line. Its total reads as
+// that of each of them, so a partial row stands alone.
 function treeLines(root) {
   const onlyCalls = (row) =>
-    row.kind === "function" && !row.self_ns && !row.thread_ns && row.children.length === 1;
+    row.kind === "function" && !row.self_ns && !row.thread_ns && row.children.length === 1 &&
+    !row.partial && !row.children[0].partial;
   const top = { row: root, first: root, label: labelOf(root), depth: 0 };
   for (const pending = [top]; pending.length;) {
     const caller = pending.pop();
@@ -295,6 +300,8 @@ function rowsCard(pipeline, root, search) {
   const rows = new RowsTable(pipeline, root, search);
   search.guides.push((row) => rows.lead(row));
   const notes = [
+    pipeline.rows.some((row) => row.partial && row.total_ns) && "A row with no total may have " +
+      "callees beside it, not under it. Its share is of self time.",
     pipeline.rows.some((row) => row.explains) && "Under a wait, a thread's rows say what it did " +
       "meanwhile; the wait's self time is what no thread explains.",
     root.besideNs > 0 && "Beside is the time of threads that worked for a run while its owner " +

@@ -34,7 +34,8 @@ function contrastTable({ rows, slow, verdict }) {
   return table(["Row, in time a run", "", "Slow", "Typical", "Extra", "95% interval"],
     rows.map((row, index) => [
       element("div", { class: row.named && verdict === "stage" ? "line verdict slower" : "line",
-        style: `padding-left:${10 * Math.min(row.depth, 12)}px` }, names[index]),
+        style: `padding-left:${10 * Math.min(row.depth, 12)}px` }, names[index],
+      row.partial && element("span", { class: "tag" }, "self")),
       pairedBars(row, slow.mean_ns || 1),
       duration(row.slow_ns),
       row.typical_ns === null ? "" : duration(row.typical_ns),

@@ -10,6 +10,7 @@
 struct entry {
   size_t listed;
   struct view_line line;
+  uint64_t partial_ns, own_thread_ns; // as in a function
 };
 
 static int by_function_then_time(const void *left, const void *right) {
@@ -30,20 +31,24 @@ struct entries {
 };
 
 // `caller` is null for the function's own line.
-static struct view_line *find_line(struct entries *entries, size_t listed,
-                                   const struct function *function, const struct function *caller) {
+static struct entry *find_entry(struct entries *entries, size_t listed,
+                                const struct function *function, const struct function *caller) {
   size_t count = catalog_size(&entries->keys);
   size_t index = catalog_add(&entries->keys, "%zu %p", listed, (const void *)caller);
   if (index == count) {
     entries->items = must_extend(entries->items, count, sizeof *entries->items);
     entries->items[index] =
-        (struct entry){listed, {.row = (caller ? caller : function)->row, .depth = caller != NULL}};
+        (struct entry){.listed = listed,
+                       .line = {.row = (caller ? caller : function)->row, .depth = caller != NULL}};
   }
-  return &entries->items[index].line;
+  return &entries->items[index];
 }
 
-static void add_time(struct view_line *line, const struct profile_row *row,
+static void add_time(struct entry *entry, const struct profile_row *row,
                      const struct tree_node *node, bool outermost) {
+  struct view_line *line = &entry->line;
+  entry->partial_ns = overhead_sum(entry->partial_ns, row->is_partial ? row->total_ns : 0);
+  entry->own_thread_ns += row->self_ns ? row->thread_ns : 0;
   line->self_ns += row->self_ns;
   line->watched_ns += row->watched_ns;
   line->running_ns += row->running_ns;
@@ -64,16 +69,26 @@ static struct entries collect(const struct profile_pipeline *pipeline,
     size_t position = listed[functions->of_row[i]];
     if (!position || !row->total_ns)
       continue;
-    add_time(find_line(&entries, position, function, NULL), row, &nodes[i],
+    add_time(find_entry(&entries, position, function, NULL), row, &nodes[i],
              functions->outermost[i]);
     if (row->parent == TREE_NONE)
       continue;
     const struct function *caller = &functions->items[functions->of_row[row->parent]];
-    add_time(find_line(&entries, position, function, caller), row, &nodes[i],
+    add_time(find_entry(&entries, position, function, caller), row, &nodes[i],
              functions->outermost[i]);
   }
   free(nodes);
   return entries;
+}
+
+static struct view_line line_of(const struct entry *entry) {
+  struct view_line line = entry->line;
+  line.is_partial = functions_is_partial(entry->partial_ns, line.total_ns);
+  if (line.is_partial) {
+    line.share_ns = line.self_ns;
+    line.thread_ns = entry->own_thread_ns;
+  }
+  return line;
 }
 
 // Each function keeps its first caller. Other small ones fold into a line.
@@ -89,8 +104,10 @@ static void add_line(struct view *view, struct view_line line, double least_ns) 
   }
   last->folded++;
   last->self_ns += line.self_ns;
-  last->share_ns = last->total_ns += line.total_ns;
-  last->thread_ns += line.thread_ns;
+  last->total_ns += line.total_ns;
+  last->is_partial |= line.is_partial;
+  last->share_ns = last->is_partial ? last->self_ns : last->total_ns;
+  last->thread_ns = last->is_partial ? 0 : last->thread_ns + line.thread_ns;
 }
 
 bool callers_view(const struct profile_pipeline *pipeline, const struct view_limits *limits,
@@ -110,7 +127,7 @@ bool callers_view(const struct profile_pipeline *pipeline, const struct view_lim
     qsort(entries.items, count, sizeof *entries.items, by_function_then_time);
     double least_ns = limits->glob ? 0 : limits->min_share * (double)pipeline->wall_ns;
     for (size_t i = 0; i < count; i++)
-      add_line(view, entries.items[i].line, least_ns);
+      add_line(view, line_of(&entries.items[i]), least_ns);
   }
   free(entries.items);
   catalog_free(&entries.keys);

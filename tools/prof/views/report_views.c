@@ -39,11 +39,16 @@ static void put_ranks_line(const struct table *table, const struct view_line *li
   const struct profile_spread *spread = &line->row->spread;
   double mean_ns = (double)line->total_ns / (double)table->profile->source_count;
   int indent = line->depth < DEEPEST_RANKS_INDENT / 2 ? 2 * (int)line->depth : DEEPEST_RANKS_INDENT;
-  int used = fprintf(table->stream, "  %7s  %7s  %7s  %8.2f  %-12s  %*s",
-                     figure_duration((double)spread->min_ns).text, figure_duration(mean_ns).text,
-                     figure_duration((double)spread->max_ns).text,
-                     line->total_ns ? (double)spread->max_ns / mean_ns : 1,
-                     table_source_name(&table->profile->sources[spread->slowest]).text, indent, "");
+  int used;
+  if (line->is_partial) // a spread is of totals
+    used = fprintf(table->stream, "  %7s  %7s  %7s  %8s  %-12s  %*s", "-", "-", "-", "-", "-",
+                   indent, "");
+  else
+    used = fprintf(table->stream, "  %7s  %7s  %7s  %8.2f  %-12s  %*s",
+                   figure_duration((double)spread->min_ns).text, figure_duration(mean_ns).text,
+                   figure_duration((double)spread->max_ns).text,
+                   line->total_ns ? (double)spread->max_ns / mean_ns : 1,
+                   table_source_name(&table->profile->sources[spread->slowest]).text, indent, "");
   labels_put(table->stream, line->row, used < TEXT_COLUMNS ? TEXT_COLUMNS - used : 0);
   fputc('\n', table->stream);
 }
@@ -61,6 +66,7 @@ static bool put_ranks(const struct table *table, const struct profile_pipeline *
   for (size_t i = 0; i < lines.count; i++)
     if (lines.lines[i].row)
       put_ranks_line(table, &lines.lines[i]);
+  table_put_legend(table, &lines);
   free(lines.lines);
   return true;
 }
@@ -104,6 +110,8 @@ static json_t *describe_line(const struct profile_pipeline *pipeline, const stru
   struct share share = confidence_share(pipeline, line->share_ns);
   document_set(object, "depth", json_integer(line->depth));
   document_set(object, "total_ns", json_integer((json_int_t)line->total_ns));
+  if (line->is_partial)
+    document_set(object, "partial", json_true());
   document_set(object, "self_ns", json_integer((json_int_t)line->self_ns));
   document_set(object, "share", json_real(share.value));
   document_set(object, "share_low", json_real(share.low));

@@ -99,7 +99,7 @@ static struct slow_extra difference(struct share slow, double slow_scale, struct
 
 // The root's total is no clue, so its own code stands for it.
 static struct share share_of(const struct profile_pipeline *slice, size_t row) {
-  return confidence_share(slice, row ? slice->rows[row].total_ns : slice->rows[0].self_ns);
+  return confidence_share(slice, row ? row_known_ns(&slice->rows[row]) : slice->rows[0].self_ns);
 }
 
 static double mean_ns(const struct profile_pipeline *slice) {
@@ -162,6 +162,14 @@ bool slow_runs_names_a_wait(const struct slow_contrast *contrast) {
          (rows[contrast->row].kind == ROW_WAIT || slow_runs_thread_of(rows, &rows[contrast->row]));
 }
 
+// A partial row is judged by its self time, so it does not speak for the rows under it.
+static bool is_callee(const struct profile_row *rows, const struct profile_row *row,
+                      size_t caller) {
+  while (row->parent > (int32_t)caller && rows[row->parent].is_partial)
+    row = &rows[row->parent];
+  return row->parent == (int32_t)caller;
+}
+
 // From the row with the most evidence, it goes down while one callee has most of that. Another
 // thread's rows start at its outermost function, so there it goes on while one has most of its
 // caller's.
@@ -177,7 +185,7 @@ static bool name_row(struct slow_contrast *contrast, enum slow_verdict verdict) 
   }
   for (size_t row = contrast->row + 1; contrast->row && row < slow->row_count; row++) {
     const struct profile_row *each = &slow->rows[row];
-    if (each->parent != (int32_t)contrast->row)
+    if (!is_callee(slow->rows, each, contrast->row))
       continue;
     bool is_leaf_wait = each->kind == ROW_WAIT && each->total_ns == each->self_ns;
     bool is_foreign = !is_leaf_wait && slow_runs_thread_of(slow->rows, each);

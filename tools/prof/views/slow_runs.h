@@ -44,7 +44,8 @@ struct slow_analysis {
 struct slow_analysis slow_runs_analyse(const struct profile_slices *slices, double share);
 void slow_runs_free(struct slow_analysis *analysis);
 
-// How much longer a row took in a slow run: in all, or in the part that a verdict is about.
+// How much longer a row took in a slow run: in all, or in the part that a verdict is about. Of
+// a partial row, both are self time.
 struct slow_extra slow_runs_extra(const struct slow_contrast *contrast, size_t row);
 struct slow_extra slow_runs_named_extra(const struct slow_contrast *contrast);
 

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { DEEPEST_INDENT = 20, LEAST_NAME_COLUMNS = 16 };
@@ -40,18 +41,20 @@ static void put_line(const struct table *table, const struct slow_contrast *cont
   const struct profile_pipeline *typical = &contrast->typical;
   struct slow_extra extra = slow_runs_extra(contrast, row);
   struct figure usual = figure_duration(
-      slow_runs_per_run(typical, row ? typical->rows[row].total_ns : typical->wall_ns));
+      slow_runs_per_run(typical, row ? row_known_ns(&typical->rows[row]) : typical->wall_ns));
   bool is_named =
       row && contrast->verdict == SLOW_STAGE && line->row == &contrast->slow.rows[contrast->row];
   table_set_style(table, is_named ? STYLE_HOT : STYLE_PLAIN);
   int used =
       fprintf(table->stream, "  %7s  %7s  %8s  %8s %2s %-8s  %*s",
-              figure_duration(slow_runs_per_run(&contrast->slow, line->total_ns)).text,
+              figure_duration(slow_runs_per_run(&contrast->slow, line->share_ns)).text,
               typical->samples || !row ? usual.text : "-", slow_signed_duration(extra.ns).text,
               row ? slow_signed_duration(extra.low_ns).text : "", row ? "to" : "",
               row ? slow_signed_duration(extra.high_ns).text : "",
               line->depth < DEEPEST_INDENT / step ? (int)(step * line->depth) : DEEPEST_INDENT, "");
-  table_put_names(table->stream, &contrast->slow, line, room_after((size_t)used));
+  const char *note = line->is_partial ? " (self)" : "";
+  table_put_names(table->stream, &contrast->slow, line, room_after((size_t)used + strlen(note)));
+  fputs(note, table->stream);
   table_set_style(table, STYLE_PLAIN);
   fputc('\n', table->stream);
 }
@@ -165,9 +168,9 @@ static void put(const struct table *table, const struct profile_pipeline *pipeli
 }
 
 static json_t *describe_extra(const struct profile_row *row, struct slow_extra extra) {
-  return must(json_pack("{ss ss* sf sf sf}", "name", row->name, "label", row->label.text,
-                        "extra_ns", extra.ns, "extra_low_ns", extra.low_ns, "extra_high_ns",
-                        extra.high_ns));
+  return must(json_pack("{ss ss* so* sf sf sf}", "name", row->name, "label", row->label.text,
+                        "partial", row->is_partial ? json_true() : NULL, "extra_ns", extra.ns,
+                        "extra_low_ns", extra.low_ns, "extra_high_ns", extra.high_ns));
 }
 
 static json_t *describe_line(const struct slow_contrast *contrast, const struct view_line *line) {
@@ -175,12 +178,12 @@ static json_t *describe_line(const struct slow_contrast *contrast, const struct 
   const struct profile_pipeline *typical = &contrast->typical;
   json_t *object = describe_extra(line->row, slow_runs_extra(contrast, row));
   double typical_ns =
-      slow_runs_per_run(typical, row ? typical->rows[row].total_ns : typical->wall_ns);
+      slow_runs_per_run(typical, row ? row_known_ns(&typical->rows[row]) : typical->wall_ns);
   json_object_update_new(object,
                          json_pack("{ss si sb sf so}", "kind", profile_kind_names[line->row->kind],
                                    "depth", (int)line->depth, "named",
                                    slow_names_a_row(contrast) && row == contrast->row, "slow_ns",
-                                   slow_runs_per_run(&contrast->slow, line->total_ns), "typical_ns",
+                                   slow_runs_per_run(&contrast->slow, line->share_ns), "typical_ns",
                                    document_number(typical->samples || !row ? typical_ns : NAN)));
   return object;
 }

@@ -30,7 +30,7 @@ struct figure slow_signed_duration(double ns) {
 static double named_share(const struct slow_contrast *contrast,
                           const struct profile_pipeline *slice) {
   const struct profile_row *row = &slice->rows[contrast->row];
-  return confidence_share(slice, contrast->row ? row->total_ns : row->self_ns).value;
+  return confidence_share(slice, contrast->row ? row_known_ns(row) : row->self_ns).value;
 }
 
 const struct profile_row *slow_wait_of(const struct profile_row *rows,
@@ -57,7 +57,7 @@ static char *placed(const char *name, const struct profile_row *caller,
 static char *named_row(const struct slow_contrast *contrast, size_t room) {
   const struct profile_row *rows = contrast->slow.rows;
   const struct profile_row *row = &rows[contrast->row];
-  if (row->parent < 0)
+  if (row->parent < 0 || row->is_partial)
     return must_format("%s (its own code)", labels_brief(row).text);
   const struct profile_row *thread =
       row->kind == ROW_THREAD ? NULL : slow_runs_thread_of(rows, row);
