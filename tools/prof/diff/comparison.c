@@ -44,6 +44,7 @@ static void open_side(struct side *side, const struct profile_pipeline *pipeline
     row->parent = i ? 0 : -1;
     row->self_ns = side->functions.items[i].self_ns;
     row->total_ns = side->functions.items[i].total_ns;
+    row->is_partial = functions_is_partial(side->functions.items[i].partial_ns, row->total_ns);
   }
 }
 
@@ -63,11 +64,14 @@ static struct row_change change_of(const struct side sides[SIDES], const struct 
     self[i] = noise_of_part(sides[i].pipeline, sides[i].run, rows[i] ? rows[i]->self_ns : 0);
     total[i] = noise_of_part(sides[i].pipeline, sides[i].run, rows[i] ? rows[i]->total_ns : 0);
   }
+  bool is_partial = (old && old->is_partial) || (new && new->is_partial);
+  const struct estimate *known = is_partial ? self : total;
   return (struct row_change){.old = old,
                              .new = new,
                              .row = new ? new : old,
                              .self = noise_compare(self[OLD], self[NEW]),
-                             .total = noise_compare(total[OLD], total[NEW])};
+                             .total = noise_compare(known[OLD], known[NEW]),
+                             .is_partial = is_partial};
 }
 
 // A change for each row of two trees that has time in either.
@@ -146,7 +150,7 @@ static void compare_parts(struct pipeline_change *change) {
 // How the rows of one function changed, in self time or in total time.
 struct flow {
   double gained_ns, lost_ns;
-  double unmatched_ns; // of both, in rows that only one side has
+  double unmatched_ns; // of both, in rows that only one side has, or under a partial row
 };
 
 static void add_flow(struct flow *flow, struct change change, bool is_matched) {
@@ -161,25 +165,68 @@ static bool is_move(struct flow flow) {
   return passed_ns > 0.1 * fmax(flow.gained_ns, flow.lost_ns) && flow.unmatched_ns >= passed_ns / 2;
 }
 
+// For each row of one side, whether it is under a row that is partial on either. From malloc.
+static bool *find_under_partial(const struct pipeline_change *change, int side) {
+  const struct profile_pipeline *table = side == OLD ? change->old : change->new;
+  bool *is_partial = must_allocate(table->row_count, sizeof *is_partial);
+  bool *is_under = must_allocate(table->row_count, sizeof *is_under);
+  for (size_t i = 0; i < change->row_count; i++) {
+    const struct profile_row *row = side == OLD ? change->rows[i].old : change->rows[i].new;
+    if (row)
+      is_partial[row - table->rows] = change->rows[i].is_partial;
+  }
+  for (size_t i = 1; i < table->row_count; i++)
+    is_under[i] = is_partial[table->rows[i].parent] || is_under[table->rows[i].parent];
+  free(is_partial);
+  return is_under;
+}
+
+// Time passes between the rows under a partial row and those beside it, even where both sides have
+// all of those rows. So a function that clearly changed under one has moved if it also changed the
+// other way somewhere, by however little of its whole change.
+struct shift {
+  bool has_gained, has_lost, is_under_partial;
+};
+
+static void add_shift(struct shift *shift, struct change self, bool is_under_partial) {
+  if (!noise_is_exceeded(self))
+    return;
+  *(self.new_ns > self.old_ns ? &shift->has_gained : &shift->has_lost) = true;
+  shift->is_under_partial |= is_under_partial;
+}
+
+static bool is_shift(struct shift shift) {
+  return shift.has_gained && shift.has_lost && shift.is_under_partial;
+}
+
 // A function moves in the tree when a caller gains or loses its token, or is renamed.
 static void find_moves(struct pipeline_change *change) {
   struct {
     struct flow self, total;
+    struct shift shift;
     size_t rows[SIDES];
   } *sums = must_allocate(change->function_count, sizeof *sums);
+  bool *is_under[SIDES] = {find_under_partial(change, OLD), find_under_partial(change, NEW)};
   for (struct row_change *row = change->rows; row < change->rows + change->row_count; row++) {
-    add_flow(&sums[row->function].self, row->self, row->old && row->new);
-    add_flow(&sums[row->function].total, row->total, row->old && row->new);
+    bool is_under_partial = (row->old && is_under[OLD][row->old - change->old->rows]) ||
+                            (row->new && is_under[NEW][row->new - change->new->rows]);
+    bool is_matched = row->old && row->new && !is_under_partial;
+    add_flow(&sums[row->function].self, row->self, is_matched);
+    add_flow(&sums[row->function].total, row->total, is_matched);
+    add_shift(&sums[row->function].shift, row->self, is_under_partial);
     sums[row->function].rows[OLD] += row->self.old_ns > 0;
     sums[row->function].rows[NEW] += row->self.new_ns > 0;
   }
   for (size_t i = 0; i < change->function_count; i++) {
     const size_t *rows = sums[i].rows;
-    change->functions[i].has_moved = is_move(sums[i].self) || is_move(sums[i].total);
+    change->functions[i].has_moved =
+        is_move(sums[i].self) || is_move(sums[i].total) || is_shift(sums[i].shift);
     change->functions[i].row_count = rows[OLD] > rows[NEW] ? rows[OLD] : rows[NEW];
   }
   for (size_t i = 0; i < change->row_count; i++)
     change->rows[i].has_moved = change->functions[change->rows[i].function].has_moved;
+  free(is_under[OLD]);
+  free(is_under[NEW]);
   free(sums);
 }
 

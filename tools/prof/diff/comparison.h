@@ -17,6 +17,7 @@ struct row_change {
   size_t function;  // of a row: its place among the functions
   size_t row_count; // of a function: its rows with self time, on the side that has more
   bool has_moved;   // its function has other callers now, so the row's own change means nothing
+  bool is_partial;  // on either side, so `total` repeats `self`
   bool is_listed;
   bool is_phase; // see scaling.h
 };

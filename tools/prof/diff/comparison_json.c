@@ -37,6 +37,7 @@ static json_t *describe_part(const struct pipeline_change *pipeline, const struc
       index_of(part->old, pipeline->old), "new_row", index_of(part->new, pipeline->new), "self",
       describe_change(part->self, is_judged), "total", describe_change(part->total, is_judged)));
   set_flag(object, "listed", part->is_listed);
+  set_flag(object, "partial", part->is_partial);
   set_flag(object, "moved", part->has_moved);
   return object;
 }

@@ -73,12 +73,13 @@ static void count_threads(struct comparison *comparison) {
   }
 }
 
-// The rows of the side with more threads that may be phases, as a tree of the largest.
+// The rows of the side with more threads that may be phases, as a tree of the largest. A partial
+// row has no total to scale, so its caller answers for it.
 static void mark_phases(struct pipeline_change *pipeline, bool has_more_now) {
   const struct profile_pipeline *many = has_more_now ? pipeline->new : pipeline->old;
   struct row_change **changes = must_allocate(many->row_count, sizeof *changes);
   for (struct row_change *row = pipeline->rows; row < pipeline->rows + pipeline->row_count; row++)
-    if (row->total.old_ns > 0 && row->total.new_ns > 0)
+    if (!row->is_partial && row->total.old_ns > 0 && row->total.new_ns > 0)
       changes[(has_more_now ? row->new : row->old) - many->rows] = row;
   struct profile_pipeline phases = *many;
   phases.rows = must_allocate(many->row_count, sizeof *phases.rows);
