@@ -28,10 +28,17 @@ static bool is_lock(const struct profile_row *row) {
           strcmp(row->name, "mtx_timedlock") == 0 || strcmp(row->name, "omp critical") == 0);
 }
 
+// Any library call may have a row, and posix_fallocate is no allocator, so names must match whole.
 static bool allocates(const struct profile_row *row) {
-  return row->kind == ROW_LIBRARY && (strstr(row->name, "alloc") || strstr(row->name, "memalign") ||
-                                      strstr(row->name, "strdup") || strstr(row->name, "strndup") ||
-                                      strstr(row->name, "operator new"));
+  static const char *const names[] = {"malloc",        "calloc",         "realloc",  "reallocarray",
+                                      "aligned_alloc", "posix_memalign", "memalign", "valloc",
+                                      "pvalloc",       "strdup",         "strndup"};
+  if (row->kind != ROW_LIBRARY)
+    return false;
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    if (strcmp(row->name, names[i]) == 0)
+      return true;
+  return strstr(row->name, "operator new");
 }
 
 static bool frees(const struct profile_row *row) {
@@ -70,6 +77,7 @@ static void add_child(struct row_facts *parent, const struct profile_row *row,
   parent->idle_thread_ns += row->loops ? 0 : facts->idle_thread_ns;
   parent->serial_ns += facts->serial_ns;
   parent->parallel_ns += facts->parallel_ns;
+  parent->profiler_ns += row->kind == ROW_PROFILER ? row->total_ns : 0;
   parent->allocating_ns += allocates(row) ? row->total_ns : 0;
   parent->freeing_ns += frees(row) ? row->total_ns : 0;
   if (!is_lock(row))
@@ -116,7 +124,8 @@ static size_t insert(struct advice found[MOST_ADVICE], size_t count, const struc
 static bool speaks_for(const struct advice_case *at) {
   bool has_counts = at->row->heap.allocations || profile_has_counters(&at->row->counters);
   return (double)at->row->total_ns >= LEAST_SHARE * (double)at->pipeline->wall_ns &&
-         at->row->kind != ROW_PIPELINE && (has_counts || !at->facts->is_foreign);
+         at->row->kind != ROW_PIPELINE && at->row->kind != ROW_PROFILER &&
+         (has_counts || !at->facts->is_foreign);
 }
 
 static size_t try_rules(struct advice_case *at, struct advice found[MOST_ADVICE]) {

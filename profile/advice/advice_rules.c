@@ -56,8 +56,13 @@ static double task_ns(const struct advice_case *at) {
   return over(at->facts->work_thread_ns, at->row->tasks);
 }
 
+// The rules about loops and tasks weigh a row's total, so they pass over a partial row.
+static bool is_loop(const struct advice_case *at) {
+  return at->row->loops && !at->row->is_partial;
+}
+
 static bool has_fine_tasks(const struct advice_case *at) {
-  return at->row->tasks && task_ns(at) < LEAST_TASK_NS;
+  return at->row->tasks && !at->row->is_partial && task_ns(at) < LEAST_TASK_NS;
 }
 
 static uint64_t fine_tasks(const struct advice_case *at, struct advice *advice) {
@@ -78,7 +83,7 @@ static double threads_at_hand(const struct advice_case *at) {
 }
 
 static bool has_few_tasks(const struct advice_case *at) {
-  return at->row->loops && at->row->tasks && !has_fine_tasks(at) &&
+  return is_loop(at) && at->row->tasks && !has_fine_tasks(at) &&
          over(at->row->tasks, at->row->loops) <= 0.75 * threads_at_hand(at);
 }
 
@@ -97,7 +102,7 @@ static uint64_t empty_ns(const struct advice_case *at) {
 }
 
 static bool has_slow_team(const struct advice_case *at) {
-  return at->row->loops && !has_fine_tasks(at) && over(empty_ns(at), at->row->total_ns) >= 0.5;
+  return is_loop(at) && !has_fine_tasks(at) && over(empty_ns(at), at->row->total_ns) >= 0.5;
 }
 
 static uint64_t slow_team(const struct advice_case *at, struct advice *advice) {
@@ -148,7 +153,7 @@ static double descheduled_ns(const struct advice_case *at) {
 
 // A member that has lost its processor keeps the others waiting too, however even the work is.
 static uint64_t ragged_loop(const struct advice_case *at, struct advice *advice) {
-  if (!at->row->loops || has_fine_tasks(at) || has_few_tasks(at) || has_slow_team(at))
+  if (!is_loop(at) || has_fine_tasks(at) || has_few_tasks(at) || has_slow_team(at))
     return 0;
   double others = over(less(at->row->team_threads, (double)at->row->loops), at->row->team_threads);
   uint64_t ns = less(at->facts->idle_ns, (double)empty_ns(at) + (others * descheduled_ns(at)));
@@ -164,17 +169,25 @@ static bool is_serial(const struct row_facts *facts) {
   return over(facts->parallel_ns, facts->serial_ns) < 0.05;
 }
 
+// Whether a caller speaks for the row. A partial one speaks only for its own code.
+static bool is_in_serial_stage(const struct advice_case *at) {
+  const struct profile_row *rows = at->pipeline->rows;
+  int32_t caller = at->row->parent;
+  while (caller >= 0 && rows[caller].is_partial)
+    caller = rows[caller].parent;
+  return caller >= 0 && is_serial(&at->all_facts[caller]);
+}
+
 // The outermost row with nothing parallel in it, or else the row's own code.
 static uint64_t serial_stage(const struct advice_case *at, struct advice *advice) {
   const struct profile_row *row = at->row;
   const struct row_facts *whole = at->all_facts;
   if (at->facts->is_in_loop || at->facts->is_foreign || !at->facts->serial_ns || runs_overlap(at) ||
-      percent_of_run(at, whole->parallel_ns) < 5 ||
-      (row->parent >= 0 && is_serial(&at->all_facts[row->parent])))
+      percent_of_run(at, whole->parallel_ns) < 5 || is_in_serial_stage(at))
     return 0;
   bool is_own_serial = over(row->thread_ns, row->self_ns) < 1.1;
   uint64_t own_ns = is_own_serial ? row->self_ns : 0;
-  uint64_t ns = is_serial(at->facts) ? at->facts->serial_ns : own_ns;
+  uint64_t ns = is_serial(at->facts) && !row->is_partial ? at->facts->serial_ns : own_ns;
   if (percent_of_run(at, ns) < 25)
     return 0;
   EVIDENCE("it works on one thread for %.0f%% of the time, so no number of threads can make the "
@@ -189,7 +202,8 @@ static const struct profile_row *main_child(const struct advice_case *at,
   const struct profile_row *rows = at->pipeline->rows;
   const struct profile_row *best = NULL;
   for (int32_t i = at->nodes[row - rows].first_child; i != TREE_NONE; i = at->nodes[i].next_sibling)
-    if (rows[i].total_ns > least_ns && (!best || rows[i].total_ns > best->total_ns))
+    if (rows[i].kind != ROW_PROFILER && rows[i].total_ns > least_ns &&
+        (!best || rows[i].total_ns > best->total_ns))
       best = &rows[i];
   return best;
 }
@@ -331,8 +345,8 @@ static bool may_suit_vectors(const struct advice_case *at) {
   const struct profile_row *row = at->row;
   double flops = (double)row->counters.of[COUNTER_FLOPS];
   return 8 * flops >= accesses(row->counters.of) ||
-         (percent_of_run(at, row->self_ns) > 50 &&
-          over(row->self_ns + at->facts->idle_ns, row->total_ns) > 0.99);
+         (percent_of_run(at, row->self_ns) > 50 && !row->is_partial &&
+          over(row->self_ns + at->facts->idle_ns + at->facts->profiler_ns, row->total_ns) > 0.99);
 }
 
 static uint64_t scalar_loop(const struct advice_case *at, struct advice *advice) {

@@ -11,12 +11,14 @@ struct advice {
   char evidence[sizeof((struct profile_advice *)0)->evidence];
 };
 
-// Wall times of a row with its descendants, unless they say otherwise.
+// Wall times of a row with its descendants, unless they say otherwise. Those of a partial row may
+// be short.
 struct row_facts {
   uint64_t thread_ns, work_thread_ns; // thread time, and the part of it that is no wait
   uint64_t idle_ns, idle_thread_ns;   // team members with nothing to do, outside loops nested in it
   uint64_t serial_ns, parallel_ns;    // work on one thread; anything on several
   uint64_t lock_ns;                   // in its own calls of locks
+  uint64_t profiler_ns;               // in libprof's hooks, right under it
   uint64_t allocating_ns, freeing_ns; // in its own calls of allocators
   uint64_t work_watched_ns, work_running_ns; // of the work, as in a row
   const struct profile_row *longest_lock;    // of its own calls of locks; may be null

@@ -8,7 +8,8 @@ static const char *after(const char *text, const char *start) {
 
 // The name without the library's namespaces; null if it is not the library's.
 static const char *standard_name(const struct profile_row *row) {
-  if (row->kind != ROW_FUNCTION || row->tasks || strstr(row->name, " (task)"))
+  if ((row->kind != ROW_FUNCTION && row->kind != ROW_LIBRARY) || row->tasks ||
+      strstr(row->name, " (task)"))
     return NULL;
   if (after(row->name, "__gthread_") || after(row->name, "__gnu_cxx::"))
     return row->name;

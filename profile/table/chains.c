@@ -55,7 +55,8 @@ static size_t end_of_chain(const struct joining *at, size_t first, size_t start,
     size_t width = labels_least_width(head->row) + labels_least_width(next->row) +
                    strlen(index > start ? VIEW_LONG_LINK : VIEW_LINK);
     bool fits = indent + width <= VIEW_CHAIN_COLUMNS;
-    bool needs_caller = next->row->kind == ROW_WAIT || next->row->kind == ROW_LIBRARY;
+    bool needs_caller = next->row->kind == ROW_WAIT || next->row->kind == ROW_LIBRARY ||
+                        next->row->kind == ROW_PROFILER;
     if (needs_caller ? fits && index == start : fits || may_hide_head)
       last = index + 1;
   }

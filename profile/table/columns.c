@@ -242,8 +242,8 @@ struct figure table_cpu_share(const struct profile *profile, uint64_t watched_ns
 
 bool table_is_asleep(const struct profile *profile, const struct view_line *line) {
   return line->row && !row_is_wait(line->row) && line->row->kind != ROW_PIPELINE &&
-         line->row->kind != ROW_OFFLOAD && threads_is_watched(profile, line->watched_ns) &&
-         line->running_ns < line->watched_ns / 20;
+         line->row->kind != ROW_OFFLOAD && line->row->kind != ROW_PROFILER &&
+         threads_is_watched(profile, line->watched_ns) && line->running_ns < line->watched_ns / 20;
 }
 
 // '#' is the row's own time and '=' its descendants'.

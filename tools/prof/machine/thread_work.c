@@ -76,7 +76,8 @@ void thread_work_gather(struct profile *profile) {
     }
     profile->pipelines[profile->pipeline_count++] = table;
     for (size_t j = 0; j < table.row_count; j++)
-      if (table.rows[j].parent == 0 && table.rows[j].kind != ROW_UNSAMPLED)
+      if (table.rows[j].parent == 0 && table.rows[j].kind != ROW_UNSAMPLED &&
+          table.rows[j].kind != ROW_PROFILER)
         catalog_add(&starts, "%s", table.rows[j].symbol);
   }
   profile->thread_table_count = idle_count;

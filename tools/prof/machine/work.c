@@ -78,7 +78,7 @@ json_t *work_describe_pipeline(const struct profile *profile,
 }
 
 static bool is_uncounted(const struct profile_row *row) {
-  return row->self_ns && !work_is_counted(&row->counters);
+  return row->self_ns && row->kind != ROW_PROFILER && !work_is_counted(&row->counters);
 }
 
 double work_uncounted_ns(const struct profile_pipeline *pipeline) {

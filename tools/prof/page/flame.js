@@ -10,7 +10,7 @@ const READABLE = 0.1; // a match is shown at least this wide
 const KINDS = {
   function: "function", pipeline: "pipeline or region", region: "pipeline or region",
   parallel: "parallel loop", offload: "offload", library: "library call", wait: "waiting",
-  pool_busy: "waiting", suspended: "waiting", thread: "thread", profiler: "not attributed",
+  pool_busy: "waiting", suspended: "waiting", thread: "thread", profiler: "libprof itself",
   unsampled: "not attributed",
 };
 const KEYS = "\u2193 callees \u00b7 \u2191 caller \u00b7 \u2190 \u2192 siblings \u00b7 " +
