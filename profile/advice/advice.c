@@ -32,7 +32,7 @@ static bool is_lock(const struct profile_row *row) {
 static bool allocates(const struct profile_row *row) {
   static const char *const names[] = {"malloc",        "calloc",         "realloc",  "reallocarray",
                                       "aligned_alloc", "posix_memalign", "memalign", "valloc",
-                                      "pvalloc",       "strdup",         "strndup"};
+                                      "strdup",        "strndup"};
   if (row->kind != ROW_LIBRARY)
     return false;
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)
