@@ -45,7 +45,7 @@ set(protection $<IF:$<BOOL:${PROF_IS_X86_64}>,-fcf-protection,-mbranch-protectio
 target_compile_options(prof_runtime_objects PRIVATE ${protection})
 target_compile_options(prof_runtime_libc PRIVATE ${protection})
 set(objects $<TARGET_OBJECTS:prof_runtime_objects> $<TARGET_OBJECTS:prof_runtime_libc>)
-set_source_files_properties(core/miss.c features/counters/feature.c
+set_source_files_properties(core/gate.c core/miss.c features/counters/feature.c
   PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
 
 add_library(prof_runtime_core STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:prof_runtime_objects>)

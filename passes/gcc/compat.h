@@ -7,6 +7,7 @@
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "counter_assembly.h"
@@ -39,6 +40,7 @@
 #include <opts.h>
 #include <output.h>
 #include <sreal.h>
+#include <target.h>
 #include <toplev.h>
 #include <tree-cfg.h>
 #include <tree-eh.h>

@@ -1,16 +1,16 @@
 #include "description.h"
 
 #include "code.h"
-#include "contexts.h"
+#include "entry_gate.h"
 #include "sources.h"
 #include "team.h"
-#include "trips.h"
 
 namespace {
 
 enum {
-  SMALL_COPY_BYTES = 1024,
-  GUESSED_TRIPS = 8, // without optimisation, GCC estimates no frequencies
+  SMALL_COPY_BYTES = 256,
+  BELIEVABLE_TRIPS = 1 << 15, // a larger bound only reflects the counter's type
+  GUESSED_TRIPS = 8,          // without optimisation, GCC estimates no frequencies
 };
 
 gimple *closing_statement(basic_block block) {
@@ -51,20 +51,50 @@ double frequency_of(basic_block block) {
   return frequency;
 }
 
-bool is_real_call(const gcall *call) {
-  if (gimple_call_internal_p(call) || is_resume(call))
-    return false;
-  tree callee = gimple_call_fndecl(call);
-  return !callee || (!is_inexpensive_builtin(callee) && !is_hook(symbol_of(callee)));
+bool is_copy(const gcall *call) {
+  return gimple_call_builtin_p(call, BUILT_IN_MEMSET) ||
+         gimple_call_builtin_p(call, BUILT_IN_MEMCPY) ||
+         gimple_call_builtin_p(call, BUILT_IN_MEMMOVE);
 }
 
-bool is_large_copy(const gcall *call) {
-  if (!gimple_call_builtin_p(call, BUILT_IN_MEMSET) &&
-      !gimple_call_builtin_p(call, BUILT_IN_MEMCPY) &&
-      !gimple_call_builtin_p(call, BUILT_IN_MEMMOVE))
+// GCC expands most of these in line.
+bool is_short_access(const gcall *call) {
+  if (!is_copy(call) && !gimple_call_builtin_p(call, BUILT_IN_MEMCMP_EQ))
     return false;
   tree bytes = gimple_call_arg(call, 2);
-  return !tree_fits_uhwi_p(bytes) || tree_to_uhwi(bytes) > SMALL_COPY_BYTES;
+  return tree_fits_uhwi_p(bytes) && tree_to_uhwi(bytes) <= SMALL_COPY_BYTES;
+}
+
+bool is_real_call(const gcall *call) {
+  if (gimple_call_internal_p(call) || is_resume(call) || is_short_access(call))
+    return false;
+  tree callee = gimple_call_fndecl(call);
+  if (!callee)
+    return true;
+  bool is_instruction = is_inexpensive_builtin(callee) ||
+                        (fndecl_built_in_p(callee, BUILT_IN_NORMAL) &&
+                         DECL_FUNCTION_CODE(callee) >= BUILT_IN_SYNC_FETCH_AND_ADD_N &&
+                         DECL_FUNCTION_CODE(callee) <= BUILT_IN_ATOMIC_SIGNAL_FENCE);
+  return !is_instruction && !is_hook(symbol_of(callee));
+}
+
+// A built-in that has no function of the library behind it is some code of its caller's.
+fn_reach reach_of(tree callee) {
+  if (is_defined(callee))
+    return role_of(callee) == FN_NAKED ? FN_REACH_UNKNOWN : FN_REACH_INSIDE;
+  if (strncmp(symbol_of(callee), "__builtin_", strlen("__builtin_")) == 0)
+    return FN_REACH_UNKNOWN;
+  return DECL_VISIBILITY_SPECIFIED(callee) && DECL_VISIBILITY(callee) != VISIBILITY_DEFAULT
+             ? FN_REACH_INSIDE
+             : FN_REACH_OUTSIDE;
+}
+
+// A loop that only has a few statements packed into vectors counts too.
+bool has_vectors(const class loop *loop) {
+  for (gimple_stmt_iterator at = gsi_start_bb(loop->header); !gsi_end_p(at); gsi_next(&at))
+    if (tree result = gimple_get_lhs(gsi_stmt(at)); result && VECTOR_TYPE_P(TREE_TYPE(result)))
+      return true;
+  return false;
 }
 
 // In C++, glibc's headers say noexcept in place of leaf.
@@ -117,7 +147,10 @@ Description::Description(function *body, const Summaries &summaries)
 fn_description Description::view() const {
   fn_description view = {};
   view.role = role_of(body->decl);
-  view.context = context_of(body->decl);
+  view.symbol = symbol_of(body->decl);
+  view.is_visible = TREE_PUBLIC(body->decl);
+  view.is_callback = DECL_VIRTUAL_P(body->decl) || cgraph_node::get(body->decl)->address_taken;
+  view.may_wrap = may_wrap(body);
   view.scopes = scopes.data();
   view.scope_count = static_cast<int>(scopes.size());
   view.loops = loops.data();
@@ -144,7 +177,10 @@ void Description::number_blocks() {
 int Description::loop_index(class loop *loop) {
   if (!loop_outer(loop) || loop_indices[loop->num] != FN_NONE)
     return loop_indices[loop->num];
-  fn_loop described = trips_of(loop);
+  fn_loop described = {};
+  HOST_WIDE_INT repeats = optimize ? get_max_loop_iterations_int(loop) : -1;
+  described.max_trips = repeats >= 0 && repeats < BELIEVABLE_TRIPS ? repeats + 1 : 0;
+  described.vectorised = !loop->inner && has_vectors(loop);
   described.parent = loop_index(loop_outer(loop));
   described.header = block_indices[loop->header->index];
   loops.push_back(described);
@@ -205,9 +241,11 @@ void Description::add_block(basic_block block) {
   for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
        gsi_next_nondebug(&at)) {
     gimple *statement = gsi_stmt(at);
-    described.size += estimate_num_insns(statement, &eni_size_weights);
-    if (gcall *call = dyn_cast<gcall *>(statement); call && is_real_call(call))
-      add_call(call);
+    gcall *call = dyn_cast<gcall *>(statement);
+    if (call && is_real_call(call))
+      add_call(call, described.size++);
+    else
+      described.size += estimate_num_insns(statement, &eni_size_weights);
   }
   blocks.push_back(described);
   for (edge branch : block->succs) {
@@ -219,8 +257,9 @@ void Description::add_block(basic_block block) {
   }
 }
 
-void Description::add_call(gcall *call) {
+void Description::add_call(gcall *call, unsigned offset) {
   fn_call described = {};
+  described.offset = offset;
   described.block = block_indices[gimple_bb(call)->index];
   // Cleanups and throws are many and seldom run: writing their stages' tokens would only add code.
   bool is_unreached = gimple_bb(call)->count == profile_count::zero();
@@ -230,11 +269,14 @@ void Description::add_call(gcall *call) {
   described.column = LOCATION_COLUMN(gimple_location(call));
   if (gimple_call_flags(call) & ECF_RETURNS_TWICE)
     described.kind = FN_CALL_TWICE;
-  else if (is_large_copy(call))
+  else if (is_copy(call))
     described.kind = FN_CALL_MEMORY;
   if (tree callee = gimple_call_fndecl(call)) {
     described.callee = symbol_of(callee);
     described.defined = is_defined(callee);
+    described.reach = reach_of(callee);
+    if (described.reach == FN_REACH_OUTSIDE)
+      described.name = name_of_callee(callee);
     described.library = calls_nothing_back(callee);
     cgraph_node *node = cgraph_node::get(callee);
     auto summary = summaries.find(DECL_UID(node ? node->ultimate_alias_target()->decl : callee));

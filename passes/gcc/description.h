@@ -27,7 +27,7 @@ private:
   int loop_index(class loop *loop);
   int scope_of_branch(basic_block block);
   void add_block(basic_block block);
-  void add_call(gcall *call);
+  void add_call(gcall *call, unsigned offset);
 
   function *body;
   const Summaries &summaries;

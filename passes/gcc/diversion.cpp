@@ -22,10 +22,11 @@ bool divert_call(gimple_stmt_iterator *at) {
 
   Code code(gimple_location(call));
   tree address = gimple_call_fn(call);
-  asm_site linked = {PROF_SITE_LIBRARY, known->name, known->symbol, nullptr, 0};
+  asm_site linked = {PROF_SITE_LIBRARY, known->name, known->symbol, nullptr, 0, nullptr, 0};
   tree real =
       is_bound_lazily(callee) ? code.sequence(ASM_CALLEE, &linked)[0] : code.as_word(address);
-  tree site = code.site_address({PROF_SITE_LIBRARY, known->name, known->name, nullptr, 0});
+  tree site =
+      code.site_address({PROF_SITE_LIBRARY, known->name, known->name, nullptr, 0, nullptr, 0});
   tree symbol = build_int_cstu(word_type(), prof_identity(0, known->symbol));
   tree other = code.call(Hook::divert, {site, real, symbol});
   tree is_diverted = code.compute(boolean_type_node, NE_EXPR, other, build_zero_cst(word_type()));

@@ -100,8 +100,8 @@ void add_body(Code &code, function *body, tree mark) {
 void make_pipeline(function *body, const option_subject &subject) {
   fn_source source = source_of(body->decl);
   Code code(DECL_SOURCE_LOCATION(body->decl));
-  tree site =
-      code.site_address({PROF_SITE_PIPELINE, source.name, source.symbol, source.file, source.line});
+  tree site = code.site_address(
+      {PROF_SITE_PIPELINE, source.name, source.symbol, source.file, source.line, nullptr, 0});
   tree mark = code.call(Hook::pipeline_enter, {site, frame_address(code)});
   const option_rule *rule = nullptr;
   while ((rule = options_next_query(&unit_options(), &subject, rule))) {

@@ -12,7 +12,7 @@ struct BlockCode {
 
 struct CallCode {
   Code before, opening, closing, after;
-  tree is_first = NULL_TREE, parent = NULL_TREE; // of PLAN_TAIL_CALL
+  tree parent = NULL_TREE; // of PLAN_TAIL_CALL
 };
 
 void insert_before(gimple *statement, const Code &code) {
@@ -55,24 +55,39 @@ void join_results(gcall *call, edge from_call, gcall *copy, edge from_copy) {
   add_phi_arg(joined, gimple_call_lhs(copy), from_copy, UNKNOWN_LOCATION);
 }
 
-// if (is_first) call(); else { set(parent); tail call(); }
-// Both go on to the same code, because GCC may yet find that it cannot turn the copy into a jump.
-void add_jump_for_recursion(gcall *call, const CallCode &code) {
+// Ends the block before the call with a test, and returns the edge for a value that is not 0.
+edge test_before(gcall *call, tree value) {
   gcond *test =
-      gimple_build_cond(NE_EXPR, code.is_first, build_zero_cst(word_type()), NULL_TREE, NULL_TREE);
+      gimple_build_cond(NE_EXPR, value, build_zero_cst(word_type()), NULL_TREE, NULL_TREE);
   gimple_stmt_iterator at = gsi_for_stmt(call);
   gsi_insert_before(&at, test, GSI_SAME_STMT);
-  edge to_call = split_block(gimple_bb(test), test);
+  return split_block(gimple_bb(test), test);
+}
+
+void branch_off(edge onward, basic_block jump, profile_probability goes_on) {
+  edge to_jump = make_edge(onward->src, jump, EDGE_FALSE_VALUE);
+  onward->flags = EDGE_TRUE_VALUE;
+  onward->probability = goes_on;
+  to_jump->probability = goes_on.invert();
+  onward->dest->count = onward->count();
+  jump->count += to_jump->count();
+}
+
+// if (parent && is_first(parent)) call(); else tail call();
+// Both go on to the same code, because GCC may yet find that it cannot turn the copy into a jump.
+void add_jump(gcall *call, const CallCode &code) {
+  edge is_taken = test_before(call, code.parent);
+  Code asking(gimple_location(call));
+  tree answer = asking.sequence(ASM_IS_FIRST, nullptr, {code.parent})[0];
+  insert_before(call, asking);
+  edge is_first = test_before(call, answer);
   edge from_call = split_block(gimple_bb(call), call);
 
   basic_block jump = create_empty_bb(gimple_bb(call));
   add_bb_to_loop(jump, gimple_bb(call)->loop_father);
-  edge to_jump = make_edge(gimple_bb(test), jump, EDGE_FALSE_VALUE);
-  to_call->flags = EDGE_TRUE_VALUE;
-  to_call->probability = profile_probability::likely();
-  to_jump->probability = to_call->probability.invert();
-  gimple_bb(call)->count = to_call->count();
-  jump->count = to_jump->count();
+  jump->count = profile_count::zero();
+  branch_off(is_taken, jump, profile_probability::unlikely());
+  branch_off(is_first, jump, profile_probability::likely());
   edge from_jump = make_single_succ_edge(jump, from_call->dest, EDGE_FALLTHRU);
 
   gcall *copy = as_a<gcall *>(gimple_copy(call));
@@ -80,7 +95,6 @@ void add_jump_for_recursion(gcall *call, const CallCode &code) {
   gimple_set_vdef(copy, NULL_TREE);
   gimple_set_vuse(copy, NULL_TREE);
   Code jumping(gimple_location(call));
-  jumping.sequence(ASM_SET, nullptr, {code.parent});
   jumping.add(copy);
   insert_in_block(jump, {jumping, Code()});
   join_results(call, from_call, copy, from_jump);
@@ -146,7 +160,9 @@ void Emitter::collect(const plan_step &step) {
     return;
   }
   Code &code = code_at(step);
-  if (step.action == PLAN_ENTER) {
+  if (step.action == PLAN_LEAVES || step.action == PLAN_MARK) {
+    code.sequence(step.action == PLAN_MARK ? ASM_MARK : ASM_LEAVES, &step.site);
+  } else if (step.action == PLAN_ENTER) {
     values[step.parent] = keep(code, code.sequence(ASM_ENTER, &step.site)[0]);
   } else if (step.action == PLAN_ENTER_BOTH) {
     std::vector<tree> results = code.sequence(ASM_ENTER_BOTH, &step.site);
@@ -154,11 +170,14 @@ void Emitter::collect(const plan_step &step) {
     values[step.node] = keep(code, results[1]);
   } else if (step.action == PLAN_READ) {
     values[step.node] = keep(code, code.sequence(ASM_READ, nullptr)[0]);
+  } else if (step.action == PLAN_READ_OPEN) {
+    values[step.node] = keep(code, code.sequence(ASM_READ_OPEN, &step.site)[0]);
   } else if (step.action == PLAN_CHILD) {
     tree parent = fetch(code, values[step.parent]);
     values[step.node] = keep(code, code.sequence(ASM_CHILD, &step.site, {parent})[0]);
   } else {
-    code.sequence(ASM_SET, nullptr, {fetch(code, values[step.node])});
+    code.sequence(step.action == PLAN_SET ? ASM_SET : ASM_LEAVE, nullptr,
+                  {fetch(code, values[step.node])});
   }
 }
 
@@ -167,10 +186,8 @@ void Emitter::collect_around_call(const plan_step &step, CallCode &code) {
   Code &closing = code.closing;
   if (step.action == PLAN_TAIL_CALL) {
     code.parent = fetch(opening, values[step.parent]);
-    tree node = fetch(opening, values[step.node]);
-    code.is_first = opening.sequence(ASM_IS_FIRST, nullptr, {code.parent, node})[0];
   } else if (step.action == PLAN_KNOWN_CALL) {
-    tree token = opening.call(Hook::call_begin, {opening.site_address(step.site)});
+    tree token = opening.call(Hook::call_begin, opening.sequence(ASM_GATE, &step.site));
     closing.call(Hook::call_end, {token});
   } else if (step.action == PLAN_FORK) {
     team_wrap_fork(description.gcc_calls[step.at], step.site, opening, closing);
@@ -184,7 +201,8 @@ void Emitter::collect_around_call(const plan_step &step, CallCode &code) {
 // GCC would drop that code when it turns the call into a jump. The way out has no branches.
 bool Emitter::has_code_on_way_out(gcall *call) const {
   auto code = calls.find(call);
-  if (code != calls.end() && (code->second.opening.statements || code->second.after.statements))
+  if (code != calls.end() &&
+      (code->second.parent || code->second.opening.statements || code->second.after.statements))
     return true;
   for (basic_block block = gimple_bb(call); single_succ_p(block); block = single_succ(block)) {
     auto found = blocks.find(block);
@@ -228,8 +246,8 @@ void Emitter::insert() {
       gsi_insert_seq_on_edge(branch, edges[branch].statements);
   gsi_commit_edge_inserts();
   for (gcall *call : description.gcc_calls)
-    if (calls.count(call) && calls[call].is_first)
-      add_jump_for_recursion(call, calls[call]);
+    if (calls.count(call) && calls[call].parent)
+      add_jump(call, calls[call]);
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "counters.h"
 #include "diversion.h"
 #include "emitter.h"
+#include "entry_gate.h"
 #include "sources.h"
 #include "unit.h"
 
@@ -55,7 +56,6 @@ unsigned late_instrument(function *body) {
 
   fn_description view = description.view();
   bool counts = unit_options().counters;
-  view.context.is_counted = counts;
   plan plan = placement_plan(&unit_options(), &view);
   summaries[DECL_UID(body->decl)] = plan.summary;
   if (plan.explanation)
@@ -63,6 +63,8 @@ unsigned late_instrument(function *body) {
   bool has_steps = plan.step_count > 0;
   if (has_steps)
     emit_plan(description, plan);
+  if (has_steps && plan.leaves->is_wrapped)
+    add_entry_gate(body, *plan.leaves);
   note_stack_frame(body, stack_frame_site(&unit_options(), &view, &plan));
   bool has_diverted = divert_calls(body);
   if (counts) {

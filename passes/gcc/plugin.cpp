@@ -1,6 +1,5 @@
 // Hooks the two phases, the attribute and the stub into GCC.
 #include "attribute.h"
-#include "contexts.h"
 #include "early.h"
 #include "late.h"
 #include "unit.h"
@@ -61,9 +60,9 @@ void before_ipa(void * /*event*/, void * /*data*/) {
 }
 
 void after_ipa(void * /*event*/, void * /*data*/) {
+  unit_find_early_code();
   if (is_stub_late)
     unit_add_stub();
-  contexts_find();
 }
 
 } // namespace

@@ -126,6 +126,11 @@ const char *symbol_of(tree decl) {
   return symbol + (*symbol == '*'); // a name given with asm("...")
 }
 
+// A built-in's own name is not the library's.
+const char *name_of_callee(tree callee) {
+  return fndecl_built_in_p(callee) ? symbol_of(callee) : names_of(callee).name.c_str();
+}
+
 bool is_defined(tree callee) {
   cgraph_node *node = cgraph_node::get(callee);
   return !DECL_EXTERNAL(callee) || (node && node->in_other_partition);

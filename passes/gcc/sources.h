@@ -9,6 +9,7 @@
 const char *symbol_of(tree decl);
 
 // Whether the unit, or another partition of its LTO link, defines it.
+const char *name_of_callee(tree callee);
 bool is_defined(tree callee);
 
 // Its strings last as long as the compiler.

@@ -7,7 +7,7 @@ namespace {
 options given_options;
 std::string compiler;
 std::vector<const char *> used_hooks;
-bool has_stub;
+bool has_stub, may_run_too_early;
 
 std::string optimisation_level() {
   if (optimize_fast)
@@ -78,10 +78,11 @@ bool unit_is_supported() {
 asm_target unit_target() {
   static std::string build;
   build = compiler + " " + optimisation_level();
+  bool owns_word = !flag_shlib && !may_run_too_early;
 #ifdef TARGET_80387
-  return {ASM_X86_64, ASM_GCC, ASSEMBLER_DIALECT == ASM_INTEL, build.c_str()};
+  return {ASM_X86_64, ASM_GCC, ASSEMBLER_DIALECT == ASM_INTEL, owns_word, build.c_str()};
 #else
-  return {ASM_AARCH64, ASM_GCC, false, build.c_str()};
+  return {ASM_AARCH64, ASM_GCC, false, owns_word, build.c_str()};
 #endif
 }
 
@@ -106,6 +107,16 @@ void unit_accept_plain_training() {
   never_fail_for(OPT_Wcoverage_mismatch);
   never_fail_for(OPT_Wmissing_profile);
   flag_profile_correction = 1; // for one that the training build had inlined everywhere
+}
+
+void unit_find_early_code() {
+  cgraph_node *function = nullptr;
+  FOR_EACH_DEFINED_FUNCTION(function) {
+    may_run_too_early |= function->ifunc_resolver ||
+                         (!DECL_EXTERNAL(function->decl) && DECL_NAME(function->decl) &&
+                          TREE_PUBLIC(function->decl) &&
+                          asm_runs_too_early(IDENTIFIER_POINTER(DECL_NAME(function->decl))));
+  }
 }
 
 void unit_add_stub() {

@@ -1,11 +1,11 @@
 #include "describe.h"
 
+#include "entry_gate.h"
 #include "locations.h"
 #include "places.h"
 #include "runtime_calls.h"
 #include "tail_calls.h"
 #include "teams.h"
-#include "trips.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
@@ -19,7 +19,10 @@
 namespace prof {
 namespace {
 
-constexpr uint64_t large_copy_bytes = 4096;
+constexpr uint64_t large_copy_bytes = 256;
+
+// A larger bound comes from the width of the counter, and says nothing about the loop.
+constexpr unsigned telling_trip_bound = 1U << 15;
 
 bool costs_nothing(const Instruction &instruction) {
   if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
@@ -43,11 +46,36 @@ bool returns_twice(const CallBase &call) {
          call.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp;
 }
 
+// The back end expands these in line.
+bool is_short_comparison(const CallBase &call) {
+  constexpr uint64_t most_bytes = 32;
+  const Function *callee = callee_of(call);
+  if (!callee || call.arg_size() != 3 ||
+      (callee->getName() != "memcmp" && callee->getName() != "bcmp"))
+    return false;
+  const auto *bytes = dyn_cast<ConstantInt>(call.getArgOperand(2));
+  return bytes && bytes->getValue().ule(most_bytes);
+}
+
 bool is_real_call(const CallBase &call) {
   const Function *callee = callee_of(call);
   if (callee && callee->isIntrinsic())
     return is_large_copy(call) || returns_twice(call);
-  return !call.isInlineAsm() && !(callee && is_hook(*callee));
+  return !call.isInlineAsm() && !(callee && is_hook(*callee)) && !is_short_comparison(call);
+}
+
+fn_reach reach_of(const Function &callee) {
+  if (!callee.isDeclarationForLinker())
+    return is_pending(callee) && !callee.hasFnAttribute(Attribute::Naked) ? FN_REACH_INSIDE
+                                                                          : FN_REACH_UNKNOWN;
+  return callee.hasDefaultVisibility() ? FN_REACH_OUTSIDE : FN_REACH_INSIDE;
+}
+
+// An intrinsic is known by the function that it becomes.
+StringRef symbol_of(const Function &callee) {
+  StringRef symbol = callee.getName();
+  symbol.consume_front("\1");
+  return symbol.consume_front("llvm.") ? symbol.split('.').first : symbol;
 }
 
 fn_call_kind kind_of_call(const CallBase &call) {
@@ -96,7 +124,8 @@ fn_end end_of(const BasicBlock &block) {
 
 Description::Description(Function &function, FunctionAnalysisManager &analyses,
                          SourceTable &sources, const Summaries &summaries)
-    : function(function), analyses(analyses), sources(sources), summaries(summaries) {
+    : function(function), analyses(analyses), sources(sources), summaries(summaries),
+      own_symbol(symbol_of(function)) {
   scopes.push_back({FN_NONE, sources.of(function).view()});
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
     block_indices[block] = int(basic_blocks.size());
@@ -111,6 +140,10 @@ Description::Description(Function &function, FunctionAnalysisManager &analyses,
 fn_description Description::view() const {
   fn_description view{};
   view.role = sources.of(function).role;
+  view.symbol = own_symbol.c_str();
+  view.is_visible = !function.hasLocalLinkage();
+  view.is_callback = function.hasAddressTaken(nullptr, false, true, true);
+  view.may_wrap = may_wrap(function);
   view.scopes = scopes.data();
   view.loops = loops.data();
   view.blocks = blocks.data();
@@ -145,8 +178,13 @@ int Description::scope_of(const DILocation *location) {
 void Description::describe_loops() {
   loop_indices[nullptr] = FN_NONE;
   for (const Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
-    ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
-    fn_loop described = trips_of(*loop, evolution);
+    fn_loop described{};
+    described.vectorised = getBooleanLoopAttribute(loop, "llvm.loop.isvectorized");
+    if (!function.hasOptNone() && loop->isInnermost()) {
+      unsigned bound =
+          analyses.getResult<ScalarEvolutionAnalysis>(function).getSmallConstantMaxTripCount(loop);
+      described.max_trips = bound < telling_trip_bound ? bound : 0;
+    }
     described.parent = loop_indices.lookup(loop->getParentLoop());
     described.header = block_indices.lookup(loop->getHeader());
     loop_indices[loop] = int(loops.size());
@@ -172,9 +210,9 @@ void Description::describe_block(BasicBlock &block) {
   described.end = end_of(block);
   described.landing = block.isEHPad();
   for (Instruction &instruction : block) {
-    described.size += !costs_nothing(instruction);
     if (auto *call = dyn_cast<CallBase>(&instruction); call && is_real_call(*call))
-      describe_call(*call, index);
+      describe_call(*call, index, described.size);
+    described.size += !costs_nothing(instruction);
   }
   blocks.push_back(described);
   describe_edges(index);
@@ -189,12 +227,13 @@ void Description::describe_edges(int from) {
   }
 }
 
-void Description::describe_call(CallBase &call, int block) {
+void Description::describe_call(CallBase &call, int block, unsigned offset) {
   fn_call described{};
+  described.offset = offset;
   described.block = block;
   described.scope = scope_of(call.getDebugLoc());
   described.kind = kind_of_call(call);
-  described.tail = isa<IntrinsicInst>(call) ? FN_NOT_TAIL : tail_kind(call);
+  described.tail = returns_twice(call) ? FN_NOT_TAIL : tail_kind(call);
   if (const DILocation *at = call.getDebugLoc();
       at && !is_made_up(*at->getScope()->getSubprogram()))
     described.line = at->getLine();
@@ -202,9 +241,10 @@ void Description::describe_call(CallBase &call, int block) {
   place_directive(call, described);
   if (const Function *callee =
           described.kind == FN_CALL_FORK ? forked_body(call) : callee_of(call)) {
-    StringRef symbol = callee->getName();
-    symbol.consume_front("\1");
-    described.callee = callee_names.emplace_back(symbol).c_str();
+    described.callee = callee_names.emplace_back(symbol_of(*callee)).c_str();
+    described.reach = reach_of(*callee);
+    if (described.reach == FN_REACH_OUTSIDE)
+      described.name = sources.name_of(described.callee);
     described.defined = !callee->isDeclarationForLinker();
     described.library = is_library(*callee, analyses.getResult<TargetLibraryAnalysis>(function));
     if (auto found = summaries.find(callee); found != summaries.end() && !callee->isInterposable())

@@ -36,13 +36,14 @@ private:
   void describe_loops();
   void describe_block(BasicBlock &block);
   void describe_edges(int from);
-  void describe_call(CallBase &call, int block);
+  void describe_call(CallBase &call, int block, unsigned offset);
   void find_catches();
 
   Function &function;
   FunctionAnalysisManager &analyses;
   SourceTable &sources;
   const Summaries &summaries;
+  std::string own_symbol;
 
   std::vector<fn_scope> scopes;
   std::vector<fn_loop> loops;

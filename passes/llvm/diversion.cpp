@@ -19,7 +19,7 @@ Value *address_to_call(IRBuilder<> &builder, Function &callee, const stand_in &k
     return builder.CreatePtrToInt(&callee, builder.getInt64Ty());
   if (runtime.is_before_lto()) // the link must know of a symbol that only assembly names
     appendToCompilerUsed(*callee.getParent(), {&callee});
-  asm_site site{PROF_SITE_LIBRARY, known.name, known.symbol, nullptr, 0};
+  asm_site site{PROF_SITE_LIBRARY, known.name, known.symbol, nullptr, 0, nullptr, 0};
   return runtime.sequence(builder, ASM_CALLEE, {}, &site)[0];
 }
 
@@ -27,7 +27,8 @@ void divert(CallBase &call, Function &function, const stand_in &known, RuntimeCa
   IRBuilder<> builder(&call);
   Value *callee = call.getCalledOperand();
   Value *real = address_to_call(builder, function, known, runtime);
-  Value *site = runtime.site(builder, {PROF_SITE_LIBRARY, known.name, known.name, nullptr, 0});
+  Value *site =
+      runtime.site(builder, {PROF_SITE_LIBRARY, known.name, known.name, nullptr, 0, nullptr, 0});
   Value *other = runtime.ask(builder, "divert",
                              {site, real, builder.getInt64(prof_identity(0, known.symbol))});
   Value *chosen = builder.CreateSelect(builder.CreateIsNotNull(other), other, real);

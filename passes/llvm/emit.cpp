@@ -2,8 +2,11 @@
 // instruction. Steps go in before their placeholder, which keeps them in the order of the plan.
 #include "emit.h"
 
+#include "entry_gate.h"
 #include "tail_calls.h"
 #include "teams.h"
+
+#include <llvm/IR/MDBuilder.h>
 
 namespace prof {
 namespace {
@@ -119,19 +122,21 @@ private:
     head->getTerminator()->eraseFromParent();
     IRBuilder<> builder(head);
     builder.SetCurrentDebugLocation(call->getDebugLoc());
-    Value *is_first = runtime.sequence(builder, ASM_IS_FIRST,
-                                       {value(builder, step.parent), value(builder, step.node)})[0];
+    BasicBlock *taken = BasicBlock::Create(call->getContext(), "", head->getParent(), ordinary);
+    Value *parent = value(builder, step.parent);
+    builder.CreateCondBr(builder.CreateIsNotNull(parent), taken, tails[step.at],
+                         MDBuilder(call->getContext()).createBranchWeights(1, 3));
+    builder.SetInsertPoint(taken);
+    Value *is_first = runtime.sequence(builder, ASM_IS_FIRST, parent)[0];
     builder.CreateCondBr(builder.CreateIsNotNull(is_first), ordinary, tails[step.at]);
-    builder.SetInsertPoint(&tails[step.at]->front());
-    set(builder, step.parent);
   }
 
   void emit_around(IRBuilder<> &after, const plan_step &step) {
     CallBase *call = description.call(step.at);
     IRBuilder<> before(call);
     if (step.action == PLAN_KNOWN_CALL) {
-      runtime.tell(after, "call_end",
-                   runtime.ask(before, "call_begin", runtime.site(before, step.site)));
+      Value *gate = runtime.sequence(before, ASM_GATE, {}, &step.site)[0];
+      runtime.tell(after, "call_end", runtime.ask(before, "call_begin", gate));
     } else if (step.action == PLAN_SETJMP) {
       Value *slot = spill(before, runtime.ask(before, "jump_mark"));
       runtime.tell(after, "jump_landed", reload(after, slot));
@@ -146,6 +151,12 @@ private:
   void emit(const plan_step &step) {
     IRBuilder<> builder(pins.lookup({step.place, step.at}));
     switch (step.action) {
+    case PLAN_LEAVES:
+      return void(runtime.sequence(builder, ASM_LEAVES, {}, &step.site));
+    case PLAN_MARK:
+      return void(runtime.sequence(builder, ASM_MARK, {}, &step.site));
+    case PLAN_LEAVE:
+      return void(runtime.sequence(builder, ASM_LEAVE, value(builder, step.node)));
     case PLAN_ENTER:
       return define(builder, step.parent, runtime.sequence(builder, ASM_ENTER, {}, &step.site)[0]);
     case PLAN_ENTER_BOTH: {
@@ -155,6 +166,9 @@ private:
     }
     case PLAN_READ:
       return define(builder, step.node, runtime.sequence(builder, ASM_READ)[0]);
+    case PLAN_READ_OPEN:
+      return define(builder, step.node,
+                    runtime.sequence(builder, ASM_READ_OPEN, {}, &step.site)[0]);
     case PLAN_CHILD:
       return define(
           builder, step.node,
@@ -181,6 +195,8 @@ void emit_plan(const plan &plan, const Description &description, RuntimeCalls &r
   if (plan.step_count == 0)
     return;
   forget_memory_effects(*description.block(0)->getParent());
+  if (plan.leaves->is_wrapped)
+    add_entry_gate(*description.block(0)->getParent(), *plan.leaves);
   Emitter(plan, description, runtime).run();
 }
 

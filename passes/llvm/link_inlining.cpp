@@ -77,7 +77,7 @@ bool is_token_sequence(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   return call && call->isInlineAsm() &&
          StringRef(cast<InlineAsm>(call->getCalledOperand())->getAsmString())
-             .contains(PROF_ABI_PREFIX "module");
+             .contains(PROF_ABI_PREFIX);
 }
 
 // Moves a computation from the arguments, since tokens have gone in above it.

@@ -67,8 +67,8 @@ void wrap_pipeline(Function &function, const Source &source, const options &opti
     ++start;
   IRBuilder<> builder(&*start);
   fn_source view = source.view();
-  Value *site =
-      runtime.site(builder, {PROF_SITE_PIPELINE, view.name, view.symbol, view.file, view.line});
+  Value *site = runtime.site(
+      builder, {PROF_SITE_PIPELINE, view.name, view.symbol, view.file, view.line, nullptr, 0});
   Value *stack = builder.CreatePtrToInt(frame_address(builder), builder.getInt64Ty());
   Value *mark = runtime.ask(builder, "pipeline_enter", {site, stack});
   add_queries(builder, source, options, runtime);

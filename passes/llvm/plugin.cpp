@@ -5,7 +5,6 @@
 // A function is pending from the first to the second, so it gets its tokens once however often
 // either pass runs.
 #include "compat.h"
-#include "contexts.h"
 #include "counters.h"
 #include "describe.h"
 #include "diversion.h"
@@ -139,14 +138,11 @@ void add_tokens(Module &module, FunctionAnalysisManager &analyses, const options
                 RuntimeCalls &runtime) {
   SourceTable sources(module);
   Summaries summaries;
-  Contexts contexts = find_contexts(module, analyses);
   for (Function *function : pending_callees_first(module)) {
     place_begins(*function, sources);
     Description description(*function, analyses, sources, summaries);
     fn_description view = description.view();
-    view.context = contexts.lookup(function);
-    view.context.is_counted = options.counters;
-    view.context.awaits_link = runtime.is_before_lto();
+    view.awaits_link = runtime.is_before_lto();
     plan plan = placement_plan(&options, &view);
     if (plan.explanation)
       errs() << plan.explanation;

@@ -38,6 +38,16 @@ std::string constraints_of(const asm_text &text, asm_machine machine) {
   return join(constraints, ",");
 }
 
+bool is_for_executable(const Module &module) {
+  bool is_shared =
+      module.getPICLevel() != PICLevel::NotPIC && module.getPIELevel() == PIELevel::Default;
+  return !is_shared && module.ifunc_empty() && none_of(module, [](const Function &function) {
+    return !function.isDeclarationForLinker() &&
+           (function.hasFnAttribute("no-builtins") ||
+            asm_runs_too_early(function.getName().str().c_str()));
+  });
+}
+
 } // namespace
 
 bool is_host_module(const Module &module) {
@@ -65,12 +75,13 @@ bool is_hook(const Function &function) {
 
 RuntimeCalls::RuntimeCalls(Module &module, StringRef build)
     : module(module), build(build),
-      machine(Triple(module.getTargetTriple()).isAArch64() ? ASM_AARCH64 : ASM_X86_64) {}
+      machine(Triple(module.getTargetTriple()).isAArch64() ? ASM_AARCH64 : ASM_X86_64),
+      owns_word(is_for_executable(module)) {}
 
 asm_target RuntimeCalls::target() const {
   // An LTO link always uses LLVM's own assembler.
   bool is_intel = machine == ASM_X86_64 && pastes_into_intel_syntax() && !is_for_lto(module);
-  return {machine, ASM_LLVM, is_intel, build.c_str()};
+  return {machine, ASM_LLVM, is_intel, owns_word, build.c_str()};
 }
 
 bool RuntimeCalls::is_before_lto() const {
@@ -139,9 +150,7 @@ SmallVector<Value *, 3> RuntimeCalls::sequence(IRBuilder<> &builder, enum asm_se
   asm_text text = ::asm_sequence(&where, which, site);
   CallInst *call = assemble(builder, text, inputs, which != ASM_SITE && which != ASM_CALLEE);
   SmallVector<Value *, 3> outputs;
-  unsigned results =
-      which == ASM_SET || which == ASM_PERSONALITY ? 0 : 1 + (which == ASM_ENTER_BOTH);
-  for (unsigned i = 0; i < results; i++)
+  for (unsigned i = 0; i < asm_results(which); i++)
     outputs.push_back(text.outputs == 1 ? call : builder.CreateExtractValue(call, i));
   return outputs;
 }

@@ -62,6 +62,7 @@ private:
   Module &module;
   std::string build;
   asm_machine machine;
+  bool owns_word;
   StringSet<> defined_hooks;
   std::string assembly;
 };

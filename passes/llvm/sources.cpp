@@ -268,6 +268,13 @@ const Source &SourceTable::read(const MDNode &record) {
   return source;
 }
 
+const char *SourceTable::name_of(StringRef symbol) {
+  auto [entry, is_new] = names.try_emplace(symbol);
+  if (is_new)
+    entry->second = source_name(symbol);
+  return entry->second.c_str();
+}
+
 const Source &SourceTable::of(const Function &pending) {
   return read(*pending.getMetadata(record_kind));
 }

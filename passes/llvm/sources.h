@@ -34,12 +34,14 @@ public:
 
   const Source &of(const Function &pending);
   const Source &of(const DISubprogram &inlined);
+  const char *name_of(StringRef symbol); // of a function with no record
 
 private:
   const Source &read(const MDNode &record);
 
   DenseMap<const Metadata *, const MDNode *> records; // by subprogram
   std::map<const MDNode *, Source> known;
+  StringMap<std::string> names;
 };
 
 // The mark alone, which costs no demangling.

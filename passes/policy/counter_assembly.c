@@ -181,12 +181,15 @@ struct asm_text counter_sequence(const struct asm_target *target, enum counter_s
   return result;
 }
 
-// Of the sequences that name the module, ASM_READ has neither an input nor a site, and
-// ASM_NOTE_FRAME alone has a variable.
+// Of the sequences that name the module, those with a site of their own are ASM_CHILD and
+// ASM_NOTE_FRAME, which alone has a variable. ASM_IS_FIRST alone reads a node's parent.
 enum counter_token_use counter_token_use_of(const char *text, unsigned inputs) {
-  if (!strstr(text, MODULE) || strstr(text, NOTED_SECTION))
+  if (!strstr(text, MODULE) || strstr(text, NOTED_SECTION) || strstr(text, ".ifndef") ||
+      strstr(text, ", 8(") || strstr(text, ", #8]"))
     return COUNTER_TOKEN_UNTOUCHED;
+  if (strstr(text, MODULE "+24"))
+    return COUNTER_TOKEN_ENTER;
   if (strstr(text, ".pushsection"))
-    return inputs ? COUNTER_TOKEN_CHILD : COUNTER_TOKEN_ENTER;
+    return COUNTER_TOKEN_CHILD;
   return inputs ? COUNTER_TOKEN_SET : COUNTER_TOKEN_UNTOUCHED;
 }

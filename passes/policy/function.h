@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { FN_NONE = -1 };
+enum { FN_NONE = -1, FN_ENDLESS = 1 << 20 };
 
 // A source function. An inlined copy and the out-of-line one must be described alike.
 struct fn_source {
@@ -32,8 +32,6 @@ struct fn_loop {
   int header;
   uint64_t max_trips; // 0 if unknown
   bool vectorised;    // it, or the loop that it is the remainder of
-  bool open_ended;    // its data ends it, as in a search: the count is not known when it starts
-  bool drains; // it counts down in strides to a constant, as in `while (bits >= 8) bits -= 8`
 };
 
 enum fn_end {
@@ -62,9 +60,9 @@ struct fn_edge {
 
 // What planning a function found out, for planning its callers.
 struct fn_summary {
-  double work;      // instructions that a call is expected to take, with its callees
+  bool is_long;     // it, or something that it calls, may run for any time
   bool bounded;     // every chain of tail calls from it ends
-  bool has_rows;    // it, or something that it calls, writes tokens
+  bool marks;       // it, or something that it calls, writes the leaf word
   bool hands_off;   // it starts a thread or task, and has no row for that to be billed under
   bool only_throws; // it never returns, but throws or aborts
 };
@@ -82,6 +80,13 @@ enum fn_tail {
   FN_MUST_TAIL, // it has to stay a jump
 };
 
+// Whether a callee writes the leaf word for itself.
+enum fn_reach {
+  FN_REACH_UNKNOWN, // an indirect call, or one to a definition that the passes leave alone
+  FN_REACH_INSIDE,  // it is in this file, or hidden and so in one that is linked with it
+  FN_REACH_OUTSIDE, // it may be in a library that was built without the plugin
+};
+
 // A real call: no intrinsic, assembly or hook. Listed by block, and in order within a block.
 struct fn_call {
   int block;
@@ -90,9 +95,12 @@ struct fn_call {
   enum fn_tail tail;
   const char *callee;               // its symbol, null if indirect. Of a fork: the outlined body's.
   const struct fn_summary *summary; // null unless the callee has been planned
+  const char *name;                 // of a callee that is outside: "std::string::append"
   unsigned line, column; // with no line, the column is its rank among calls of that callee
-  bool defined;          // the module defines the callee, so it is no known call
-  bool library;          // the compiler knows the callee as a C library function with no callback
+  unsigned offset;       // the size of what comes before it in its block
+  enum fn_reach reach;
+  bool defined; // the module defines the callee, so it is no known call
+  bool library; // the compiler knows the callee as a C library function with no callback
 };
 
 // What kind of function it is, where that decides about its token.
@@ -105,18 +113,13 @@ enum fn_role {
   FN_RESOLVER, // of an ifunc
 };
 
-// How the function is called, from placement_contexts. All zeros is safe, and keeps the most
-// tokens.
-struct fn_context {
-  unsigned loop_depth; // the most loops that lie around a call of it, through all of its callers
-  bool in_tangle;      // it is in, or is called from, a large cycle of functions
-  bool is_counted;     // all its work has to be in its own row, so it has no fast path
-  bool awaits_link;    // an LTO link may yet inline what it calls in other modules
-};
-
 struct fn_description {
   enum fn_role role;
-  struct fn_context context;
+  const char *symbol; // with a clone's suffix
+  bool is_visible;    // other files may call it by name
+  bool is_callback;   // its address is taken
+  bool may_wrap;      // it may be called through prof_module's `wrap`; see asm_entry_gate
+  bool awaits_link;   // an LTO link may yet inline it, and what it calls in other modules
   const struct fn_scope *scopes;
   const struct fn_loop *loops;
   const struct fn_block *blocks;

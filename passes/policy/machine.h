@@ -1,8 +1,9 @@
 // One processor's assembly, as templates for assembly.c to fill in.
 //
 // <0>, <1>... are operands. <module> is the module's symbol, <site> emits the site as the local
-// label 2, <key> is its key, and <slot> and <second_slot> are the offsets of its slots. The stub
-// has a few more, which assembly.c lists.
+// label 2, <key> is its key, and <slot> and <second_slot> are the offsets of its slots. <id> and
+// <gate> are those of its leaf, and <word> is the leaf word of an executable. The stub has a few
+// more, which assembly.c lists.
 #ifndef PROF_POLICY_MACHINE_H
 #define PROF_POLICY_MACHINE_H
 
@@ -23,12 +24,27 @@
 #define OFF_THE_TABLE(jump, code, then)                                                            \
   jump " 9f\n.subsection 1\n9: " code jump " " then "\n.subsection 0\n"
 
+// Goes to the label 9 if `branch` says so, runs `code` there, and comes back.
+#define IF_OPEN(branch, code, jump)                                                                \
+  branch "\n1:\n.subsection 1\n9: " code jump " 1b\n.subsection 0\n"
+
+struct machine_sequence {
+  const char *text;
+  unsigned outputs, inputs;
+  const char *const *clobbers;
+};
+
 struct machine {
-  struct {
-    const char *text;
-    unsigned outputs, inputs;
-    const char *const *clobbers;
-  } sequences[ASM_SEQUENCES];
+  struct machine_sequence sequences[ASM_SEQUENCES];
+  struct machine_sequence mark_own_word; // ASM_MARK for a target that owns the word
+
+  const char *wrap; // where an entry gate leads: <wrapper>, for the leaf <first>
+  const char *const *wrap_clobbers;
+
+  const char *keep;       // a relocation that only keeps the leaves from being collected
+  const char *offer_word; // the body of a constructor: module.word_offset = that of <word>
+  const char *destructor; // its body: the hook `detach`, with <local>leaves
+  const char *skip_null;  // in a hook, goes to its label 1 if the first argument is 0
 
   // The body of a hook: jumps to the entry at <offset> of the module's hooks, or returns <idle>.
   const char *hook;
@@ -44,7 +60,8 @@ struct machine {
   //     runtime = open(LM_ID_BASE, soname) ?: open(LM_ID_BASE, path);
   //     attach = dlsym(runtime, "libprof_attach");   // errno and dlerror() are left as they were
   //   }
-  //   if (attach) libprof_module_calls = attach(version, hook_bytes, modules, modules_end, build);
+  //   if (attach) libprof_module_calls = attach(version, hook_bytes, modules, modules_end, build,
+  //                                              leaves);
   //   else if (!libprof_said_missing++) write(2, message);
   //
   // Every libc symbol is weak, so that the stub links wherever the plain object did.

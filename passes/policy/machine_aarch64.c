@@ -27,21 +27,42 @@
   "cmp w16, w17\n"                                                                                 \
   "b.eq 1f\n" ASK_FOR_CHILD(parent, child, updated) "<site>1:\n"
 
-#define FIND_TOKEN "cbz <0>, 3f\nmrs <2>, tpidr_el0\nadd <2>, <2>, <0>\nldr <0>, [<2>]\n"
-#define ENTER LOAD_OFFSET("<0>") FIND_TOKEN FIND_CHILD("<0>", "<1>", "<0>") "str <1>, [<2>]\n3:"
+// Goes to the runtime, with `node` on the stack, if that is not 0. The code is beyond cbnz's reach.
+#define CALL_IF(node, entry, after)                                                                \
+  IF_OPEN("cbz " node ", 1f\nb 9f",                                                                \
+          "stp " node ", " node ", [sp, #-16]!\n"                                                  \
+          "adrp x16, <module>+" entry "\n"                                                         \
+          "ldr x16, [x16, :lo12:<module>+" entry "]\n"                                             \
+          "blr x16\n" after,                                                                       \
+          "b")
+#define LOAD_GATE "adrp <0>, <gate>\nldr <0>, [<0>, :lo12:<gate>]\n"
+#define LOAD_ID "movz w17, #((<id>) & 0xffff)\nmovk w17, #(((<id>) >> 16) & 0xffff), lsl #16\n"
 
 #define FROM_GOT(to, name) "adrp " to ", :got:" name "\nldr " to ", [" to ", :got_lo12:" name "]\n"
 #define CALL(name) FROM_GOT("x16", name) "blr x16\n"
 
 static const char *const calls[] = {"x30", "x17", "x16", "cc", NULL};
+static const char *const both_scratch[] = {"x17", "x16", NULL};
 static const char *const scratch[] = {"x16", NULL};
 static const char *const flags[] = {"cc", NULL};
 
 // clang-format off
 const struct machine machine_aarch64 = {
     .sequences = {
-        [ASM_ENTER] = {ENTER, 3, 0, calls},
-        [ASM_ENTER_BOTH] = {"mov <1>, xzr\n" ENTER, 3, 0, calls},
+        [ASM_LEAVES] = {"<leaves>", 0, 0, flags + 1},
+        [ASM_MARK] = {"adrp x16, <module>+40\n"
+                      "ldr x16, [x16, :lo12:<module>+40]\n"
+                      "cbz x16, 1f\n"
+                      "mrs x17, tpidr_el0\n"
+                      "add x16, x16, x17\n"
+                      LOAD_ID
+                      "str w17, [x16]\n"
+                      "1:", 0, 0, both_scratch},
+        [ASM_GATE] = {LOAD_GATE, 1, 0, flags + 1},
+        [ASM_ENTER] = {LOAD_GATE CALL_IF("<0>", "24", "ldr <0>, [sp], #16\n"), 1, 0, calls},
+        [ASM_ENTER_BOTH] = {LOAD_GATE
+                            "mov <1>, <0>\n"
+                            CALL_IF("<0>", "24", "ldp <0>, <1>, [sp], #16\n"), 2, 0, calls},
         [ASM_READ] = {LOAD_OFFSET("<0>")
                       "cbz <0>, 1f\n"
                       "mrs x16, tpidr_el0\n"
@@ -55,12 +76,16 @@ const struct machine machine_aarch64 = {
                      "mrs x16, tpidr_el0\n"
                      "str <1>, [x16, <0>]\n"
                      "1:", 1, 1, scratch},
-        [ASM_IS_FIRST] = {"mov <0>, xzr\n"
-                          "cbz <2>, 1f\n"
-                          "ldr <0>, [<2>, #8]\n"
+        [ASM_LEAVE] = {CALL_IF("<0>", "32", "add sp, sp, #16\n"), 0, 1, calls},
+        [ASM_IS_FIRST] = {LOAD_OFFSET("x17")
+                          "mrs x16, tpidr_el0\n"
+                          "ldr <0>, [x16, x17]\n"
+                          "ldr <0>, [<0>, #8]\n"
                           "cmp <0>, <1>\n"
                           "cset <0>, eq\n"
-                          "1:", 1, 2, flags},
+                          "b.eq 1f\n"
+                          "str <1>, [x16, x17]\n"
+                          "1:", 1, 1, calls + 1},
         [ASM_NOTE_FRAME] = {"adrp x17, 8f\n"
                             "ldrb w16, [x17, :lo12:8f]\n"
                             "cbnz w16, 1f\n"
@@ -83,7 +108,25 @@ const struct machine machine_aarch64 = {
         [ASM_PERSONALITY] = {SET_PERSONALITY, 0, 0, flags + 1},
     },
 
+    .mark_own_word = {"mrs x16, tpidr_el0\n"
+                      "add x16, x16, #:tprel_hi12:<word>, lsl #12\n"
+                      "add x16, x16, #:tprel_lo12_nc:<word>\n"
+                      LOAD_ID
+                      "str w17, [x16]", 0, 0, both_scratch},
+
+    .keep = "R_AARCH64_NONE",
+    .offer_word = "hint 34\n"
+                  "movz x0, #:tprel_g1:<word>\n"
+                  "movk x0, #:tprel_g0_nc:<word>\n"
+                  "adrp x1, <module>+40\n"
+                  "str x0, [x1, :lo12:<module>+40]\n"
+                  "ret\n",
+    .destructor = "hint 34\n"
+                  ADDRESS("x0", "<local>leaves")
+                  "b " PROF_ABI_PREFIX "detach\n",
+    .skip_null = "cbz x0, 1f\n",
     .hook = "hint 34\n" // bti c
+            "<skip_null>"
             "adrp x16, <module>+8\n"
             "ldr x16, [x16, :lo12:<module>+8]\n"
             "cbz x16, 1f\n"
@@ -139,6 +182,7 @@ const struct machine machine_aarch64 = {
                    ADDRESS("x2", "__start_<modules>")
                    ADDRESS("x3", "__stop_<modules>")
                    ADDRESS("x4", "<local>build")
+                   ADDRESS("x5", "<local>leaves")
                    "blr x19\n"
                    "cbz x0, 9f\n"
                    "adrp x1, libprof_module_calls\n"

@@ -1,4 +1,5 @@
-// Tokens and the stub for x86-64. Entering a function costs 8 instructions and leaving it 4.
+// Tokens and the stub for x86-64. A mark is one instruction, or three in a shared library. A
+// closed gate costs two before a prologue, and elsewhere three on entry and two on leaving.
 #include "machine.h"
 
 #define TRY_SLOT(slot, parent, child)                                                              \
@@ -20,34 +21,41 @@
   TRY_SLOT("<second_slot>", parent, child)                                                         \
   OFF_THE_TABLE("jmp", CALL_MISS(parent, child) TAKE_ANSWER(updated, child), "1f") "<site>"
 
-// `unprofiled` zeroes the results.
-// clang-format off
-#define ENTER(unprofiled)                                                                          \
-  "movq <module>(%rip), <2>\n"                                                                     \
-  "testq <2>, <2>\n"                                                                               \
-  "jz 8f\n"                                                                                        \
-  "movq %fs:(<2>), <0>\n"                                                                          \
-  FIND_CHILD("<0>", "<1>", "<0>")                                                                  \
-  "8: " unprofiled "jmp 3f\n"                                                                      \
-  "1: movq <1>, %fs:(<2>)\n"                                                                       \
-  "3:"
-// clang-format on
+// Goes to the runtime, with `node` on the stack, if that is not 0.
+#define CALL_IF(node, code)                                                                        \
+  IF_OPEN("testq " node ", " node "\njnz 9f",                                                      \
+          "addq $-128, %rsp\npushq " node "\n" code "subq $-128, %rsp\n", "jmp")
+#define LOAD_GATE "movq <gate>(%rip), <0>\n"
+#define ENTER(take_child)                                                                          \
+  CALL_IF("<0>", "pushq <0>\ncall *<module>+24(%rip)\npopq <0>\n" take_child)
 
 #define TELL_FRAME OFF_THE_TABLE("jmp", CALL_MISS("<0>", "<1>") "addq $144, %rsp\n", "1f")
 
 static const char *const flags[] = {"cc", NULL};
+static const char *const counter[] = {"rcx", NULL};
 
 const struct machine machine_x86_64 = {
     .sequences =
         {
-            [ASM_ENTER] = {ENTER("xorq <0>, <0>\n"), 3, 0, flags},
-            [ASM_ENTER_BOTH] = {ENTER("xorq <0>, <0>\nxorq <1>, <1>\n"), 3, 0, flags},
+            [ASM_LEAVES] = {"<leaves>", 0, 0, flags + 1},
+            [ASM_MARK] = {"movq <module>+40(%rip), %rcx\n"
+                          "jrcxz 1f\n"
+                          "movl $<id>, %fs:(%rcx)\n"
+                          "1:",
+                          0, 0, counter},
+            [ASM_GATE] = {LOAD_GATE, 1, 0, flags + 1},
+            [ASM_ENTER] = {LOAD_GATE ENTER("addq $8, %rsp\n"), 1, 0, flags},
+            [ASM_ENTER_BOTH] = {LOAD_GATE "movq <0>, <1>\n" ENTER("popq <1>\n"), 2, 0, flags},
             [ASM_READ] = {"movq <module>(%rip), <0>\n"
                           "testq <0>, <0>\n"
                           "jz 1f\n"
                           "movq %fs:(<0>), <0>\n"
                           "1:",
                           1, 0, flags},
+            [ASM_READ_OPEN] = {LOAD_GATE IF_OPEN("testq <0>, <0>\njnz 9f",
+                                                 "movq <module>(%rip), <0>\nmovq %fs:(<0>), <0>\n",
+                                                 "jmp"),
+                               1, 0, flags},
             [ASM_CHILD] = {"movq <1>, <0>\n"
                            "testq <0>, <0>\n"
                            "jz 1f\n" FIND_CHILD("<1>", "<0>", "<0>") "1:",
@@ -58,14 +66,15 @@ const struct machine machine_x86_64 = {
                          "movq <1>, %fs:(<0>)\n"
                          "1:",
                          1, 1, flags},
-            [ASM_IS_FIRST] = {"movq <2>, <0>\n"
-                              "testq <0>, <0>\n"
-                              "jz 1f\n"
-                              "cmpq <1>, 8(<0>)\n"
+            [ASM_LEAVE] = {CALL_IF("<0>", "call *<module>+32(%rip)\npopq <0>\n"), 0, 1, flags},
+            [ASM_IS_FIRST] = {"movq <module>(%rip), <1>\n"
+                              "movq %fs:(<1>), <0>\n"
+                              "cmpq <2>, 8(<0>)\n"
                               "je 1f\n"
+                              "movq <2>, %fs:(<1>)\n"
                               "xorq <0>, <0>\n"
                               "1:",
-                              1, 2, flags},
+                              2, 1, flags},
             [ASM_NOTE_FRAME] = {"cmpb $0, 8f(%rip)\n"
                                 "jne 1f\n"
                                 "cmpq $0, <module>(%rip)\n"
@@ -79,7 +88,25 @@ const struct machine machine_x86_64 = {
             [ASM_PERSONALITY] = {SET_PERSONALITY, 0, 0, flags + 1},
         },
 
-    .hook = "endbr64\n"
+    .mark_own_word = {"movl $<id>, %fs:<word>@tpoff", 0, 0, flags + 1},
+
+    .wrap = ".subsection 1\n"
+            "<wrapper>: leaq <first>(%rip), %r11\n"
+            "leaq <start>+<gate_end>(%rip), %r10\n"
+            "jmp *<module>+48(%rip)\n"
+            ".subsection 0\n",
+    .wrap_clobbers = (const char *const[]){"rax", "r10", "r11", "cc", NULL},
+
+    .keep = "R_X86_64_NONE",
+    .offer_word = "endbr64\n"
+                  "movq $<word>@tpoff, %rax\n"
+                  "movq %rax, <module>+40(%rip)\n"
+                  "ret\n",
+    .destructor = "endbr64\n"
+                  "leaq <local>leaves(%rip), %rdi\n"
+                  "jmp " PROF_ABI_PREFIX "detach\n",
+    .skip_null = "testq %rdi, %rdi\njz 1f\n",
+    .hook = "endbr64\n<skip_null>"
             "movq <module>+8(%rip), %rax\n"
             "testq %rax, %rax\n"
             "jz 1f\n"
@@ -138,6 +165,7 @@ const struct machine machine_x86_64 = {
                    "leaq __start_<modules>(%rip), %rdx\n"
                    "leaq __stop_<modules>(%rip), %rcx\n"
                    "leaq <local>build(%rip), %r8\n"
+                   "leaq <local>leaves(%rip), %r9\n"
                    "call *%rbx\n"
                    "testq %rax, %rax\n"
                    "jz 9f\n"

@@ -45,7 +45,7 @@ static bool names_one_function(const struct option_rule *rule) {
 }
 
 bool options_may_mark(const struct options *options) {
-  return options->rule_count > 0 || options->feedback.dropped.count > 0;
+  return options->rule_count > 0;
 }
 
 // The more specific request wins: the source, then a name, then a pattern. Among equals, the order
@@ -66,8 +66,6 @@ enum function_mark options_mark(const struct options *options,
   for (size_t i = 0; i < sizeof requests / sizeof *requests && settled != MARK_SKIP; i++)
     if (settled == MARK_NONE || (requests[i] > settled && requests[i] != MARK_SKIP))
       settled = requests[i];
-  if (settled == MARK_NONE && feedback_drops(&options->feedback, subject->name))
-    return MARK_SKIP;
   return settled;
 }
 

@@ -68,8 +68,7 @@ struct option_subject {
 // False if options_mark would leave every function as its source marks it.
 bool options_may_mark(const struct options *options);
 
-// Settles the source's mark and every rule that matches. What feedback drops is skipped, unless any
-// of those asks for something else.
+// Settles the source's mark and every rule that matches.
 enum function_mark options_mark(const struct options *options,
                                 const struct option_subject *subject);
 

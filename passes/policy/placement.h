@@ -1,5 +1,5 @@
-// Decides where tokens go. A pass describes each function, callees first where it can, and emits
-// the steps of the plan that comes back. placement_survey.h lists the parts.
+// Decides where tokens and marks go. A pass describes each function, callees first where it can,
+// and emits the steps of the plan that comes back. placement_survey.h lists the parts.
 #ifndef PROF_POLICY_PLACEMENT_H
 #define PROF_POLICY_PLACEMENT_H
 
@@ -13,15 +13,19 @@ extern "C" {
 // Steps pass call-tree nodes to one another in numbered values. Each value is defined by one step,
 // which is listed before its uses and dominates them.
 enum plan_action {
+  PLAN_LEAVES,     // ASM_LEAVES(site)
+  PLAN_MARK,       // ASM_MARK(site)
   PLAN_ENTER,      // parent = ASM_ENTER(site)
   PLAN_ENTER_BOTH, // parent, node = ASM_ENTER_BOTH(site)
   PLAN_READ,       // node = ASM_READ
+  PLAN_READ_OPEN,  // node = ASM_READ_OPEN(site)
   PLAN_CHILD,      // node = ASM_CHILD(parent, site)
   PLAN_SET,        // ASM_SET(node)
+  PLAN_LEAVE,      // ASM_LEAVE(node)
   // The rest are placed PLAN_AROUND_CALL.
-  PLAN_TAIL_CALL,  // if (!ASM_IS_FIRST(parent, node)) { ASM_SET(parent); return a copy of the call,
-                   // as a tail call }. The call itself stays, as an ordinary one.
-  PLAN_KNOWN_CALL, // token = call_begin(site); the call; call_end(token)
+  PLAN_TAIL_CALL,  // if (!parent || !ASM_IS_FIRST(parent)) return a copy of the call, as a tail
+                   // call. The call itself stays, as an ordinary one.
+  PLAN_KNOWN_CALL, // token = call_begin(ASM_GATE(site)); the call; call_end(token)
   PLAN_FORK,       // team = team_begin(site); the call, with its body wrapped; team_end(team)
   PLAN_SETJMP,     // mark = jump_mark(); the call; jump_landed(mark); ASM_SET(node)
 };
@@ -52,8 +56,9 @@ struct plan {
   int value_count;
   bool values_in_memory; // a longjmp may arrive: keep the values in volatile stack slots
   struct fn_summary summary;
-  char *explanation; // lines to print on stderr; null without the `explain` option
-  char **names;      // the policy's own
+  char *explanation;         // lines to print on stderr; null without the `explain` option
+  struct asm_leaves *leaves; // null if it has no steps. The policy's own, like the next
+  char **names;
   int name_count;
 };
 

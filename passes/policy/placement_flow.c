@@ -1,5 +1,5 @@
-// What the shape of a function says, before any work is estimated: which source function each loop
-// was written in, which cycles the compiler does not count as loops, and which paths only throw.
+// What the shape of a function says: which source function each loop was written in, which loops
+// are brief, which cycles the compiler does not count as loops, and which paths only throw.
 #include "placement_survey.h"
 
 #include <fnmatch.h>
@@ -34,12 +34,16 @@ int common_dominator(const struct fn_description *fn, int a, int b) {
   return a;
 }
 
-static void index_calls(struct survey *survey) {
+static void index_calls_and_edges(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
   for (int i = 0; i < fn->call_count; i++)
     survey->blocks[fn->calls[i].block + 1].first_call++;
-  for (int i = 0; i < fn->block_count; i++)
+  for (int i = 0; i < fn->edge_count; i++)
+    survey->blocks[fn->edges[i].from + 1].first_edge++;
+  for (int i = 0; i < fn->block_count; i++) {
     survey->blocks[i + 1].first_call += survey->blocks[i].first_call;
+    survey->blocks[i + 1].first_edge += survey->blocks[i].first_edge;
+  }
 }
 
 static void find_entrances(struct survey *survey) {
@@ -136,7 +140,8 @@ static void mark_useful_ends(const struct survey *survey, bool *is_useful) {
     const struct fn_block *block = &fn->blocks[i];
     bool exits = block->end == FN_BRANCHES && !goes_on[i] && has_calls(survey, i) &&
                  !throws(&fn->calls[survey->blocks[i + 1].first_call - 1]);
-    bool loops = block->loop != FN_NONE && !loop_is_standard(survey, block->loop);
+    bool loops = block->loop != FN_NONE &&
+                 !is_standard_library(&fn->scopes[survey->loops[block->loop].scope].source);
     is_useful[i] = block->end == FN_RETURNS || exits || loops || survey->blocks[i].in_cycle;
   }
   free(branches);
@@ -157,14 +162,52 @@ static void find_throwing_paths(struct survey *survey) {
   }
   survey->only_throws = !is_useful[0];
   for (int i = 0; i < fn->block_count; i++)
-    survey->blocks[i].only_throws = is_useful[0] && !is_useful[i];
+    survey->blocks[i].is_cold = is_useful[0] && !is_useful[i];
   free(is_useful);
 }
 
+static void find_cleanups(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  bool *is_usual = survey_array(fn->block_count, sizeof *is_usual);
+  is_usual[0] = true;
+  for (int i = 0; i < fn->edge_count; i++) {
+    const struct fn_block *to = &fn->blocks[fn->edges[i].to];
+    is_usual[fn->edges[i].to] |= to->landing ? to->catches : is_usual[fn->edges[i].from];
+  }
+  for (int i = 0; i < fn->block_count; i++)
+    survey->blocks[i].is_cold |= !is_usual[i];
+  free(is_usual);
+}
+
+static void find_brief_loops(struct survey *survey) {
+  enum { BRIEF_SIZE = 64 };
+  const struct fn_description *fn = survey->fn;
+  double *sizes = survey_array(fn->loop_count, sizeof *sizes);
+  for (int i = 0; i < fn->block_count; i++) {
+    if (fn->blocks[i].loop != FN_NONE)
+      sizes[fn->blocks[i].loop] += has_calls(survey, i) ? FN_ENDLESS : fn->blocks[i].size;
+  }
+  for (int i = fn->loop_count; i-- > 0;) {
+    sizes[i] = fn->loops[i].max_trips ? sizes[i] * (double)fn->loops[i].max_trips : FN_ENDLESS;
+    survey->loops[i].is_brief = sizes[i] <= BRIEF_SIZE;
+    if (fn->loops[i].parent != FN_NONE)
+      sizes[fn->loops[i].parent] += sizes[i];
+  }
+  for (int i = 0; i < fn->block_count; i++) {
+    int loop = fn->blocks[i].loop;
+    while (loop != FN_NONE && survey->loops[loop].is_brief)
+      loop = fn->loops[loop].parent;
+    survey->blocks[i].repeats = survey->blocks[i].in_cycle || loop != FN_NONE;
+  }
+  free(sizes);
+}
+
 void survey_flow(struct survey *survey) {
-  index_calls(survey);
+  index_calls_and_edges(survey);
   find_entrances(survey);
   find_loop_scopes(survey);
   find_unlisted_cycles(survey);
   find_throwing_paths(survey);
+  find_cleanups(survey);
+  find_brief_loops(survey);
 }

@@ -1,14 +1,13 @@
-// Picks where a function takes its token. Many functions return early on a fast path and loop only
-// on a slow one, so the token is taken as late as it can be, and the fast path is billed to the
-// caller. A region is a block with all that it dominates; regions do not overlap, and together they
-// hold every heavy loop and every call whose row would otherwise hang from the wrong parent.
+// Picks where a function takes its token. Many functions return early on a fast path and call or
+// loop only on a slow one, so the gate comes as late as it can, and the fast path has only its
+// leaf. A region is a block with all that it dominates; regions do not overlap, and together they
+// hold all that needs the token. The compiler's frequencies only choose among such covers.
 #include "placement_survey.h"
 
 #include <stdlib.h>
 
-// What a further region costs in code, as a share of one executed token. It seldom saves anything
-// in a tangle, whose functions have calls on most paths, or in the standard library's slow paths.
-static const double REGION_PENALTY = 0.05, HIGH_REGION_PENALTY = 0.3;
+// What a further region costs in code, as a share of one executed gate.
+static const double REGION_PENALTY = 0.15;
 
 // Frequencies are guesses, and regions on paths that exclude one another never cost more than one
 // above them. So that one has to look this much cheaper.
@@ -21,48 +20,41 @@ struct choice {
   double cost;    // expected tokens for that cover
 };
 
-// The token is taken outside every loop: in a block, or on the edge into an outermost loop.
+// A function's own token is taken outside every loop: in a block, or on the edge into an outermost
+// loop. Those of a wrapped function's stages may be, inside its own loops too.
 static bool can_start(const struct survey *survey, int index) {
   const struct fn_block *block = &survey->fn->blocks[index];
-  if (block->loop == FN_NONE)
-    return !block->landing && !survey->blocks[index].in_cycle;
-  const struct fn_loop *loop = &survey->fn->loops[block->loop];
-  return loop->parent == FN_NONE && loop->header == index &&
-         survey->loops[block->loop].entrance != FN_NONE && !survey->blocks[index].in_cycle;
+  const struct fn_loop *loop = block->loop == FN_NONE ? NULL : &survey->fn->loops[block->loop];
+  if (block->landing || survey->blocks[index].in_cycle)
+    return false;
+  if (!loop || loop->header != index)
+    return !loop || (survey->is_wrapped && survey->blocks[index].token == 0);
+  return survey->loops[block->loop].entrance != FN_NONE &&
+         (loop->parent == FN_NONE ||
+          (survey->is_wrapped && survey->blocks[block->dominator].token == 0));
 }
 
 static double cost_of_start(const struct survey *survey, const struct choice *choices, int index) {
   const struct fn_block *block = &survey->fn->blocks[index];
-  double penalty =
-      survey->fn->context.in_tangle || is_standard_library(&survey->fn->scopes[0].source)
-          ? HIGH_REGION_PENALTY
-          : REGION_PENALTY;
-  if (block->loop == FN_NONE)
-    return block->frequency + penalty;
+  if (block->loop == FN_NONE || survey->fn->loops[block->loop].header != index)
+    return block->frequency + REGION_PENALTY;
   return (survey->fn->blocks[block->dominator].frequency / choices[block->dominator].exits) +
-         penalty;
+         REGION_PENALTY;
 }
 
-// A function with no row takes a token only for its stages.
-static bool needs_token(const struct survey *survey, int scope) {
-  return has_row(survey, 0) || (scope != FN_NONE && survey->scopes[scope].row != 0);
-}
-
+// A function with no token of its own needs a region only for those of its stages.
 static void mark_needed(const struct survey *survey, struct choice *choices) {
   const struct fn_description *fn = survey->fn;
-  bool *unwinding = survey_array(fn->block_count, sizeof *unwinding);
   for (int i = 1; i < fn->block_count; i++) {
-    int loop = fn->blocks[i].loop;
-    unwinding[i] = fn->blocks[i].landing || unwinding[fn->blocks[i].dominator];
-    bool is_heavy = survey->blocks[i].is_heavy || (loop != FN_NONE && survey->loops[loop].is_heavy);
-    choices[i].is_needed = is_heavy && !unwinding[i] && needs_token(survey, survey->blocks[i].row);
+    const struct block_survey *block = &survey->blocks[i];
+    choices[i].is_needed =
+        block->repeats && !block->is_cold &&
+        (block->token != 0 || (takes_token_inside(survey) && loops_need_token(survey)));
   }
-  for (int i = 0; i < fn->call_count; i++) {
-    int block = fn->calls[i].block;
-    choices[block].is_needed |=
-        survey->calls[i].needs_row && !unwinding[block] && needs_token(survey, fn->calls[i].scope);
-  }
-  free(unwinding);
+  for (int i = 0; i < fn->call_count; i++)
+    choices[fn->calls[i].block].is_needed |=
+        survey->calls[i].needs_token &&
+        (takes_token_inside(survey) || survey->scopes[row_of_call(survey, i)].token != 0);
 }
 
 // A vectorised loop and its remainder run one after the other, so they share a region.
@@ -100,7 +92,7 @@ static void choose_starts(const struct survey *survey, struct choice *choices) {
       choices[0].is_needed || choices[0].cost == 0 || choices[0].cost >= EARLY_PENALTY;
 }
 
-// Returns the expected work outside the regions.
+// Returns the expected instructions outside the regions.
 static double assign_regions(struct survey *survey, const struct choice *choices) {
   double outside = 0;
   for (int i = 0; i < survey->fn->block_count; i++) {
@@ -109,15 +101,16 @@ static double assign_regions(struct survey *survey, const struct choice *choices
     if (block->region == FN_NONE && choices[i].is_start)
       block->region = i;
     if (block->region == FN_NONE)
-      outside += block->frequency * block->work;
+      outside += survey->fn->blocks[i].frequency * survey->fn->blocks[i].size;
   }
   return outside;
 }
 
 static bool must_start_at_entry(const struct survey *survey) {
   const struct fn_description *fn = survey->fn;
-  enum verdict verdict = survey->scopes[0].verdict;
-  if ((verdict <= ROW_KEPT && verdict != NO_ROW_SKIPPED) || survey->catches)
+  if (survey->scopes[0].verdict != NO_ROW_SKIPPED && survey->scopes[0].verdict <= ROW_KEPT)
+    return true;
+  if (survey->catches || survey->options->counters)
     return true;
   for (int i = 0; i < fn->edge_count; i++) {
     if (fn->edges[i].abnormal && !fn->blocks[fn->edges[i].to].landing)
@@ -132,7 +125,7 @@ static void cover_function(struct survey *survey) {
 }
 
 void survey_regions(struct survey *survey) {
-  if (survey->fn->context.is_counted || must_start_at_entry(survey)) {
+  if (must_start_at_entry(survey)) {
     cover_function(survey);
     return;
   }
@@ -140,7 +133,7 @@ void survey_regions(struct survey *survey) {
   mark_needed(survey, choices);
   join_vector_loops(survey, choices);
   choose_starts(survey, choices);
-  if (assign_regions(survey, choices) >= WORK_FOR_TOKEN && has_row(survey, 0))
+  if (assign_regions(survey, choices) >= LONG_FUNCTION && loops_need_token(survey))
     cover_function(survey);
   free(choices);
 }

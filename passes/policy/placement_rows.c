@@ -1,24 +1,11 @@
 // Decides which functions get a row: the function itself, and the stages that were inlined into it.
-// Then gives each block the row that its time is billed to.
+// Then decides which of those take a token, and gives each block its row and its token.
 #include "placement_survey.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A stage's token may stay set for this many instructions after the stage, where that saves a
-// write.
-enum { LINGER_LIMIT = 30 };
-
-// No loop gets the benefit of the doubt under more loops than this.
-enum { TELLING_DEPTH = 6 };
-
-// Under more loops than this, the members of standard containers get no row.
-enum { CONTAINER_DEPTH = 2 };
-
-// In a tangle, a function of this many instructions is one of its main parts.
-enum { LARGE_SIZE = 500 };
-
-static const double LIKELY = 0.45;
+static const double LIKELY = 0.2;
 
 static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
@@ -34,18 +21,23 @@ bool is_standard_library(const struct fn_source *source) {
          is_tbb(source);
 }
 
-// Deep in a program these are the slow paths of an insertion or a destructor, on a few elements.
-static bool is_deep_container(const struct fn_description *fn) {
-  static const char *const starts[] = {
-      "std::vector::", "std::deque::", "std::map::", "std::_Rb_tree::", "std::_Hashtable::"};
-  for (size_t i = 0; fn->context.loop_depth > CONTAINER_DEPTH && i < sizeof starts / sizeof *starts;
-       i++)
-    if (starts_with(fn->scopes[0].source.name, starts[i]))
-      return true;
-  return false;
+// A link may inline it into a loop, which any mark would keep from vectorising.
+static bool may_vanish_in_link(const struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  bool may_vanish = fn->awaits_link && !survey->options->counters && !survey->options->memory;
+  unsigned size = 0;
+  for (int i = 0; i < fn->block_count; i++) {
+    size += survey->blocks[i].is_cold ? 0 : fn->blocks[i].size;
+    may_vanish &= !survey->blocks[i].repeats && !fn->blocks[i].catches;
+  }
+  for (int i = 0; i < fn->call_count; i++)
+    may_vanish &= (survey->calls[i].effect == CALL_QUIET && !survey->calls[i].hands_off) ||
+                  survey->blocks[fn->calls[i].block].is_cold;
+  return may_vanish && size < LONG_FUNCTION;
 }
 
-static enum verdict first_verdict_of_function(const struct fn_description *fn) {
+static enum verdict first_verdict_of_function(const struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
   static const enum verdict by_role[] = {[FN_OUTLINED] = NO_ROW_OUTLINED,
                                          [FN_GENERATED] = NO_ROW_GENERATED,
                                          [FN_NAKED] = NO_ROW_NAKED,
@@ -62,9 +54,11 @@ static enum verdict first_verdict_of_function(const struct fn_description *fn) {
   case MARK_WAIT:
     return ROW_KEPT;
   default:
-    if (is_tbb(&fn->scopes[0].source) || is_deep_container(fn))
+    if (is_tbb(&fn->scopes[0].source))
       return NO_ROW_STANDARD;
-    return fn->role == FN_MAIN ? ROW_MAIN : NO_ROW_SMALL;
+    if (fn->role == FN_MAIN)
+      return ROW_MAIN;
+    return may_vanish_in_link(survey) ? NO_ROW_AWAITS_LINK : ROW_FUNCTION;
   }
 }
 
@@ -82,79 +76,29 @@ static bool is_header_wrapper(const char *name) {
   return false;
 }
 
-// A stage that seldom runs still takes registers from every call of the function that holds it.
 static enum verdict first_verdict_of_stage(const struct survey *survey, int scope) {
   const struct fn_source *source = &survey->fn->scopes[scope].source;
   if (is_header_wrapper(source->name))
     return NO_ROW_WRAPPER;
   if (source->mark == MARK_SKIP)
     return NO_ROW_SKIPPED;
-  if (is_standard_library(source))
-    return NO_ROW_STANDARD;
-  return survey->is_dropped ? NO_ROW_IN_DROPPED : NO_ROW_SMALL;
+  return is_standard_library(source) ? NO_ROW_STANDARD : NO_ROW_NO_LOOP;
 }
 
-static bool is_undecided(enum verdict verdict) {
-  return verdict == NO_ROW_SMALL || verdict == NO_ROW_SHORT_LOOPS;
-}
-
-// Gives a row to the nearest scope that may have one, and to those on the path to it. In a tangle
-// that path is left out, since it runs far more often than the stage at its end.
+// Gives a row to the nearest stage that may have one, and to those on the path to it.
 static void give_row(struct survey *survey, int scope, enum verdict reason) {
-  if (scope == FN_NONE)
-    scope = 0;
-  for (; scope != FN_NONE; scope = survey->fn->scopes[scope].parent) {
+  for (; scope > 0; scope = survey->fn->scopes[scope].parent) {
     enum verdict *verdict = &survey->scopes[scope].verdict;
-    if (reason == ROW_PATH && scope > 0 && survey->fn->context.in_tangle)
-      continue;
-    if (is_undecided(*verdict) || *verdict == ROW_PATH)
+    if (*verdict == NO_ROW_NO_LOOP || *verdict == ROW_PATH)
       *verdict = reason;
     if (has_row(survey, scope))
       reason = ROW_PATH;
   }
 }
 
-// A function that the compiler left out of line is given the benefit of the doubt for a loop of its
-// own that it is likely to reach.
-static bool is_telling(const struct survey *survey, int index) {
-  const struct fn_description *fn = survey->fn;
-  int before = fn->blocks[fn->loops[index].header].dominator;
-  return !fn->context.in_tangle && !is_standard_library(&fn->scopes[0].source) &&
-         survey->loops[index].scope == 0 && !fn->loops[index].max_trips &&
-         !fn->loops[index].drains && survey->loops[index].depth <= TELLING_DEPTH &&
-         (before == FN_NONE || fn->blocks[before].frequency >= LIKELY);
-}
-
-static void judge_loops(struct survey *survey) {
-  for (int i = 0; i < survey->fn->loop_count; i++) {
-    struct loop_survey *loop = &survey->loops[i];
-    loop->is_heavy |= is_telling(survey, i);
-    if (loop->is_heavy)
-      give_row(survey, loop->scope, ROW_LOOP);
-    else if (survey->scopes[loop->scope].verdict == NO_ROW_SMALL)
-      survey->scopes[loop->scope].verdict = NO_ROW_SHORT_LOOPS;
-  }
-}
-
-// Only the function itself gets a row for these, since no token can go around them alone.
-static void judge_cycles(struct survey *survey) {
-  for (int i = 0; i < survey->fn->block_count; i++) {
-    if (survey->blocks[i].is_heavy && survey->fn->blocks[i].scope == 0)
-      give_row(survey, 0, ROW_LOOP);
-  }
-}
-
-// Each branch halves a guessed frequency, so a function with hundreds seems to do next to nothing.
-static bool is_large_part(const struct survey *survey) {
-  unsigned size = 0;
-  for (int i = 0; i < survey->fn->block_count; i++)
-    size += survey->blocks[i].only_throws ? 0 : survey->fn->blocks[i].size;
-  return survey->fn->context.in_tangle && size >= LARGE_SIZE;
-}
-
 // Whether a memset or memcpy may be all that is left of a loop that the user wrote.
 static bool replaces_loop(const struct survey *survey, const struct fn_call *call) {
-  if (call->kind != FN_CALL_MEMORY || call->scope == FN_NONE || survey->fn->context.in_tangle)
+  if (call->kind != FN_CALL_MEMORY || call->scope == FN_NONE)
     return false;
   const struct fn_source *source = &survey->fn->scopes[call->scope].source;
   if (is_standard_library(source)) // a std::fill or a vector's copy, in a stage of a pipeline
@@ -162,63 +106,112 @@ static bool replaces_loop(const struct survey *survey, const struct fn_call *cal
   return source->had_loop;
 }
 
-// Near the root, a stage that hands its work to a large callee keeps its row, inlined or not.
-// In main or a pipeline, any function of another module may be large.
-static bool makes_trunk(const struct survey *survey, int index) {
-  const struct fn_description *fn = survey->fn;
-  const struct fn_call *call = &fn->calls[index];
-  int loop = fn->blocks[call->block].loop;
-  unsigned depth = loop == FN_NONE ? fn->context.loop_depth : survey->loops[loop].depth + 1;
-  if (call->scope <= 0 || depth > TRUNK_DEPTH ||
-      survey->scopes[call->scope].verdict == NO_ROW_WRAPPER ||
-      is_standard_library(&fn->scopes[call->scope].source))
-    return false;
-  bool is_root = fn->role == FN_MAIN || fn->scopes[0].source.mark == MARK_PIPELINE;
-  bool is_unseen =
-      call->kind == FN_CALL_PLAIN && call->callee && !call->defined && !call_is_library(call);
-  return survey->calls[index].work >= WORK_FOR_TOKEN ||
-         (is_root && is_unseen && !fn->context.awaits_link);
+// What another thread does for it, or a region, hangs from its token.
+static bool pins(const struct survey *survey, int index) {
+  const struct fn_call *call = &survey->fn->calls[index];
+  const struct call_survey *found = &survey->calls[index];
+  enum prof_site_kind kind = found->is_known ? found->known.kind : PROF_SITE_LIBRARY;
+  return call->kind == FN_CALL_FORK || call->kind == FN_CALL_TWICE || found->hands_off ||
+         (kind != PROF_SITE_LIBRARY && kind != PROF_SITE_BLOCKED) ||
+         (call->scope > 0 && survey->scopes[call->scope].verdict == NO_ROW_WRAPPER);
 }
 
-static void judge_calls(struct survey *survey) {
-  for (int i = 0; i < survey->fn->call_count; i++) {
-    const struct fn_call *call = &survey->fn->calls[i];
-    if (call->kind == FN_CALL_FORK) {
-      give_row(survey, call->scope, ROW_FORK);
-    } else if (survey->calls[i].is_known) {
-      give_row(survey, call->scope, ROW_KNOWN_CALL);
-    } else if (survey->calls[i].hands_off) {
-      give_row(survey, call->scope, ROW_HAND_OFF);
-    } else if (survey->blocks[call->block].only_throws) {
-      continue;
-    } else if (replaces_loop(survey, call)) {
-      survey->calls[i].needs_row = true;
-      give_row(survey, call->scope, ROW_LOOP);
-    } else if (makes_trunk(survey, i)) {
-      give_row(survey, call->scope, ROW_WORK);
-    }
+// In main, a pipeline or a kept function, a stage that only hands its work on keeps its row too.
+static void judge_call(struct survey *survey, int index) {
+  const struct fn_call *call = &survey->fn->calls[index];
+  struct call_survey *found = &survey->calls[index];
+  bool is_root = has_row(survey, 0) && survey->scopes[0].verdict <= ROW_KEPT;
+  survey->is_pinned |= pins(survey, index);
+  if (call->kind == FN_CALL_FORK) {
+    give_row(survey, call->scope, ROW_FORK);
+  } else if (found->is_known && (!found->known.is_stand_in || is_root || pins(survey, index))) {
+    give_row(survey, call->scope, ROW_KNOWN_CALL);
+  } else if (found->hands_off) {
+    give_row(survey, call->scope, ROW_HAND_OFF);
+  } else if (found->is_long && replaces_loop(survey, call)) {
+    found->needs_token |= loops_need_token(survey);
+    give_row(survey, call->scope, ROW_LOOP);
+  } else if (is_root && found->needs_token && found->effect != CALL_QUIET && call->scope > 0 &&
+             survey->scopes[call->scope].verdict == NO_ROW_NO_LOOP) {
+    give_row(survey, call->scope, ROW_CALLS);
   }
 }
 
 static void judge_scopes(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
-  survey->scopes[0].verdict = first_verdict_of_function(fn);
+  enum verdict own = survey->scopes[0].verdict = first_verdict_of_function(survey);
   for (int i = 1; i < fn->scope_count; i++)
     survey->scopes[i].verdict = first_verdict_of_stage(survey, i);
-  if (fn->role == FN_NAKED || fn->role == FN_RESOLVER)
+  if (own == NO_ROW_NAKED || own == NO_ROW_RESOLVER || own == NO_ROW_AWAITS_LINK)
     return;
-  judge_loops(survey);
-  judge_cycles(survey);
-  judge_calls(survey);
-  if (is_undecided(survey->scopes[0].verdict) && survey->work >= WORK_FOR_TOKEN)
-    survey->scopes[0].verdict = ROW_WORK;
-  if (is_undecided(survey->scopes[0].verdict) && is_large_part(survey))
-    survey->scopes[0].verdict = ROW_LARGE;
+  for (int i = 0; i < fn->loop_count; i++)
+    if (!survey->loops[i].is_brief && !survey->blocks[fn->loops[i].header].is_cold)
+      give_row(survey, survey->loops[i].scope, ROW_LOOP);
+  for (int i = 0; i < fn->call_count; i++)
+    judge_call(survey, i);
   for (int i = 1; i < fn->scope_count; i++)
     survey->scopes[i].row = has_row(survey, i) ? i : survey->scopes[fn->scopes[i].parent].row;
 }
 
+static bool is_dropped(const struct survey *survey, int scope) {
+  return feedback_drops(&survey->options->feedback, survey->fn->scopes[scope].source.name);
+}
+
+static void give_token(struct survey *survey, int scope) {
+  for (; scope != FN_NONE && !survey->is_dropped; scope = survey->fn->scopes[scope].parent)
+    survey->scopes[scope].has_token =
+        has_row(survey, scope) && (scope == 0 || !is_dropped(survey, scope));
+}
+
+// A stage's token takes registers from every call of its function, even while the gate is closed.
+// So it is only for a call that the compiler expects in many of the stage's trips, and of the
+// function's runs.
+static bool is_main_call(const struct survey *survey, int index) {
+  const struct fn_description *fn = survey->fn;
+  const struct fn_block *block = &fn->blocks[fn->calls[index].block];
+  if (survey->is_pinned || !has_row(survey, 0))
+    return true;
+  for (int loop = block->loop; loop != FN_NONE; loop = fn->loops[loop].parent) {
+    const struct fn_block *header = &fn->blocks[fn->loops[loop].header];
+    if (block->frequency < LIKELY * header->frequency)
+      return false;
+    block = &fn->blocks[header->dominator];
+  }
+  return block->frequency >= LIKELY;
+}
+
+// A stage needs one only for its callees, unless it is counted or its function has none to give.
+static void judge_tokens(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
+  bool is_counted = survey->options->counters || survey->options->memory;
+  survey->is_pinned |= has_row(survey, 0) && survey->scopes[0].verdict <= ROW_KEPT;
+  survey->is_dropped = !survey->is_pinned && is_dropped(survey, 0);
+  if (survey->is_pinned || survey->options->counters)
+    give_token(survey, 0);
+  survey->is_pinned |= is_counted;
+  for (int i = 1; i < fn->scope_count; i++)
+    if (has_row(survey, i) && loops_need_token(survey) && (is_counted || !has_row(survey, 0)))
+      give_token(survey, i);
+  for (int i = 0; i < fn->call_count; i++)
+    if (survey->calls[i].needs_token)
+      give_token(survey, is_main_call(survey, i) ? row_of_call(survey, i) : 0);
+  double size = 0;
+  for (int i = 0; loops_need_token(survey) && i < fn->block_count; i++) {
+    size += fn->blocks[i].frequency * fn->blocks[i].size;
+    if ((survey->blocks[i].repeats && !survey->blocks[i].is_cold) || size >= LONG_FUNCTION)
+      give_token(survey, 0);
+  }
+  survey->is_wrapped =
+      has_token(survey, 0) && fn->may_wrap && !fn->awaits_link && !survey->is_pinned;
+  for (int i = 1; i < fn->scope_count; i++)
+    survey->scopes[i].token = has_token(survey, i) ? i : survey->scopes[fn->scopes[i].parent].token;
+  for (int i = 0; i < fn->block_count; i++)
+    survey->blocks[i].token = survey->scopes[survey->blocks[i].row].token;
+}
+
 static int row_of_loop(const struct survey *survey, int loop) {
+  while (loop != FN_NONE && survey->loops[loop].is_brief)
+    loop = survey->fn->loops[loop].parent;
   return loop == FN_NONE ? 0 : survey->scopes[survey->loops[loop].scope].row;
 }
 
@@ -234,7 +227,7 @@ static void carry_row(const struct survey *survey, int *rows, int from, int to) 
 }
 
 // A vectorised loop is several loops with checks between them. Blocks that lie between two loops
-// of one stage belong to it, so that its token is written once.
+// of one stage belong to it, so that it is marked once.
 static void fill_gaps(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
   int *after = survey_array(fn->block_count, sizeof *after);
@@ -255,48 +248,18 @@ static void fill_gaps(struct survey *survey) {
   free(before);
 }
 
-// The few instructions from one stage's loop to the next stay with the first, which saves the write
-// that the next stage would overwrite at once.
-static void let_rows_linger(struct survey *survey) {
-  const struct fn_description *fn = survey->fn;
-  int *entries = survey_array(fn->block_count, sizeof *entries);
-  int *exits = survey_array(fn->block_count, sizeof *exits);
-  double *lingered = survey_array(fn->block_count, sizeof *lingered);
-  for (int i = 0; i < fn->edge_count; i++) {
-    entries[fn->edges[i].to] += fn->edges[i].abnormal ? 2 : 1;
-    exits[fn->edges[i].from]++;
-  }
-  for (int i = 1; i < fn->block_count; i++) {
-    struct block_survey *block = &survey->blocks[i];
-    int from = fn->blocks[i].dominator;
-    int row = survey->blocks[from].row;
-    bool has_calls = block->first_call != block[1].first_call;
-    if (entries[i] != 1 || exits[i] != 1 || has_calls || row == block->row ||
-        common_scope(survey, row, block->row) != block->row)
-      continue;
-    lingered[i] = lingered[from] + block->work;
-    if (lingered[i] <= LINGER_LIMIT)
-      block->row = row;
-  }
-  free(entries);
-  free(exits);
-  free(lingered);
-}
-
 void survey_rows(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
   judge_scopes(survey);
-  bool has_stages = false;
-  for (int i = 0; i < fn->block_count; i++) {
+  for (int i = 0; i < fn->block_count; i++)
     survey->blocks[i].row = row_of_loop(survey, fn->blocks[i].loop);
-    has_stages |= survey->blocks[i].row != 0;
-  }
-  if (!has_stages)
-    return;
   fill_gaps(survey);
-  let_rows_linger(survey);
+  survey->clears =
+      (fn->is_callback && fn->role != FN_OUTLINED) || (fn->awaits_link && fn->is_visible);
   for (int i = 0; i < fn->call_count; i++) {
-    if (call_must_jump(survey, i))
+    if (fn->calls[i].tail != FN_NOT_TAIL)
       survey->blocks[fn->calls[i].block].row = 0;
+    survey->clears &= !call_must_jump(survey, i);
   }
+  judge_tokens(survey);
 }

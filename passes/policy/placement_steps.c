@@ -1,33 +1,27 @@
 // Turns a survey into steps. For each region, in this order:
 //
 //   parent, node = enter(function)    where the region starts
-//   stage = child(node, stage)        as late as it can be, so that feedback sees how often it runs
-//   set(stage), set(node)             on edges and around calls, where the row changes
-//   set(parent)                       wherever control leaves the region
+//   stage = child(node, stage)        as late as it can be
+//   set(stage), set(node)             on edges and around calls, where the token changes
+//   leave(parent)                     wherever control leaves the region
 //
 // Uses are collected first, with scopes in place of values, since they decide what is defined.
-#include "call_place.h"
 #include "placement_survey.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-// In place of a scope: the token that the function found.
-enum { CALLER = -2 };
+// In place of a scope: the token that the function found, and the one that it began with, which is
+// that same one if its gate was closed.
+enum { CALLER = -2, BASE = -3 };
 
-// A return this close is not worth restoring the function's own row for.
+// A return this close is not worth restoring the function's own token for.
 enum { SHORT_EXIT = 30 };
-
-struct step_list {
-  struct plan_step *steps;
-  int count, capacity;
-};
 
 struct planner {
   const struct survey *survey;
   const struct fn_description *fn;
   struct plan *plan;
-  struct step_list steps, uses;
+  struct plan uses;
   int region;
   int *needed_in;        // by scope: the block that dominates its uses, or FN_NONE
   double *use_counts;    // by scope: how often its uses are expected to run
@@ -35,49 +29,8 @@ struct planner {
   bool *starts_with_set; // by block: some edge into it can hold no code
 };
 
-static void append(struct step_list *list, struct plan_step step) {
-  if (list->count == list->capacity) {
-    list->capacity = 2 * list->capacity + 8;
-    struct plan_step *steps = realloc(list->steps, (size_t)list->capacity * sizeof step);
-    if (!steps)
-      abort();
-    list->steps = steps;
-  }
-  list->steps[list->count++] = step;
-}
-
-static struct plan_step step_at(enum plan_action action, enum plan_place place, int at) {
-  return (struct plan_step){
-      .action = action, .place = place, .at = at, .parent = FN_NONE, .node = FN_NONE};
-}
-
-static enum prof_site_kind kind_of_scope(const struct planner *planner, int scope) {
-  enum verdict verdict = planner->survey->scopes[scope].verdict;
-  enum function_mark mark = planner->fn->scopes[scope].source.mark;
-  if (verdict == ROW_PIPELINE)
-    return PROF_SITE_PIPELINE;
-  if (verdict == ROW_KEPT && mark != MARK_KEEP)
-    return mark == MARK_WAIT ? PROF_SITE_SPIN : PROF_SITE_WORKER;
-  return PROF_SITE_FUNCTION;
-}
-
 static struct asm_site site_of_scope(const struct planner *planner, int scope) {
-  const struct fn_source *source = &planner->fn->scopes[scope].source;
-  return (struct asm_site){.kind = kind_of_scope(planner, scope),
-                           .name = source->name,
-                           .symbol = source->symbol,
-                           .file = source->file,
-                           .line = source->line};
-}
-
-// There is room for one name for each call.
-static const char *keep_name(struct planner *planner, const char *name, const char *suffix) {
-  struct plan *plan = planner->plan;
-  if (!plan->names)
-    plan->names = (char **)survey_array(2 * planner->fn->call_count, sizeof *plan->names);
-  if (asprintf(&plan->names[plan->name_count], "%s%s", name, suffix) < 0)
-    abort();
-  return plan->names[plan->name_count++];
+  return leaf_site(planner->plan, planner->survey->scopes[scope].leaf);
 }
 
 static void need_scope(struct planner *planner, int scope, int block) {
@@ -87,15 +40,21 @@ static void need_scope(struct planner *planner, int scope, int block) {
 
 static void use(struct planner *planner, struct plan_step step, int scope, int block) {
   step.node = scope;
-  if (scope != CALLER) {
+  if (scope >= 0) {
     need_scope(planner, scope, block);
-    planner->use_counts[scope] += planner->survey->blocks[block].frequency;
+    planner->use_counts[scope] += planner->fn->blocks[block].frequency;
   }
-  append(&planner->uses, step);
+  plan_add(&planner->uses, step);
 }
 
 static void set(struct planner *planner, enum plan_place place, int at, int scope, int block) {
   use(planner, step_at(PLAN_SET, place, at), scope, block);
+}
+
+// The word is cleared too, unless the function has more to do.
+static void leave(struct planner *planner, enum plan_place place, int at, bool returns) {
+  bool clears = returns && takes_token_inside(planner->survey);
+  use(planner, step_at(clears ? PLAN_LEAVE : PLAN_SET, place, at), CALLER, FN_NONE);
 }
 
 static bool is_inside(const struct planner *planner, int block) {
@@ -114,28 +73,28 @@ static int entrance_of_region(const struct planner *planner) {
   return entrance_of(planner, planner->region);
 }
 
-static int row_of_block(const struct planner *planner, int block) {
+static int token_of_block(const struct planner *planner, int block) {
   bool starts_here = block == planner->region && entrance_of_region(planner) == FN_NONE;
-  return starts_here ? 0 : planner->survey->blocks[block].row;
+  return starts_here ? 0 : planner->survey->blocks[block].token;
 }
 
 static bool is_short_exit(const struct planner *planner, int index) {
   const struct block_survey *block = &planner->survey->blocks[index];
-  return has_row(planner->survey, 0) && planner->fn->blocks[index].end != FN_BRANCHES &&
-         block->first_call == block[1].first_call && block->work <= SHORT_EXIT;
+  return takes_token_inside(planner->survey) && planner->fn->blocks[index].end != FN_BRANCHES &&
+         block->first_call == block[1].first_call && planner->fn->blocks[index].size <= SHORT_EXIT;
 }
 
 static void plan_edge(struct planner *planner, int index) {
   const struct fn_edge *edge = &planner->fn->edges[index];
-  int row = row_of_block(planner, edge->to);
+  int row = token_of_block(planner, edge->to);
   if (index == entrance_of_region(planner) && row != 0)
     set(planner, PLAN_ON_EDGE, index, row, edge->to);
   if (!is_inside(planner, edge->from) || edge->abnormal)
     return;
-  int left = row_of_block(planner, edge->from);
+  int left = token_of_block(planner, edge->from);
   if (!is_inside(planner, edge->to)) {
-    if (has_row(planner->survey, 0) || left != 0)
-      set(planner, PLAN_ON_EDGE, index, CALLER, edge->from);
+    if (takes_token_inside(planner->survey) || left != 0)
+      leave(planner, PLAN_ON_EDGE, index, is_short_exit(planner, edge->to));
   } else if (row != left && !planner->starts_with_set[edge->to] &&
              !is_short_exit(planner, edge->to)) {
     set(planner, PLAN_ON_EDGE, index, row,
@@ -147,75 +106,83 @@ static void plan_fork(struct planner *planner, int index, int row) {
   const struct fn_call *call = &planner->fn->calls[index];
   const struct fn_source *source = &planner->fn->scopes[row].source;
   struct plan_step step = step_at(PLAN_FORK, PLAN_AROUND_CALL, index);
-  step.site = (struct asm_site){.kind = PROF_SITE_PARALLEL,
-                                .name = keep_name(planner, source->name, TEAM_ROW_SUFFIX),
-                                .symbol = call->callee,
-                                .file = source->file,
-                                .line = call->line};
-  append(&planner->steps, step);
+  step.site =
+      (struct asm_site){.kind = PROF_SITE_PARALLEL,
+                        .name = plan_keep_name(planner->plan, source->name, TEAM_ROW_SUFFIX),
+                        .symbol = call->callee,
+                        .file = source->file,
+                        .line = call->line};
+  plan_add(planner->plan, step);
 }
 
 static void plan_known_call(struct planner *planner, int index) {
-  const struct known_call *known = &planner->survey->calls[index].known;
-  const char *name = keep_name(planner, known->name, "");
   struct plan_step step = step_at(PLAN_KNOWN_CALL, PLAN_AROUND_CALL, index);
-  step.site = (struct asm_site){.kind = known->kind, .name = name, .symbol = name};
-  char place[CALL_PLACE_BYTES];
-  if (known->kind == PROF_SITE_OFFLOAD)
-    step.site.file = keep_name(planner, call_place(planner->fn, index, place), "");
-  append(&planner->steps, step);
+  step.site = leaf_site(planner->plan, planner->survey->calls[index].leaf);
+  plan_add(planner->plan, step);
+}
+
+// A tail call stays a jump while the gate is closed, unless the word has to be cleared after it.
+static bool may_jump(const struct survey *survey, int index) {
+  const struct fn_call *call = &survey->fn->calls[index];
+  return call_must_jump(survey, index) ||
+         (call->tail == FN_MAY_TAIL && call->kind == FN_CALL_PLAIN && takes_token_inside(survey) &&
+          !survey->calls[index].is_known && !survey->calls[index].sees_caller && !survey->clears &&
+          !survey->is_pinned);
 }
 
 // A jump runs in the function's own row: under a stage that folds, a cycle would never be seen.
-static int row_of_call(const struct planner *planner, int index) {
+static int token_of_call(const struct planner *planner, int index) {
   const struct fn_call *call = &planner->fn->calls[index];
-  if (call_must_jump(planner->survey, index))
+  if (may_jump(planner->survey, index))
     return 0;
-  return call->scope == FN_NONE ? row_of_block(planner, call->block)
-                                : planner->survey->scopes[call->scope].row;
+  return call->scope == FN_NONE ? token_of_block(planner, call->block)
+                                : planner->survey->scopes[call->scope].token;
 }
 
 static void plan_call(struct planner *planner, int index, int row) {
   const struct fn_call *call = &planner->fn->calls[index];
   if (call->kind == FN_CALL_TWICE) {
     use(planner, step_at(PLAN_SETJMP, PLAN_AROUND_CALL, index), row, call->block);
-  } else if (has_row(planner->survey, 0) && call_must_jump(planner->survey, index)) {
+  } else if (takes_token_inside(planner->survey) && may_jump(planner->survey, index)) {
     if (call->tail == FN_MUST_TAIL)
-      set(planner, PLAN_BEFORE_CALL, index, CALLER, call->block);
+      leave(planner, PLAN_BEFORE_CALL, index, false);
     else
-      use(planner, step_at(PLAN_TAIL_CALL, PLAN_AROUND_CALL, index), 0, call->block);
+      use(planner, step_at(PLAN_TAIL_CALL, PLAN_AROUND_CALL, index), CALLER, call->block);
   }
 }
 
 static void plan_block(struct planner *planner, int index) {
   const struct survey *survey = planner->survey;
   const struct fn_block *block = &planner->fn->blocks[index];
-  int own_row = row_of_block(planner, index);
-  if (block->catches || planner->starts_with_set[index])
-    set(planner, PLAN_BLOCK_START, index, own_row, index);
+  int own = token_of_block(planner, index);
+  if (block->catches && has_token(survey, 0) && !survey->is_pinned)
+    set(planner, PLAN_BLOCK_START, index, BASE, index);
+  if ((block->catches && (own != 0 || !has_token(survey, 0) || survey->is_pinned)) ||
+      planner->starts_with_set[index])
+    set(planner, PLAN_BLOCK_START, index, own, index);
 
-  int row = own_row;
+  int row = own;
   int last = FN_NONE;
   for (int i = survey->blocks[index].first_call; i < survey->blocks[index + 1].first_call; i++) {
-    if (!survey->calls[i].needs_row && planner->fn->calls[i].tail != FN_MUST_TAIL)
+    if (!survey->calls[i].needs_token && !may_jump(survey, i))
       continue;
-    if (row_of_call(planner, i) != row) {
-      row = row_of_call(planner, i);
+    if (token_of_call(planner, i) != row) {
+      row = token_of_call(planner, i);
       set(planner, PLAN_BEFORE_CALL, i, row, index);
     }
     plan_call(planner, i, row);
     last = i;
   }
-  if (row != own_row)
-    set(planner, PLAN_AFTER_CALL, last, own_row, index);
+  if (row != own)
+    set(planner, PLAN_AFTER_CALL, last, own, index);
 
   bool has_jumped = last != FN_NONE && planner->fn->calls[last].tail == FN_MUST_TAIL;
-  if (block->end != FN_BRANCHES && !has_jumped && (has_row(survey, 0) || own_row != 0))
-    set(planner, PLAN_BLOCK_END, index, CALLER, index);
+  if (block->end != FN_BRANCHES && !has_jumped && (takes_token_inside(survey) || own != 0))
+    leave(planner, PLAN_BLOCK_END, index, true);
 }
 
 static int coldest_dominator(const struct planner *planner, int block) {
-  const struct block_survey *blocks = planner->survey->blocks;
+  const struct fn_block *blocks = planner->fn->blocks;
   if (entrance_of_region(planner) != FN_NONE && block == planner->region)
     return block;
   int coldest = block;
@@ -234,14 +201,14 @@ static int coldest_dominator(const struct planner *planner, int block) {
 static struct plan_step definition_in(const struct planner *planner, enum plan_action action,
                                       int scope, int block) {
   int entrance = entrance_of(planner, block);
-  bool is_own = common_scope(planner->survey, scope, planner->survey->blocks[block].row) == scope;
+  bool is_own = common_scope(planner->survey, scope, planner->survey->blocks[block].token) == scope;
   if (entrance != FN_NONE && (is_own || block == planner->region))
     return step_at(action, PLAN_ON_EDGE, entrance);
   return step_at(action, PLAN_BLOCK_START, block);
 }
 
-static int row_above(const struct planner *planner, int scope) {
-  return planner->survey->scopes[planner->fn->scopes[scope].parent].row;
+static int token_above(const struct planner *planner, int scope) {
+  return planner->survey->scopes[planner->fn->scopes[scope].parent].token;
 }
 
 // Returns the value that holds the caller's token.
@@ -249,15 +216,18 @@ static int define_entry(struct planner *planner) {
   struct plan_step step = definition_in(planner, PLAN_READ, 0, planner->region);
   int caller = planner->plan->value_count++;
   step.node = caller;
-  if (has_row(planner->survey, 0)) {
+  if (takes_token_inside(planner->survey)) {
     bool needs_node = planner->needed_in[0] != FN_NONE;
     step.action = needs_node ? PLAN_ENTER_BOTH : PLAN_ENTER;
     step.parent = caller;
     step.node = needs_node ? planner->plan->value_count++ : FN_NONE;
     step.site = site_of_scope(planner, 0);
+  } else if (planner->survey->is_wrapped) {
+    step.action = PLAN_READ_OPEN;
+    step.site = site_of_scope(planner, 0);
   }
   planner->values[0] = step.node;
-  append(&planner->steps, step);
+  plan_add(planner->plan, step);
   return caller;
 }
 
@@ -266,16 +236,16 @@ static void define_stages(struct planner *planner) {
     if (planner->needed_in[scope] == FN_NONE)
       continue;
     struct plan_step step = definition_in(planner, PLAN_CHILD, scope, planner->needed_in[scope]);
-    step.parent = planner->values[row_above(planner, scope)];
+    step.parent = planner->values[token_above(planner, scope)];
     step.node = planner->values[scope] = planner->plan->value_count++;
     step.site = site_of_scope(planner, scope);
-    append(&planner->steps, step);
+    plan_add(planner->plan, step);
   }
 }
 
 static void collect_uses(struct planner *planner) {
   const struct fn_description *fn = planner->fn;
-  planner->uses.count = 0;
+  planner->uses.step_count = 0;
   for (int scope = 0; scope < fn->scope_count; scope++) {
     planner->needed_in[scope] = FN_NONE;
     planner->use_counts[scope] = 0;
@@ -290,25 +260,32 @@ static void collect_uses(struct planner *planner) {
     int *block = &planner->needed_in[scope];
     if (*block == FN_NONE)
       continue;
-    if (planner->use_counts[scope] < planner->survey->blocks[*block].frequency / 2)
+    if (planner->use_counts[scope] < planner->fn->blocks[*block].frequency / 2)
       *block = coldest_dominator(planner, *block);
-    planner->use_counts[row_above(planner, scope)] += planner->survey->blocks[*block].frequency;
-    need_scope(planner, row_above(planner, scope), *block);
+    planner->use_counts[token_above(planner, scope)] += planner->fn->blocks[*block].frequency;
+    need_scope(planner, token_above(planner, scope), *block);
   }
 }
 
 static void plan_region(struct planner *planner) {
   collect_uses(planner);
-  if (!has_row(planner->survey, 0) && planner->uses.count == 0)
+  if (!takes_token_inside(planner->survey) && planner->uses.step_count == 0)
     return;
   int caller = define_entry(planner);
+  struct plan_step base = step_at(PLAN_READ, PLAN_BLOCK_START, 0);
   define_stages(planner);
-  for (int i = 0; i < planner->uses.count; i++) {
+  for (int i = 0; i < planner->uses.step_count; i++) {
     struct plan_step step = planner->uses.steps[i];
-    step.node = step.node == CALLER ? caller : planner->values[step.node];
+    if (step.node == BASE && base.node == FN_NONE) {
+      base.node = planner->plan->value_count++;
+      plan_add(planner->plan, base);
+    }
     if (step.action == PLAN_TAIL_CALL)
       step.parent = caller;
-    append(&planner->steps, step);
+    step.node = step.node >= 0      ? planner->values[step.node]
+                : step.node == BASE ? base.node
+                                    : caller;
+    plan_add(planner->plan, step);
   }
 }
 
@@ -319,7 +296,7 @@ static void find_blocks_that_set(struct planner *planner) {
   for (int i = 0; i < fn->edge_count; i++) {
     const struct fn_edge *edge = &fn->edges[i];
     if (edge->abnormal && !fn->blocks[edge->to].landing &&
-        blocks[edge->from].row != blocks[edge->to].row)
+        blocks[edge->from].token != blocks[edge->to].token)
       planner->starts_with_set[edge->to] = true;
   }
 }
@@ -345,8 +322,6 @@ void survey_steps(const struct survey *survey, struct plan *plan) {
     else if (survey->calls[i].is_known && !survey->calls[i].known.is_stand_in)
       plan_known_call(&planner, i);
   }
-  plan->steps = planner.steps.steps;
-  plan->step_count = planner.steps.count;
   plan->values_in_memory = survey->jumps;
   free(planner.uses.steps);
   free(planner.needed_in);

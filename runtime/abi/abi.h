@@ -10,8 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PROF_ABI_VERSION 2
-#define PROF_ABI_PREFIX "libprof_v2_"
+#define PROF_ABI_VERSION 3
+#define PROF_ABI_PREFIX "libprof_v3_"
 #define PROF_RUNTIME_SONAME "libprof_rt.so.1"
 
 // Ends a site's build text when its tokens went in before a link that may inline and vectorise.
@@ -46,6 +46,34 @@ struct prof_site {
   uint32_t line_and_kind; // line << 8 | enum prof_site_kind
 };
 static_assert(sizeof(struct prof_site) == 28, "sites are emitted as seven 32-bit words");
+
+// A thread's leaf word holds the id of one of these, or 0 for its token's own row. A leaf is a
+// function, a stage inlined into it, or a call that either makes to code outside its file. Those of
+// one executable or library form an array, where a function's are together, parents first.
+struct prof_leaf {
+  uint32_t id;     // a function's is its site's key; any other's is hashed from that down
+  int32_t site;    // the distance from this field, as in a site; 0 for a function with no row
+  int32_t gate;    // likewise, to a word: 0, or while it is to take tokens ~ of this leaf's address
+  uint32_t symbol; // a hash of the linker's name, which leads from a call to its callee; or 0
+  uint16_t parent; // so many leaves back; 0 for none
+  uint8_t flags;
+  uint8_t marks; // writes of the word in 1,000 of its instructions, by the compiler's estimate
+};
+static_assert(sizeof(struct prof_leaf) == 20, "leaves are emitted as five 32-bit words");
+static_assert(offsetof(struct prof_leaf, site) == 4, "the runtime's assembly reads it");
+
+enum prof_leaf_flag {
+  PROF_LEAF_CALL = 1,
+  PROF_LEAF_PINNED = 2,        // its gate never closes
+  PROF_LEAF_HAS_CALLEES = 4,   // which are billed beside it unless it has a token
+  PROF_LEAF_NO_TOKEN = 8,      // it never takes one
+  PROF_LEAF_STAGE_TOKENS = 16, // stages of its function take them too
+};
+
+// The bounds of the array, as distances from these fields.
+struct prof_leaves {
+  int32_t start, end;
+};
 
 // Hashes a text into an identity, whose low half is never 0.
 static inline uint64_t prof_identity(uint64_t seed, const char *text) {
@@ -113,8 +141,8 @@ enum { PROF_CONTINUE_UNWIND = 8 }; // _URC_CONTINUE_UNWIND
   /* Before setjmp, and after each of its returns: closes the scopes that a longjmp left. */       \
   X(uint64_t, jump_mark, (void))                                                                   \
   X(void, jump_landed, (uint64_t mark))                                                            \
-  /* Around a known call. The first returns the token for the second to restore. */                \
-  X(void *, call_begin, (const struct prof_site *site))                                            \
+  /* Around a known call: from what its gate holds, to the token for the second to restore. */     \
+  X(void *, call_begin, (uintptr_t gate))                                                          \
   X(void, call_end, (void *token))                                                                 \
   /* Around the call that forks and joins a team. */                                               \
   X(uint64_t, team_begin, (const struct prof_site *site))                                          \
@@ -130,7 +158,9 @@ enum { PROF_CONTINUE_UNWIND = 8 }; // _URC_CONTINUE_UNWIND
   X(struct prof_closure *, team_closure, (struct prof_closure * closure))                          \
   /* The personality routine of a pipeline that has no cleanups, as in C: ends its invocation */   \
   /* when an exception passes. It returns PROF_CONTINUE_UNWIND, attached or not. */                \
-  X(int, unwinding, (int version, int actions))
+  X(int, unwinding, (int version, int actions))                                                    \
+  /* From the stub's destructor: the leaves and gates that go with this module may be unmapped. */ \
+  X(void, detach, (const struct prof_leaves *leaves))
 
 struct prof_hooks {
 #define PROF_HOOK_FIELD(result, name, parameters) result(*name) parameters; // NOLINT
@@ -147,11 +177,25 @@ struct prof_module {
   // x16, x17 and x30). Its caller pushes the site and the parent, and pops the parent and the
   // child. An odd word in place of the parent is the size of the site's stack frame, plus one.
   void (*miss)(void);
+  // Takes a token, and keeps registers likewise. Its caller pushes what an open gate holds twice,
+  // and pops the parent and the child.
+  void (*enter)(void);
+  void (*leave)(void); // likewise restores the one that its caller has pushed, and clears the leaf
+  // From the thread pointer to the leaf word, or 0. Code that is compiled for an executable has the
+  // word in its own storage, and writes this before it attaches. All other code then shares it.
+  intptr_t word_offset;
+  // On x86-64, a function whose gate is open may jump here before its prologue, with its leaf in
+  // r11 and the rest of its code in r10. This takes the token, calls that code, and restores it.
+  void (*wrap)(void);
   const void *calls; // the hidden `libprof_module_calls`: the table behind prof.h
 };
 static_assert(offsetof(struct prof_module, hooks) == 8, "the stub reads it");
 static_assert(offsetof(struct prof_module, miss) == 16, "token sequences call it");
-static_assert(sizeof(struct prof_module) == 32, "the stub reserves it");
+static_assert(offsetof(struct prof_module, enter) == 24, "and this");
+static_assert(offsetof(struct prof_module, leave) == 32, "and this");
+static_assert(offsetof(struct prof_module, word_offset) == 40, "marks read it");
+static_assert(offsetof(struct prof_module, wrap) == 48, "gates jump to it");
+static_assert(sizeof(struct prof_module) == 64, "the stub reserves it");
 
 // The stub's constructor calls this once. Its name and its first two parameters are the same in
 // every version. `hook_bytes` is the size of the struct prof_hooks that the module was built with.
@@ -161,6 +205,6 @@ extern "C"
 #endif
     const void *
     libprof_attach(uint32_t abi_version, uint32_t hook_bytes, struct prof_module *modules,
-                   struct prof_module *end, const char *build);
+                   struct prof_module *end, const char *build, const struct prof_leaves *leaves);
 
 #endif

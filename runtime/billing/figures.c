@@ -9,6 +9,7 @@
 #include "billing/slow.h"
 #include "billing/table.h"
 #include "core/parameter.h"
+#include "sampler/trunk.h"
 
 enum { SLICE_ROWS = 100 };
 
@@ -56,8 +57,12 @@ enum row_kind figures_row_kind(const struct row *row) {
       [PROF_SITE_IDLE] = ROW_WAIT,         [PROF_SITE_OFFLOAD] = ROW_OFFLOAD,
       [LABEL_SUSPENDED] = ROW_SUSPENDED,   [LABEL_UNSAMPLED] = ROW_UNSAMPLED,
       [LABEL_POOL_BUSY] = ROW_POOL_BUSY,   [PROF_SITE_SPIN] = ROW_WAIT,
-      [LABEL_THREAD] = ROW_THREAD};
+      [LABEL_THREAD] = ROW_THREAD,         [LABEL_PROFILER] = ROW_PROFILER};
   return row->parent || row->label->kind == LABEL_THREAD ? kinds[row->label->kind] : ROW_FUNCTION;
+}
+
+bool figures_row_is_partial(const struct row *row) {
+  return row->parent && trunk_is_partial(row->label);
 }
 
 // The rows that have time or counts, with their ancestors, parents first. Each has its `index` set.
@@ -95,6 +100,7 @@ static bool describe_row(const struct row *row, struct profile_row *out) {
   out->signature = label->signature ? strdup(label->signature) : NULL;
   CALL_FEATURES(put_row, label, out);
   out->kind = figures_row_kind(row);
+  out->is_partial = figures_row_is_partial(row);
   out->parent = row->parent ? row->parent->index : -1;
   return out->name && out->symbol && (out->file || !label->file);
 }

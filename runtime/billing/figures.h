@@ -17,6 +17,7 @@ bool figures_of_threads(uint64_t process_ns, bool is_outline, struct profile *ou
 
 // Parts of a row, as a profile has them.
 enum row_kind figures_row_kind(const struct row *row);
+bool figures_row_is_partial(const struct row *row);
 void figures_put_cpu(struct cpu_share cpu, uint64_t *watched_ns, uint64_t *running_ns);
 
 // True if it has finished a run or a query.

@@ -7,6 +7,7 @@
 #include "abi/abi.h"
 
 void *call_begin(const struct prof_site *site);
+void *call_begin_at(uintptr_t gate); // the hook
 void call_end(void *token);
 
 #endif

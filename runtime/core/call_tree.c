@@ -16,7 +16,6 @@ struct node tree_root = {
 enum { MOST_REPEATS = 32, REPEAT_COUNTERS = 4096 };
 
 static uint32_t node_count;
-static struct edge *new_edges;
 
 // The nearest call of the same label on the path. A function's is not sought past a pipeline or a
 // team, whose rows would otherwise lose what they call.
@@ -106,18 +105,12 @@ static struct node *add_edge(struct node *parent, const struct label *label) {
   if (first != edge)
     return first->to;
   edge_take_slot(edge);
-  if (label->kind == PROF_SITE_FUNCTION && label->role == ROLE_OWN)
-    PUSH(new_edges, edge);
   return edge->to;
-}
-
-struct edge *tree_take_new_edges(void) {
-  return LOAD(new_edges) ? EXCHANGE(new_edges, NULL) : NULL;
 }
 
 // Waits, teams and pipelines decide how time is billed, so they may use twice the room.
 static bool has_room(const struct node *parent, const struct label *label) {
-  uint32_t share = label->kind == PROF_SITE_FUNCTION ? 1 : 2;
+  uint32_t share = label->kind == PROF_SITE_FUNCTION || label->kind == PROF_SITE_LIBRARY ? 1 : 2;
   return LOAD(node_count) < share * TREE_MOST_NODES && parent->head.depth < share * TREE_MOST_DEPTH;
 }
 

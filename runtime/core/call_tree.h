@@ -28,17 +28,6 @@ struct node {
 struct edge {
   struct entry entry;
   struct node *to;
-  struct edge *next; // among the new edges, and then in the collector's lists
-  // While it is watched it is kept out of its slots, so that every entry misses. See entry_watch.h.
-  bool is_watched;
-  uint32_t sampled_misses; // then: one for each MISS_PERIOD
-  struct edge_record {     // the collector's own
-    uint32_t first_round, block_rounds, block_end;
-    uint32_t counted_end; // of the last block whose window has closed
-    uint8_t growth;       // of its blocks, so far
-    uint8_t slots;        // that it was taken out of, a bit each
-    uint64_t entries;
-  } record;
 };
 
 // The token of a thread outside all instrumented code.
@@ -80,9 +69,6 @@ static inline struct node *tree_find(const struct node *parent, uint64_t identit
   const struct edge *edge = tree_find_edge(parent, identity);
   return edge ? edge->to : NULL;
 }
-
-// The edges to functions that were added since the last call, linked by `next`.
-struct edge *tree_take_new_edges(void);
 
 // Never null: past a limit the answer is (other calls), and without memory it is the parent.
 struct node *tree_child(struct node *parent, const struct label *label);

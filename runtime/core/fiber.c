@@ -81,7 +81,7 @@ void *fiber_park(struct thread *thread) {
   struct parked *parked = thread->depth > thread->fibers.host_depth ? take_record(thread) : NULL;
   if (parked)
     park_frames(thread, parked);
-  RELEASE(this_thread.token, thread->fibers.base);
+  thread_set_token(thread->fibers.base);
   return parked ? (char *)parked + PARKED_FRAMES : token + FIBER_TOKEN;
 }
 

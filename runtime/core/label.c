@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/warning.h"
+#include "core/leaf.h"
 
 #define FIXED(number, its_kind, text)                                                              \
   {.identity = (number), .name = (text), .symbol = (text), .kind = (its_kind)}
@@ -15,6 +16,7 @@ const struct label label_suspended = FIXED(6, LABEL_SUSPENDED, "(suspended)");
 const struct label label_unsampled = FIXED(8, LABEL_UNSAMPLED, "(unsampled)");
 const struct label label_other_calls = FIXED(10, PROF_SITE_FUNCTION, "(other calls)");
 const struct label label_unnamed = FIXED(26, PROF_SITE_FUNCTION, "(unnamed)");
+const struct label label_profiler = FIXED(28, LABEL_PROFILER, "(profiler)");
 const struct label label_pool_busy = FIXED(20, LABEL_POOL_BUSY, "(pool busy with other pipelines)");
 
 static struct {
@@ -47,12 +49,6 @@ static const char *copy_text(const char *text, size_t most_bytes) {
   return copy ? put_text(copy, text, length) : NULL;
 }
 
-// Through an integer, since the text is not part of the site's object.
-static const char *site_text(const int32_t *field) {
-  uintptr_t address = (uintptr_t)field + (uintptr_t)(intptr_t)*field;
-  return *field ? (const char *)address : NULL; // NOLINT(performance-no-int-to-ptr)
-}
-
 static struct label *new_label(uint64_t identity, uint32_t kind, const char *name) {
   struct label *label = name ? arena_allocate(sizeof *label) : NULL;
   if (label) {
@@ -80,15 +76,15 @@ const struct label *label_of_site(const struct prof_site *site) {
   if (label)
     return label;
   label = new_label(key.first, kind < PROF_SITE_KINDS ? kind : PROF_SITE_FUNCTION,
-                    copy_text(site_text(&site->name), MOST_SITE_TEXT_BYTES));
+                    copy_text(field_target(&site->name), MOST_SITE_TEXT_BYTES));
   if (!label)
     return NULL;
   if (site->symbol)
-    set_symbol(label, site_text(&site->symbol));
+    set_symbol(label, field_target(&site->symbol));
   bool has_file = site->file && kind != PROF_SITE_OFFLOAD; // there it is one call's place
-  label->file = has_file ? copy_text(site_text(&site->file), MOST_SITE_TEXT_BYTES) : NULL;
+  label->file = has_file ? copy_text(field_target(&site->file), MOST_SITE_TEXT_BYTES) : NULL;
   label->line = site->line_and_kind >> 8;
-  label_note_build(site_text(&site->build));
+  label_note_build(field_target(&site->build));
   return registry_add(&label->entry, key);
 }
 
@@ -140,6 +136,7 @@ bool label_make_thread(struct label *label, const struct label *start) {
   *label = *start;
   label->identity = prof_identity(start->identity, "thread");
   label->kind = LABEL_THREAD;
+  label->host = NULL;
   label->role = ROLE_OWN;
   label->name = join_texts("thread ", start->name);
   label->symbol = join_texts("thread ", start->symbol);

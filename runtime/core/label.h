@@ -8,7 +8,7 @@
 #include "abi/abi.h"
 #include "base/registry.h"
 
-// Kinds of label beyond those of sites: a parameter's name and text, and four rows.
+// Kinds of label beyond those of sites: a parameter's name and text, and five rows.
 enum {
   LABEL_KEY = PROF_SITE_KINDS,
   LABEL_TEXT,
@@ -16,6 +16,7 @@ enum {
   LABEL_UNSAMPLED,
   LABEL_POOL_BUSY,
   LABEL_THREAD,
+  LABEL_PROFILER,
   LABEL_KINDS
 };
 
@@ -32,10 +33,17 @@ struct label {
   uint32_t line;
   uint32_t kind;
   enum label_role role;
+
+  // Only the label of a site has these. See core/gate.h, and sampler/trunk.c for all but the first.
+  bool has_gate;
+  bool lacks_token;         // some leaf with this row has callees and never takes one
+  uint32_t closed_gates;    // now
+  const struct label *host; // if it has callees: itself, or the function that it was inlined into
+  uint64_t earned, paid_round, found_ns, closed_since_ns, closed_for_ns;
 };
 
 extern const struct label label_process, label_idle, label_suspended, label_unsampled,
-    label_other_calls, label_pool_busy, label_unnamed;
+    label_other_calls, label_pool_busy, label_unnamed, label_profiler;
 
 static inline uint64_t site_identity(const struct prof_site *site) {
   return (uint64_t)site->key_top << 32 | site->key;

@@ -7,5 +7,6 @@
 
 #define MISS_SPARE_OFFSET 152 // in struct node
 #define MISS_COUNT_OFFSET 24  // in this_thread
+#define MISS_ENTRIES_OFFSET 28
 
 #endif

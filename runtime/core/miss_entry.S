@@ -1,4 +1,5 @@
-// struct prof_module's `miss`. Instrumented code calls it with any register live, so it saves the
+// struct prof_module's `enter`, `leave` and `miss`. Instrumented code calls them with any register
+// live. The first goes on to the last if it must, with no parent and with its leaf. That saves the
 // general ones for miss_known, which uses no others, and the vector state too for miss_unknown.
 // Both take the address of the caller's two words: the parent and the site.
 #include <sys/syscall.h>
@@ -7,13 +8,183 @@
 
 #define SPARE_STACK_BYTES 65536
 
-        .text
-        .globl miss_entry
-        .hidden miss_entry
-        .type miss_entry, %function
+        .macro function name
+        .globl \name
+        .hidden \name
+        .type \name, %function
         .balign 16
-miss_entry:
+\name:
         .cfi_startproc
+        .endm
+        .macro end name
+        .cfi_endproc
+        .size \name, . - \name
+        .endm
+
+        .text
+
+#if defined(__x86_64__)
+
+        .macro save registers:vararg
+        .irp saved, \registers
+        pushq %\saved
+        .cfi_adjust_cfa_offset 8
+        .endr
+        .endm
+        .macro restore registers:vararg
+        .irp saved, \registers
+        popq %\saved
+        .cfi_adjust_cfa_offset -8
+        .endr
+        .endm
+
+        function leave_entry
+        .cfi_def_cfa_offset 144
+        .cfi_offset %rip, -144
+        endbr64
+        save rax, rcx
+        movq leaf_word_offset(%rip), %rcx
+        movl $0, %fs:(%rcx)
+        movq 24(%rsp), %rax
+        movq this_thread@gottpoff(%rip), %rcx
+        movq %rax, %fs:(%rcx)
+        restore rcx, rax
+        ret
+        end leave_entry
+
+        // The child is in its first slot, and this entry is not one that is counted.
+        function enter_entry
+        .cfi_def_cfa_offset 152
+        .cfi_offset %rip, -152
+        endbr64
+        notq 16(%rsp)
+        save rax, rcx, rdx
+        movq this_thread@gottpoff(%rip), %rcx
+        decl %fs:MISS_ENTRIES_OFFSET(%rcx)
+        js 1f
+        movq 40(%rsp), %rdx
+        movslq 4(%rdx), %rax
+        movl 8(%rdx,%rax), %eax
+        andl $15, %eax
+        movl (%rdx), %edx
+        movq %fs:(%rcx), %rcx
+        movq 16(%rcx,%rax,8), %rax
+        cmpl %edx, (%rax)
+        jne 1f
+        movq %rcx, 32(%rsp)
+        movq %rax, 40(%rsp)
+        movq leaf_word_offset(%rip), %rcx
+        movl %edx, %fs:(%rcx)
+        movq this_thread@gottpoff(%rip), %rcx
+        movq %rax, %fs:(%rcx)
+        .cfi_remember_state
+        restore rdx, rcx, rax
+        ret
+        .cfi_restore_state
+1:      restore rdx, rcx, rax
+        movq $0, 8(%rsp)
+        jmp miss_entry
+        end enter_entry
+
+        // The function has no arguments on the stack, and expects nothing of rax, r10 and r11. It needs no
+        // frame here if its token is its caller's, or if it was reached by a tail call from one that
+        // has such a frame. So neither plain recursion nor a cycle of tail calls takes more stack.
+        function wrap_entry
+        endbr64
+        pushq %rbp
+        .cfi_def_cfa_offset 16
+        .cfi_offset %rbp, -16
+        movq %rsp, %rbp
+        .cfi_def_cfa_register %rbp
+        pushq %r10
+        movq this_thread@gottpoff(%rip), %r10
+        pushq %fs:(%r10)
+        decl %fs:MISS_ENTRIES_OFFSET(%r10)
+        js 3f
+        movslq 4(%r11), %rax
+        movl 8(%r11,%rax), %eax
+        andl $15, %eax
+        movq (%rsp), %r10
+        movq 16(%r10,%rax,8), %r10
+        movl (%r11), %eax
+        cmpl %eax, (%r10)
+        jne 3f
+        movq leaf_word_offset(%rip), %r11
+        movl %eax, %fs:(%r11)
+        movq this_thread@gottpoff(%rip), %r11
+        movq %r10, %fs:(%r11)
+4:      cmpq %r10, (%rsp)
+        je 2f
+        leaq 1f(%rip), %r10
+        cmpq %r10, 8(%rbp)
+        je 2f
+        notrack call *8(%rsp)
+1:      movq leaf_word_offset(%rip), %r10
+        movl $0, %fs:(%r10)
+        movq this_thread@gottpoff(%rip), %r10
+        movq (%rsp), %r11
+        movq %r11, %fs:(%r10)
+        .cfi_remember_state
+        leave
+        .cfi_def_cfa %rsp, 8
+        .cfi_restore %rbp
+        ret
+        .cfi_restore_state
+3:      addq $-128, %rsp
+        pushq %r11
+        pushq $0
+        call miss_entry
+        popq -16(%rbp)
+        popq %r10
+        subq $-128, %rsp
+        jmp 4b
+2:      movq -8(%rbp), %r10
+        leave
+        .cfi_def_cfa %rsp, 8
+        .cfi_restore %rbp
+        notrack jmp *%r10
+        end wrap_entry
+
+#elif defined(__aarch64__)
+
+        function leave_entry
+        .cfi_def_cfa_offset 16
+        hint 34 // bti c
+        adrp x16, leaf_word_offset
+        ldr x16, [x16, :lo12:leaf_word_offset]
+        mrs x17, tpidr_el0
+        str wzr, [x17, x16]
+        adrp x16, :gottprel:this_thread
+        ldr x16, [x16, :gottprel_lo12:this_thread]
+        add x16, x16, x17
+        ldr x17, [sp]
+        str x17, [x16]
+        ret
+        end leave_entry
+
+        function enter_entry
+        .cfi_def_cfa_offset 16
+        hint 34
+        adrp x16, :gottprel:this_thread
+        ldr x16, [x16, :gottprel_lo12:this_thread]
+        mrs x17, tpidr_el0
+        add x16, x16, x17
+        ldr w17, [x16, #MISS_ENTRIES_OFFSET]
+        sub w17, w17, #1
+        str w17, [x16, #MISS_ENTRIES_OFFSET]
+        ldr x17, [sp]
+        mvn x17, x17
+        stp xzr, x17, [sp]
+        b miss_entry
+        end enter_entry
+
+        function wrap_entry // no code asks for it
+        brk #0
+        end wrap_entry
+
+#endif
+
+        function miss_entry
 
 #if defined(__x86_64__)
 
@@ -23,11 +194,10 @@ miss_entry:
         endbr64
 
         // The parent's spare child needs no search, until the thread's count of misses runs out.
-        pushq %rax
-        .cfi_adjust_cfa_offset 8
-        pushq %rcx
-        .cfi_adjust_cfa_offset 8
+        save rax, rcx
         movq 24(%rsp), %rax
+        testq %rax, %rax
+        jz 4f
         testb $1, %al // a frame's size, and no parent
         jnz 4f
         movq MISS_SPARE_OFFSET(%rax), %rax
@@ -40,16 +210,10 @@ miss_entry:
         js 4f
         movq %rax, 32(%rsp)
         .cfi_remember_state
-        popq %rcx
-        .cfi_adjust_cfa_offset -8
-        popq %rax
-        .cfi_adjust_cfa_offset -8
+        restore rcx, rax
         ret
         .cfi_restore_state
-4:      popq %rcx
-        .cfi_adjust_cfa_offset -8
-        popq %rax
-        .cfi_adjust_cfa_offset -8
+4:      restore rcx, rax
 
         pushq %rbp
         .cfi_adjust_cfa_offset 8
@@ -211,8 +375,7 @@ miss_entry:
 #error "libprof runs on x86-64 and AArch64"
 #endif
 
-        .cfi_endproc
-        .size miss_entry, . - miss_entry
+        end miss_entry
         .section .note.GNU-stack, "", %progbits
 
 // One object without this note would take the protection of branches and returns from the library,

@@ -71,16 +71,31 @@ static const pid_t *lock_to_read(const struct thread *thread) {
   return result == -EFAULT ? NULL : lock;
 }
 
+// The word belongs with a token that was there both before and after it.
+static struct node *read_with_word(const struct thread *thread, struct node **address,
+                                   struct thread_reading *reading) {
+  struct node *token = ACQUIRE(*address);
+  for (int attempt = 0; attempt < 4; attempt++) {
+    uint32_t word = ACQUIRE(*leaf_word_of(LOAD(thread->thread_pointer)));
+    struct node *before = token;
+    if ((token = ACQUIRE(*address)) == before) {
+      reading->word = LOAD(thread->is_busy) && address != &this_thread.token ? LEAF_PROFILER : word;
+      break;
+    }
+  }
+  return token;
+}
+
 // A thread may first run instrumented code after its last destructor, as when libc calls the
 // program's own free. It then never withdraws, and the collector does that for it.
-static struct node *read_token(struct thread *thread, pid_t *holder) {
+static struct node *read_token(struct thread *thread, struct thread_reading *reading) {
   const pid_t *lock = lock_to_read(thread);
   __atomic_store_n(&thread->is_being_read, true, __ATOMIC_SEQ_CST);
   struct node **address = __atomic_load_n(&thread->token, __ATOMIC_SEQ_CST);
   bool has_died = address && platform_has_died(&thread->life);
-  struct node *token = address && !has_died ? ACQUIRE(*address) : NULL;
+  struct node *token = address && !has_died ? read_with_word(thread, address, reading) : NULL;
   bool is_there = lock && lock == __atomic_load_n(&thread->wait.holder, __ATOMIC_SEQ_CST);
-  *holder = is_there && token && token == LOAD(thread->wait.row) ? LOAD(*lock) : 0;
+  reading->holder = is_there && token && token == LOAD(thread->wait.row) ? LOAD(*lock) : 0;
   RELEASE(thread->is_being_read, false);
   if (has_died) {
     STORE(thread->token, NULL);
@@ -92,6 +107,7 @@ static struct node *read_token(struct thread *thread, pid_t *holder) {
 bool thread_initialize(void (*on_exit)(void)) {
   exit_callback = on_exit;
   process_id = getpid();
+  leaf_word_offset = (char *)&this_thread.word - (char *)__builtin_thread_pointer();
   platform_prepare_watches();
   return features_prepare() && pthread_key_create(&exit_key, withdraw) == 0;
 }
@@ -155,6 +171,7 @@ struct thread *thread_register(void) {
   thread_settle(thread); // it was not there for the ticks so far
   thread_move(thread, (struct place){.token = this_thread.token});
   note_names(thread);
+  STORE(thread->thread_pointer, __builtin_thread_pointer());
   RELEASE(thread->token, &this_thread.token);
   CALL_FEATURES(thread_begin, thread);
   this_thread.record = thread;
@@ -180,8 +197,8 @@ void thread_settle_due(struct thread *thread, uint64_t now_ns) {
   for (const struct job *job = job_mark(place.job, JOB_KEPT); job;)
     job = job_mark(LOAD(job->parent), JOB_KEPT);
   uint64_t wait_ns = place.token && place.token == thread->wait.row ? thread->wait.start_ns : 0;
-  thread->settlements[count % THREAD_SETTLEMENTS] =
-      (struct settlement){place, thread->lost_ns, until_ns, thread->id, thread->group, wait_ns};
+  thread->settlements[count % THREAD_SETTLEMENTS] = (struct settlement){
+      place, thread->lost_ns, until_ns, thread->id, thread->group, wait_ns, LOAD(*leaf_word())};
   RELEASE(thread->settled_count, count + 1);
 }
 
@@ -199,7 +216,7 @@ struct thread_reading thread_read(struct thread *thread) {
   for (int attempt = 0; attempt < 4 && LOAD(thread->token); attempt++) {
     struct thread_reading reading = {.id = LOAD(thread->id), .group = ACQUIRE(thread->group)};
     uint32_t version = ACQUIRE(thread->version);
-    struct node *token = read_token(thread, &reading.holder);
+    struct node *token = read_token(thread, &reading);
     reading.place = (struct place){token, ACQUIRE(thread->job), ACQUIRE(thread->context)};
     if (token && token == LOAD(thread->wait.row)) {
       reading.wait_ns = LOAD(thread->wait.start_ns);

@@ -1,9 +1,9 @@
 // The runtime's record of a thread, and how the collector reads it from outside.
 //
-// A thread publishes its place: its token, job and context. It also settles ticks: before it
-// changes whether it works, or for whom, it reads the clock and writes down where it was for any
-// tick that is due and not yet billed. Without that, a sampler that only gets a core when a worker
-// blocks would see too much waiting.
+// A thread publishes its place: its token, job and context, and beside them its leaf word. It also
+// settles ticks: before it changes whether it works, or for whom, it reads the clock and writes
+// down where it was for any tick that is due and not yet billed. Without that, a sampler that only
+// gets a core when a worker blocks would see too much waiting.
 //
 // Records are reused by later threads and never freed. Every function is signal-safe, and none
 // waits, except to let another thread finish reading one word of memory that is about to go away.
@@ -12,6 +12,7 @@
 
 #include "base/quick_clock.h"
 #include "base/timeline.h"
+#include "core/leaf.h"
 #include "core/run_stats.h"
 #include "core/wait.h"
 
@@ -28,11 +29,13 @@ struct settlement {
   pid_t id;
   struct thread_group *group;
   uint64_t wait_ns; // the start of the wait for another thread that it was in, or 0
+  uint32_t word;
 };
 
 // Where a thread is now.
 struct thread_reading {
   struct place place;
+  uint32_t word;
   pid_t id;
   struct thread_group *group;
   uint64_t wait_ns; // likewise. The rest is 0 without it
@@ -56,6 +59,7 @@ struct miss {
   struct node *parent;
   union {
     const struct prof_site *site; // in
+    const struct prof_leaf *leaf; // in, if there is no parent: the token is to be taken
     struct node *child;           // out
     void *answer;                 // out, for a site that is no token's
   };
@@ -112,6 +116,7 @@ struct thread {
   _Alignas(64) uint32_t version; // odd while the place changes
   uint32_t settled_count;
   struct node **token; // in the thread's own storage; null once it has exited
+  const void *thread_pointer;
   job_handle job;
   const struct context *context;
   uint64_t lost_ns;
@@ -174,6 +179,9 @@ extern _Thread_local struct this_thread {
   void *counter_cache; // see counter_abi.h
   struct thread *record;
   uint32_t misses;
+  int32_t entries_left; // until one is counted; see gate.h
+  uint32_t random;
+  uint32_t word; // the leaf word, unless the executable has one
   bool is_forking;
   bool is_excluded; // the sampler, a thread that is exiting, or one that found no memory
 } this_thread __attribute__((visibility("hidden"), tls_model("initial-exec")));
@@ -213,11 +221,18 @@ static inline struct place thread_place(const struct thread *thread) {
   return (struct place){this_thread.token, thread->job, thread->context};
 }
 
+// The word spoke of a row under the old token.
+static inline void thread_set_token(struct node *token) {
+  if (token != this_thread.token)
+    STORE(*leaf_word(), 0);
+  RELEASE(this_thread.token, token);
+}
+
 static inline void thread_move(struct thread *thread, struct place to) {
   NOTIFY(move, thread, to.job);
   STORE(thread->version, thread->version + 1);
   __atomic_thread_fence(__ATOMIC_RELEASE);
-  STORE(this_thread.token, to.token);
+  thread_set_token(to.token);
   STORE(thread->job, to.job);
   STORE(thread->context, to.context);
   RELEASE(thread->version, thread->version + 1);

@@ -44,7 +44,7 @@ struct wait_call wait_begin(struct thread *thread, const struct label *label,
     STORE(thread->wait.condition, target.is_condition ? target.object : 0);
     RELEASE(thread->wait.start_ns, call.start_ns);
   }
-  RELEASE(this_thread.token, row);
+  thread_set_token(row);
   thread_unlock(thread);
   return call;
 }
@@ -88,7 +88,7 @@ void wait_end(const struct wait_call *call, bool may_be_woken) {
   if (call->start_ns && UNLIKELY(now_ns >= call->tick_ns ||
                                  LOAD(thread->wait_results.seen_start_ns) == call->start_ns))
     put_result(thread, call, may_be_woken, now_ns);
-  RELEASE(this_thread.token, call->caller);
+  thread_set_token(call->caller);
   if (call->target.holder)
     withdraw_lock(thread);
   thread_unlock(thread);

@@ -20,13 +20,17 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
+void enter_entry(void); // in core/miss_entry.S
+void leave_entry(void);
+void wrap_entry(void);
+
 static const struct prof_hooks hooks = {
     .pipeline_enter = invocation_enter,
     .leave = frame_leave,
     .query_if = invocation_query_if,
     .jump_mark = frame_jump_mark,
     .jump_landed = frame_jump_landed,
-    .call_begin = call_begin,
+    .call_begin = call_begin_at,
     .call_end = call_end,
     .team_begin = team_begin,
     .team_end = team_end,
@@ -35,6 +39,7 @@ static const struct prof_hooks hooks = {
     .divert = divert,
     .team_closure = team_closure,
     .unwinding = frame_unwinding,
+    .detach = leaves_detach,
 };
 
 // The name, its implementation, its parameters and arguments and, if it has a result, the type and
@@ -101,7 +106,7 @@ static void warn_of_version(uint32_t abi_version) {
 
 EXPORT const void *libprof_attach(uint32_t abi_version, uint32_t hook_bytes,
                                   struct prof_module *modules, struct prof_module *end,
-                                  const char *build) {
+                                  const char *build, const struct prof_leaves *leaves) {
   if (!lifecycle_start())
     return NULL;
   if (abi_version != PROF_ABI_VERSION || hook_bytes > sizeof hooks) {
@@ -114,9 +119,13 @@ EXPORT const void *libprof_attach(uint32_t abi_version, uint32_t hook_bytes,
   void (*miss)(void) = platform_miss_entry();
   for (struct prof_module *module = modules; module < end; module++) {
     module->miss = miss;
+    module->enter = enter_entry;
+    module->leave = leave_entry;
+    module->wrap = wrap_entry;
     module->calls = its_calls;
     RELEASE(module->hooks, &hooks);
     RELEASE(module->token_offset, (char *)&this_thread.token - (char *)__builtin_thread_pointer());
   }
+  leaves_attach(leaves, modules, end);
   return its_calls;
 }

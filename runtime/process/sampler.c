@@ -24,6 +24,7 @@
 #include "sampler/rounds.h"
 #include "sampler/schedule.h"
 #include "sampler/tour.h"
+#include "sampler/trunk.h"
 
 enum { CHECK_NS = 20000000, MANY_THREADS = 32, MOST_CPU_PERCENT = 7, PATIENCE_SECONDS = 3 };
 
@@ -79,6 +80,7 @@ static uint64_t take_sample(uint64_t system_ns) {
   if (system_ns >= collector_warm_ns)
     collector_start();
   uint64_t wake_ns = billing_serve();
+  trunk_serve(system_ns);
   CALL_FEATURES(sample, system_ns);
   limit_cost(system_ns);
   uint64_t due_ns = earlier(timeline_system_ns(wake_ns), collector_warm_ns);

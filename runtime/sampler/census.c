@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "core/shared_loop.h"
+#include "sampler/leaf_rows.h"
 #include "sampler/pool.h"
+#include "sampler/trunk.h"
 
 struct job_census {
   uint64_t round; // that the rest is for
@@ -13,6 +15,7 @@ struct job_census {
 };
 
 struct round census;
+struct census_costs census_costs;
 static size_t capacity;
 static uint32_t all_helpers[ROLES];
 
@@ -51,6 +54,24 @@ void census_add(struct thread *thread, struct thread_reading at, bool is_settled
   bool is_inside = at.place.token != &tree_root || at.place.job || at.place.context;
   if (at.place.token && (is_inside || at.group))
     add((struct sample){at, is_inside, thread, thread, .look_weight = 1, .is_settled = is_settled});
+}
+
+// A wait keeps its row, whatever a hook or a signal handler does meanwhile.
+void census_add_leaves(void) {
+  for (struct sample *sample = census.samples;
+       census.count && sample < census.samples + census.count; sample++) {
+    struct place *place = &sample->at.place;
+    if (census.is_due)
+      trunk_pay(place->token, census.number, census.ticks, (uint64_t)census.weight_ns);
+    if (activity_of(place->token) != WORKING)
+      continue;
+    struct leaf_row row = leaf_row_under(place->token, sample->at.word);
+    place->token = row.node;
+    if (!census.is_due || sample->is_asleep)
+      continue;
+    census_costs.marks_ns += census.weight_ns * row.marks / 1000;
+    census_costs.runtime_ns += row.node->label == &label_profiler ? census.weight_ns : 0;
+  }
 }
 
 // `handle` is the job that misses them.

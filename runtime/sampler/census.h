@@ -50,9 +50,15 @@ extern struct round {
   bool is_due, is_look;
 } census;
 
-// A round is these three in turn.
+// What the samples say of the profiler's own cost: time in the runtime, and in writing leaf words.
+extern struct census_costs {
+  double runtime_ns, marks_ns;
+} census_costs;
+
+// A round is these four in turn.
 void census_clear(void);
 void census_add(struct thread *thread, struct thread_reading at, bool is_settled);
+void census_add_leaves(void); // moves each sample from its token down to what its word names
 void census_add_missing(void);
 
 // Keeps the job, so that it stays as it is for the round. Null if it had ended by then.

@@ -26,6 +26,7 @@ static void close_census(uint64_t at_ns, uint64_t weight_ns, bool is_due, bool i
   for (size_t i = 0; !is_due && i < census.count; i++)
     census.samples[i].look_weight = tour_look_weight(census.samples[i].thread, at_ns);
   cpu_check_census();
+  census_add_leaves();
   census_add_missing();
 }
 
@@ -46,6 +47,7 @@ static struct stretch read_due(uint64_t after_ns, uint64_t now_ns) {
     struct settlement settled = thread_read_settlement(thread, after_ns);
     if (settled.until_ns) {
       at = (struct thread_reading){.place = settled.place,
+                                   .word = settled.word,
                                    .id = settled.id,
                                    .group = settled.group,
                                    .wait_ns = settled.wait_ns};

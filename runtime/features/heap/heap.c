@@ -37,7 +37,7 @@ static inline struct call enter_locked(const struct thread *thread) {
       ACQUIRE(call.caller->head.slots[prof_first_slot(site_identity(diversion->site))]);
   if (row->key != diversion->site->key)
     row = &tree_child_at(call.caller, diversion->site)->head;
-  RELEASE(this_thread.token, (struct node *)row);
+  thread_set_token((struct node *)row);
   return call;
 }
 
@@ -49,7 +49,7 @@ static inline struct call enter(void) {
 }
 
 static inline void *leave(const struct call *call, void *result) {
-  RELEASE(this_thread.token, call->caller);
+  thread_set_token(call->caller);
   return result;
 }
 

@@ -32,6 +32,7 @@ static void put_row(FILE *stream, struct row *row, const struct cell *cell) {
   struct live_row entry = {.number = (uint32_t)(row->live_number - first),
                            .parent = row->parent ? (int32_t)(row->parent->live_number - first) : -1,
                            .kind = figures_row_kind(row),
+                           .is_partial = figures_row_is_partial(row),
                            .line = row->label->line,
                            .samples = (float)(int64_t)cell->samples,
                            .wall_ns = (float)cell->billed.wall_ns,

@@ -1,47 +1,84 @@
-// The profiler's estimate of its own cost, from the counts of entries and invocations.
+// The profiler's estimate of its own cost. Entries of gates and invocations are counted, the
+// sampler's time is measured, and the rest is sampled.
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/feature.h"
 #include "features/overhead/dropped.h"
-#include "features/overhead/entry_watch.h"
 #include "features/overhead/speed.h"
 #include "model/profile.h"
+#include "sampler/census.h"
+#include "sampler/trunk.h"
 
-// A token is 12 instructions, and about 3 more to keep its parent in a register and to be watched.
-// Code that makes many short calls runs at about 60% of the speed of bare additions.
-static const double ENTRY_ADDITIONS = 24;
+// In additions, with the register that a token takes. Code that makes many short calls runs at
+// about 60% of the speed of bare additions.
+static const double TAKEN_ADDITIONS = 90, MISSED_ADDITIONS = 9;
 static const double INVOCATION_CLOCK_READS = 2.5;
 
-struct listing {
-  struct profile_overhead *out;
-  double entry_ns;
-  bool is_whole;
-};
+enum { LEAST_ROUNDS = 32 };
 
-static void count_edge(const struct label *function, double entries, void *count) {
-  (void)function;
-  (void)entries;
-  ++*(size_t *)count;
+// Since the last reset, while profiling was running.
+static struct {
+  uint64_t epoch, rounds;
+  bool is_running;
+  uint64_t earlier_process_ns, start_process_ns;
+  uint64_t sampler_ns, sampler_clock_ns;
+} watch;
+
+static uint64_t process_ns(void) {
+  uint64_t now_ns = platform_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+  return watch.earlier_process_ns + (watch.is_running ? now_ns - watch.start_process_ns : 0);
 }
 
-static void list_edge(const struct label *function, double entries, void *context) {
-  struct listing *listing = context;
-  char *name = strdup(function->name);
-  listing->is_whole &= name != NULL;
-  if (name)
-    listing->out->tokens[listing->out->token_count++] =
-        (struct overhead_token){name, (uint64_t)entries, (uint64_t)(entries * listing->entry_ns)};
+// A new sampler, as after a fork or a change of user, starts its clock again.
+static void read_sampler(void) {
+  uint64_t now_ns = platform_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+  if (watch.is_running && now_ns > watch.sampler_clock_ns)
+    watch.sampler_ns += now_ns - watch.sampler_clock_ns;
+  watch.sampler_clock_ns = now_ns;
 }
 
-static bool put_tokens(struct profile_overhead *out, double entry_ns) {
+static void step(uint64_t system_ns) {
+  (void)system_ns;
+  if (watch.epoch != timeline.epoch) {
+    watch = (__typeof__(watch)){.epoch = timeline.epoch};
+    census_costs = (struct census_costs){0};
+  }
+  if (watch.is_running == timeline_is_stopped()) {
+    read_sampler();
+    watch.earlier_process_ns = process_ns();
+    watch.start_process_ns = platform_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    watch.is_running = !watch.is_running;
+  } else if (watch.is_running && ++watch.rounds % LEAST_ROUNDS == LEAST_ROUNDS / 2) {
+    read_sampler();
+    speed_probe();
+  }
+}
+
+// Feedback can drop only the token of a function that would keep its row.
+static bool put_tokens(struct profile_overhead *out, double addition_ns) {
   size_t count = 0;
-  entry_watch_visit(count_edge, &count);
+  struct gate *first = gate_list();
+  for (const struct gate *gate = first; gate; gate = gate->next)
+    count++;
   out->tokens = calloc(count + 1, sizeof *out->tokens);
-  struct listing listing = {out, entry_ns, out->tokens != NULL};
-  if (listing.is_whole)
-    entry_watch_visit(list_edge, &listing);
-  return listing.is_whole;
+  uint64_t now_ns = platform_clock_ns(CLOCK_MONOTONIC);
+  for (const struct gate *gate = first; out->tokens && gate; gate = gate->next) {
+    double taken = (double)(LOAD(gate->entries) - gate->record.first_entries);
+    double missed = trunk_missed_entries(gate, now_ns);
+    uint64_t cost_ns =
+        (uint64_t)(((taken * TAKEN_ADDITIONS) + (missed * MISSED_ADDITIONS)) * addition_ns);
+    if (gate->is_call || LOAD(gate->is_outermost) || taken <= GATE_PERIOD) {
+      out->other_ns += cost_ns;
+      continue;
+    }
+    char *name = strdup(gate->label->name);
+    if (!name)
+      return false;
+    out->tokens[out->token_count++] =
+        (struct overhead_token){name, (uint64_t)(taken + missed), cost_ns};
+  }
+  return out->tokens != NULL;
 }
 
 static bool put_dropped(struct profile_overhead *out) {
@@ -55,23 +92,25 @@ static bool put_dropped(struct profile_overhead *out) {
   return out->dropped != NULL;
 }
 
+// The samples in the runtime include those in invocations' hooks.
 static bool put_overhead(struct profile *profile) {
   struct profile_overhead *out = &profile->overhead;
-  out->cpu_ns = entry_watch_cpu_ns();
+  bool is_enough = watch.epoch == timeline.epoch && watch.rounds >= LEAST_ROUNDS;
+  out->cpu_ns = is_enough ? process_ns() : 0;
   struct speed speed = speed_mean();
   double invocations = 0;
   for (size_t i = 1; i < profile->pipeline_count; i++)
     invocations += (double)(profile->pipelines[i].runs + profile->pipelines[i].queries);
-  out->invocation_ns = (uint64_t)(invocations * INVOCATION_CLOCK_READS * speed.clock_read_ns);
-  if (!put_dropped(out) || (out->cpu_ns && !put_tokens(out, ENTRY_ADDITIONS * speed.addition_ns)))
+  double invocation_ns = invocations * INVOCATION_CLOCK_READS * speed.clock_read_ns;
+  double hooks_ns =
+      census_costs.runtime_ns > invocation_ns ? census_costs.runtime_ns - invocation_ns : 0;
+  out->invocation_ns = (uint64_t)invocation_ns;
+  if (out->cpu_ns)
+    out->other_ns = watch.sampler_ns + (uint64_t)(hooks_ns + census_costs.marks_ns);
+  if (!put_dropped(out) || (out->cpu_ns && !put_tokens(out, speed.addition_ns)))
     return false;
   overhead_tidy(out);
   return true;
-}
-
-static void step(uint64_t system_ns) {
-  (void)system_ns;
-  entry_watch_step();
 }
 
 struct feature overhead_feature = {.sample = step, .put_profile = put_overhead};
