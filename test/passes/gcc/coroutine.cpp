@@ -18,7 +18,7 @@ struct Transfer : std::suspend_always {
 };
 
 // CHECK: libprof: warning: serve cannot be a pipeline: it is a coroutine
-// CHECK-COUNT-2: : serve: token
+// CHECK-COUNT-2: : serve: row
 Task serve() {
   co_await Transfer{};
 }

@@ -5,18 +5,18 @@
 // RUN: %cc -O3 -fopt-info-vec=%t.profiled -c %s -o %t.o
 // RUN: grep -q 'loop vectorized' %t.plain && diff %t.plain %t.profiled
 
-// CHECK-DAG: square (inlined into frame): token: it has a loop
+// CHECK-DAG: square (inlined into frame): row: it has a loop
 static void square(float *values, int count) {
   for (int i = 0; i < count; i++)
     values[i] *= values[i];
 }
 
-// CHECK-DAG: prepare (inlined into frame): token: a stage is inlined into it
+// CHECK-DAG: prepare (inlined into frame): row: a stage is inlined into it
 static void prepare(float *values, int count) {
   square(values, count);
 }
 
-// CHECK-DAG: shift (inlined into frame): token: it has a loop
+// CHECK-DAG: shift (inlined into frame): row: it has a loop
 static void shift(float *values, int count) {
   for (int i = 0; i < count; i++)
     values[i] += 1;

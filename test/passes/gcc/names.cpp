@@ -7,11 +7,11 @@ volatile int sink;
 
 namespace img {
 template <typename T> struct Tile {
-  // CHECK-DAG: names.cpp:[[#@LINE+1]]: img::Tile::Tile: token: kept
+  // CHECK-DAG: names.cpp:[[#@LINE+1]]: img::Tile::Tile: row: kept
   Tile() {
     sink = 1;
   }
-  // CHECK-DAG: : img::Tile::operator<<: token
+  // CHECK-DAG: : img::Tile::operator<<: row: kept
   template <typename U> void operator<<(U value) {
     sink = value;
   }
@@ -19,9 +19,9 @@ template <typename T> struct Tile {
 } // namespace img
 
 namespace {
-// CHECK-DAG: : (anonymous namespace)::run: token
+// CHECK-DAG: : (anonymous namespace)::run: row: kept
 void run(int value) {
-  // CHECK-DAG: : (anonymous namespace)::run::lambda::operator(): token
+  // CHECK-DAG: : (anonymous namespace)::run::lambda::operator(): row: kept
   [&](int more) { sink = value + more; }(1);
 }
 } // namespace

@@ -1,7 +1,9 @@
 // Tokens and the stub assemble for AArch64.
 // RUN: %cc --target=aarch64-linux-gnu -O2 -c %s -o %t.o
-// RUN: llvm-objdump -d --disassemble-symbols=drain %t.o | FileCheck %s --ignore-case
+// RUN: llvm-objdump -d %t.o | FileCheck %s --ignore-case
+// CHECK: <drain>:
 // CHECK: mrs {{.*}}tpidr_el0
+// CHECK: ret
 int pending(void);
 int finish(void);
 int usleep(unsigned);

@@ -4,10 +4,10 @@
 ; RUN: llvm-as-19 %s -o %t.bc && flags=$(%prof flags %cc_name halide=filter)
 ; RUN: %cc_name -O1 -w $flags -S -emit-llvm %t.bc -o %t.ll
 ; RUN: FileCheck %s <%t.ll
-; CHECK: call i64 @libprof_v2_pipeline_enter
-; CHECK: call void @libprof_v2_query_if
 ; CHECK-DAG: asciz \22out\22
 ; CHECK-DAG: asciz \22heavy\22
+; CHECK: call i64 @libprof_v3_pipeline_enter
+; CHECK: call void @libprof_v3_query_if
 
 @arguments = private constant [2 x { ptr, i32 }] [{ ptr, i32 } zeroinitializer, { ptr, i32 } { ptr null, i32 2 }]
 @filter_metadata_storage = private constant { i32, i32, ptr } { i32 1, i32 2, ptr @arguments }

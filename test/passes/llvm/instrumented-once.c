@@ -6,6 +6,6 @@
 // RUN:   FileCheck %s --implicit-check-not=ENTER --implicit-check-not=call{{.*}}_enter
 #include <prof.h>
 
-// CHECK: ENTER frame
-// CHECK: call i64 @libprof_v2_pipeline_enter
+// CHECK: ENTER
+// CHECK: call i64 @libprof_v3_pipeline_enter
 PROF_PIPELINE void frame(void) {}

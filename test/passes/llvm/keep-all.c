@@ -13,8 +13,10 @@ static int inner(int x) {
   return x;
 }
 
-// CHECK: ENTER outer
-// CHECK: ENTER inner
+// CHECK: LEAVES outer
+// CHECK: ENTER
+// CHECK: LEAVES inner
+// CHECK: ENTER
 int outer(int x) {
   return inner(x);
 }

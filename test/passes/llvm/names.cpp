@@ -2,19 +2,19 @@
 // RUN: %cxx -O0 %opt(explain) -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=_Z
 namespace img {
 template <typename T> struct Plane {
-  // CHECK-DAG: : img::Plane::blur: no token
+  // CHECK-DAG: : img::Plane::blur: row
   template <int N> void blur(T) {}
-  // CHECK-DAG: : img::Plane::operator(): no token
+  // CHECK-DAG: : img::Plane::operator(): row
   void operator()(int) {}
-  // CHECK-DAG: : img::Plane::operator<: no token
+  // CHECK-DAG: : img::Plane::operator<: row
   template <typename U> void operator<(U) {}
-  // CHECK-DAG: : img::Plane::operator<<: no token
+  // CHECK-DAG: : img::Plane::operator<<: row
   template <typename U> void operator<<(U) {}
-  // CHECK-DAG: : img::Plane::operator->: no token
+  // CHECK-DAG: : img::Plane::operator->: row
   void operator->() {}
-  // CHECK-DAG: : img::Plane::tagged: no token
+  // CHECK-DAG: : img::Plane::tagged: row
   __attribute__((abi_tag("v2"))) void tagged() {}
-  // CHECK-DAG: : img::Plane::outer::Local::run: no token
+  // CHECK-DAG: : img::Plane::outer::Local::run: row
   void outer(int) const {
     struct Local {
       static void run() {}
@@ -25,7 +25,7 @@ template <typename T> struct Plane {
 } // namespace img
 
 namespace {
-// CHECK-DAG: : (anonymous namespace)::hidden: no token
+// CHECK-DAG: : (anonymous namespace)::hidden: row
 void hidden() {}
 } // namespace
 
@@ -43,19 +43,19 @@ void use(img::Plane<void (*)(int)> plane) {
 // A generic lambda has its name whatever it returns.
 template <typename A, typename B> struct Pair {};
 namespace generic {
-// CHECK-DAG: : generic::number::lambda::operator(): no token
+// CHECK-DAG: : generic::number::lambda::operator(): row
 void number(Pair<int, int>) {
   [](auto &&) -> unsigned long { return 0; }(1);
 }
-// CHECK-DAG: : generic::pair::lambda::operator(): no token
+// CHECK-DAG: : generic::pair::lambda::operator(): row
 void pair(Pair<int, int>) {
   [](auto &&) -> const Pair<int, void (*)(int)> * { return nullptr; }(1);
 }
-// CHECK-DAG: : generic::deduced::lambda::operator(): no token
+// CHECK-DAG: : generic::deduced::lambda::operator(): row
 void deduced(Pair<int, int>) {
   [](auto &&) -> decltype(auto) { return 0; }(1);
 }
-// CHECK-DAG: : generic::declared::lambda::operator(): no token
+// CHECK-DAG: : generic::declared::lambda::operator(): row
 void declared(Pair<int, int>) {
   [](auto &&x) -> decltype(x + 1) { return x; }(1);
 }

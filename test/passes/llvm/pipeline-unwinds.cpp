@@ -7,7 +7,7 @@ void risky();
 // CHECK-LABEL: @_Z5plainv(
 // CHECK:       landingpad
 // CHECK-NEXT:  cleanup
-// CHECK-NEXT:  call void @libprof_v2_leave
+// CHECK-NEXT:  call void @libprof_v3_leave
 // CHECK:       resume
 PROF_PIPELINE void plain() {
   risky();

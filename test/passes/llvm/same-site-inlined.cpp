@@ -6,14 +6,14 @@
 void step(int);
 
 // CHECK-LABEL: define {{.*}}@_Z5stagei
-// CHECK:       2: .long [[IDENTITY:[0-9]+, [0-9]+]],
+// CHECK:       _s0: .long [[IDENTITY:[0-9]+, [0-9]+]],
 void stage(int n) {
   for (int i = 0; i < n; i++)
     step(i);
 }
 
 // CHECK-LABEL: define {{.*}}@_Z5outeri
-// CHECK:       2: .long [[IDENTITY]],
+// CHECK:       _s1: .long [[IDENTITY]],
 void outer(int n) {
   stage(n);
 }

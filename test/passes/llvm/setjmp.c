@@ -5,11 +5,11 @@
 
 jmp_buf target;
 
-// CHECK:      call i64 @libprof_v2_jump_mark
+// CHECK:      call i64 @libprof_v3_jump_mark
 // CHECK-NEXT: store volatile
 // CHECK-NEXT: setjmp
 // CHECK-NEXT: [[MARK:%[0-9]+]] = load volatile
-// CHECK-NEXT: @libprof_v2_jump_landed(i64 [[MARK]])
+// CHECK-NEXT: @libprof_v3_jump_landed(i64 [[MARK]])
 // CHECK-NEXT: [[TOKEN:%[0-9]+]] = load volatile
 // CHECK-NEXT: SET [[TOKEN]]
 int landed(void) {

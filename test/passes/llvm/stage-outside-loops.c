@@ -1,4 +1,4 @@
-// An inlined stage's token covers its vector loop and its remainder, and lies outside both.
+// An inlined stage's mark covers its vector loop and its remainder, and lies outside both.
 // REQUIRES: x86-64
 // RUN: %cc -O2 %s %ir | %tokens | FileCheck %s
 // RUN: %cc -O2 -g %s %ir | %tokens | FileCheck %s
@@ -7,12 +7,14 @@ static void blur(float *restrict out, const float *in, int n) {
     out[i] = in[i] + in[i + n];
 }
 
-// CHECK:      ENTER sharpen
-// CHECK:      [[BLUR:%[0-9]+]] = CHILD blur
-// CHECK:      SET [[BLUR]]
-// CHECK:      {{^}}vector.body:
-// CHECK-NOT:  SET
-// CHECK:      br i1 {{.*}} label %vector.body
+// CHECK:     LEAVES sharpen
+// CHECK:     MARK
+// CHECK:     {{^}}vector.body:
+// CHECK-NOT: MARK
+// CHECK:     br i1 {{.*}} label %vector.body
+// CHECK:     {{^}}for.body.i:
+// CHECK-NOT: MARK
+// CHECK:     br i1 {{.*}} label %for.body.i
 void sharpen(float *out, const float *in, int n) {
   blur(out, in, n);
 }

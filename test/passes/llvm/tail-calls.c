@@ -7,6 +7,7 @@ int elsewhere(int);
 
 // CHECK-LABEL: @must(
 // CHECK:       SET
+// CHECK-NEXT:  MARK
 // CHECK-NEXT:  musttail call i32 @elsewhere
 // CHECK-NEXT:  ret
 PROF_KEEP int must(int x) {
@@ -16,9 +17,8 @@ PROF_KEEP int must(int x) {
 // CHECK-LABEL: @may(
 // CHECK:       IS_FIRST
 // CHECK:       call i32 @elsewhere
-// CHECK:       SET
+// CHECK:       LEAVE %
 // CHECK:       libprof.jump:
-// CHECK-NEXT:  SET
 // CHECK-NEXT:  [[RESULT:%.*]] = tail call i32 @elsewhere
 // CHECK-NEXT:  ret i32 [[RESULT]]
 PROF_KEEP int may(int x) {
@@ -32,7 +32,7 @@ PROF_KEEP int leaf(int x) {
 // CHECK-LABEL: @to_leaf(
 // CHECK-NOT:   IS_FIRST
 // CHECK:       call {{.*}}@leaf
-// CHECK-NEXT:  SET
+// CHECK-NEXT:  LEAVE %
 PROF_KEEP int to_leaf(int x) {
   return leaf(x);
 }

@@ -10,12 +10,12 @@ __attribute__((noinline)) static void count(int n) {
     sink = i;
 }
 
-// CHECK-DAG: decode (inlined into frame): token
+// CHECK-DAG: decode (inlined into frame): row: it makes calls for main, a pipeline
 static void decode(void) {
   library_decode();
 }
 
-// CHECK-DAG: filter (inlined into frame): token
+// CHECK-DAG: filter (inlined into frame): row: it makes calls for main, a pipeline
 static void filter(int n) {
   count(2 * n);
 }

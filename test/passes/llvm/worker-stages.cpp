@@ -1,10 +1,10 @@
-// The virtual calls of the thread library do not make a worker's stages look deep.
+// A stage keeps its row when it is inlined into the thread library's templates.
 // RUN: %cxx -O2 %opt(explain) -c %s -o %t.o 2>&1 | FileCheck %s
 #include <future>
 
 unsigned mixed;
 
-// CHECK: : mix (inlined into {{.*}}): token: it has a loop
+// CHECK: : mix (inlined into {{.*}}): row: it has a loop
 static void mix(unsigned x) {
   while (x != 1)
     x = x & 1 ? 3 * x + 1 : x / 2, mixed++;

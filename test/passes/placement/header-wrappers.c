@@ -12,7 +12,7 @@ volatile int sink;
 #include WRAPPERS
 #endif
 
-// CHECK: prof_start_timer (inlined into run): token: it has a loop
+// CHECK: prof_start_timer (inlined into run): row: it has a loop
 static void prof_start_timer(void) {
   while (sink) {
   }

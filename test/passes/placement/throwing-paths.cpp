@@ -1,6 +1,6 @@
 // A path that only throws gets no stage and does not count as work. One that exits keeps its rows.
 // RUN: %cxx -O2 %opt(explain) -c %s -o %t.o 2>&1 | tee %t.explained | FileCheck %s
-// RUN: not grep 'complain.*: token' %t.explained
+// RUN: not grep 'complain.*: row' %t.explained
 #include <cstdlib>
 #include <prof.h>
 
@@ -12,7 +12,7 @@ bool next_request();
   throw describe_problem();
 }
 
-// CHECK-DAG: be_child (inlined into frame): token
+// CHECK-DAG: be_child (inlined into frame): row
 [[gnu::always_inline]] static inline void be_child() {
   std::exit(serve_child());
 }
@@ -24,7 +24,7 @@ PROF_PIPELINE void frame(int state) {
     be_child();
 }
 
-// CHECK-DAG: serve: token: it has a loop
+// CHECK-DAG: serve: row: it is a function; a token
 void serve(bool is_ready) {
   if (!is_ready)
     return;
