@@ -4,13 +4,13 @@
 
 #ifdef PROFILED
 // The token's offset from the thread pointer.
-extern "C" long libprof_v2_module __attribute__((visibility("hidden")));
+extern "C" long libprof_v3_module __attribute__((visibility("hidden")));
 
 static void *token() {
-  if (libprof_v2_module == 0)
+  if (libprof_v3_module == 0)
     abort();
   char *thread = static_cast<char *>(__builtin_thread_pointer());
-  return *reinterpret_cast<void *volatile *>(thread + libprof_v2_module);
+  return *reinterpret_cast<void *volatile *>(thread + libprof_v3_module);
 }
 #else
 static void *token() {

@@ -14,7 +14,6 @@ from leveldb import LevelDB
 from lua import Lua
 from program import Judge, Program, Trial
 from redis import Redis
-from sources import fetch
 from sqlite import SQLite
 from zstd import Zstd
 
@@ -113,13 +112,11 @@ def main() -> None:
     prefix, judge = arguments.build.resolve(), Judge()
     check = check_suite if arguments.suites else check_tables
     for program in arguments.programs:
-        source = prefix / "corpus" / program.name / "source"
         for compiler in arguments.compilers:
             judge.subject = f"{program.name} under {compiler.cc}"
             print(f"\n# {judge.subject}\n", flush=True)
             try:
-                fetch(program.package, program.with_patches, prefix / "corpus", source)
-                check(program, Build(prefix, source, compiler, None), judge)
+                check(program, Build(prefix, program.fetch(prefix), compiler, None), judge)
             except Failure as failure:
                 print(failure)
                 judge.claim(False, str(failure).splitlines()[-1])

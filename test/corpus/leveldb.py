@@ -57,13 +57,13 @@ class LevelDB(Program):
     def check(self, trial: Trial, judge: Judge) -> None:
         profile = trial.profile()
         writing = "leveldb::Benchmark::DoWrite"
-        judge.agree(writing, profile.threads_total_ns(writing), writing_ns(trial), "db_bench")
+        judge.agree_on_total(writing, profile.threads, writing_ns(trial), "db_bench")
         compacting = [table for table in profile.threads if table.total_ns(COMPACTION)]
         is_apart = len(compacting) == 1 and not compacting[0].total_ns(writing)
         names = [table.name for table in compacting]
         judge.claim(is_apart, f"compaction has a table of its own: {names}")
         truth_ns = logged_ns(trial.folder / "db/LOG", "Compacting ", "compacted to: ")
-        judge.agree(COMPACTION, profile.threads_total_ns(COMPACTION), truth_ns, "the log")
+        judge.agree_on_total(COMPACTION, profile.threads, truth_ns, "the log")
 
     def check_marked(self, trial: Trial, judge: Judge) -> None:
         profile = trial.profile()

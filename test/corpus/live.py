@@ -26,7 +26,6 @@ from builds import COMPILERS, Build
 from commands import Command, Failure, environment, run
 from program import Judge
 from redis import Redis
-from sources import fetch
 
 HERE = Path(__file__).resolve().parent
 Process = subprocess.Popen[str]
@@ -214,9 +213,8 @@ def prometheus(trial: Trial) -> None:
 @contextmanager
 def redis_server(trial: Trial, **variables: str) -> Iterator[tuple[Process, Callable[..., Any]]]:
     """The server, and a function that loads it with a command for as long as its context."""
-    program, source = Redis(), trial.prefix / "corpus/redis/source"
-    fetch(program.package, program.with_patches, trial.prefix / "corpus", source)
-    plain = Build(trial.prefix, source, COMPILERS[0], None)
+    program = Redis()
+    plain = Build(trial.prefix, program.fetch(trial.prefix), COMPILERS[0], None)
     benchmark = plain.once("program", program.build).folder / "src/redis-benchmark"
     executable = plain.with_options(()).once("program", program.build).folder / program.executable
     client: Command = [benchmark, "-s", "socket", "--csv", "-c", "4", "-P", "50", "-r", "100000"]

@@ -28,4 +28,4 @@ class Lua(Program):
         # Lua's one fine clock is the CPU's, so the rest of the wall time is shared out alike.
         ns_a_second = process.wall_ns / seconds["all"]
         for row, stage in (("sort", "sort"), ("str_gsub", "gsub"), ("luaB_load", "load")):
-            judge.agree(row, process.total_ns(row), seconds[stage] * ns_a_second, "os.clock")
+            judge.agree_on_total(row, [process], seconds[stage] * ns_a_second, "os.clock")

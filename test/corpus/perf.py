@@ -1,7 +1,9 @@
 """Holds each function's own time on a CPU against what perf finds in the plain build.
 
-A row's own time includes its callees that have no row. So each of perf's samples goes to the
-innermost function on its stack, inlined or not, that has one.
+Only the program's own code is compared. Calls into libraries and libprof's hooks have rows of their
+own, which are left out, as are perf's samples in libraries. An inlined function with no loop has no
+row, so each other sample goes to the innermost function on its stack, inlined or not, that has one.
+Totals play no part, so a partial row counts like any other.
 """
 
 import json
@@ -35,36 +37,38 @@ def inlined_functions(program: Path, addresses: set[str]) -> dict[str, list[str]
 
 
 def stacks(data: Path, program: Path) -> list[list[str]]:
-    script = run(["perf", "script", "-i", data, "--no-inline", "-F", "ip,dso"], data.parent)
-    frame = re.compile(rf"([0-9a-f]+) \({re.escape(str(program))}\)")
-    samples = [frame.findall(sample) for sample in script.split("\n\n")]
+    """Those in the program's own code, or in the kernel straight from there, as for a fault."""
+    script = run(["perf", "script", "-i", data, "--no-inline", "-F", "ip,sym,dso"], data.parent)
+    samples = []
+    for sample in script.split("\n\n"):
+        # The kernel's addresses have 16 digits.
+        frames = re.findall(r"^\s*([0-9a-f]{1,15}) (.*) \((.*)\)$", sample, re.MULTILINE)
+        if frames and frames[0][2] == str(program) and not frames[0][1].endswith("@plt"):
+            samples.append([address for address, _, module in frames if module == str(program)])
     functions = inlined_functions(program, {address for sample in samples for address in sample})
     return [[name for address in sample for name in functions[address]] for sample in samples]
 
 
 class OwnTimes:
-    """Each function's time on a CPU over all threads, with the library calls that it makes."""
+    """Each function's time on a CPU over all threads."""
 
     def __init__(self, profile: Profile) -> None:
         self.ns: dict[str, float] = {}
         self.names: dict[str, str] = {}
         tables = [profile.process, *profile.threads]
         for table in tables:
-            for row in table.root.children:
-                self.add(row, None)
+            self.add(table.root)
         self.samples = sum(self.ns.values()) * profile.process.samples / profile.process.wall_ns
 
-    def add(self, row: Row, caller: str | None) -> None:
+    def add(self, row: Row) -> None:
         if row.kind == "thread":
             return
         if row.kind == "function":
-            caller = key(row.name, row.file)
-            self.names[caller] = row.name
-        on_cpu = row.on_cpu if row.on_cpu is not None else row.kind != "wait"
-        if caller is not None:
-            self.ns[caller] = self.ns.get(caller, 0) + row.self_ns * on_cpu
+            function = key(row.name, row.file)
+            self.names[function] = row.name
+            self.ns[function] = self.ns.get(function, 0) + row.running_ns
         for child in row.children:
-            self.add(child, caller)
+            self.add(child)
 
 
 def compare(profile: Profile, data: Path, program: Path) -> list[tuple[str, float, float, float]]:

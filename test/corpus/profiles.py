@@ -11,15 +11,22 @@ from typing import Any
 @dataclass
 class Row:
     name: str
+    symbol: str
     file: str
     kind: str
     self_ns: int
     on_cpu: float | None  # the part of its own time, if the profile says
+    is_partial: bool  # some callees may stand beside it, so its total is a lower bound
     children: list["Row"] = field(default_factory=list)
 
     @property
     def total_ns(self) -> int:
         return self.self_ns + sum(child.total_ns for child in self.children)
+
+    @property
+    def running_ns(self) -> float:
+        """Its own time on a CPU."""
+        return self.self_ns * (self.on_cpu if self.on_cpu is not None else self.kind != "wait")
 
     def outermost(self, name: str = "", kind: str = "") -> Iterator["Row"]:
         """The rows beneath, on the same thread, that have this name or kind and are under no other
@@ -44,7 +51,15 @@ class Table:
             cpu = each.get("cpu")
             on_cpu = cpu["running_ns"] / cpu["watched_ns"] if cpu and cpu["watched_ns"] else None
             rows.append(
-                Row(each["name"], each.get("file", ""), each["kind"], each["self_ns"], on_cpu)
+                Row(
+                    each["name"],
+                    each.get("symbol") or each["name"],
+                    each.get("file", ""),
+                    each["kind"],
+                    each["self_ns"],
+                    on_cpu,
+                    each.get("partial", False),
+                )
             )
             if each["parent"] >= 0:
                 rows[each["parent"]].children.append(rows[-1])
@@ -68,6 +83,10 @@ class Table:
             return self.wall_ns
         return sum(row.total_ns for row in self.root.outermost(name))
 
+    def partial_ns(self, name: str) -> int:
+        """The part of `total_ns` that comes from partial rows, and so may be short."""
+        return sum(row.total_ns for row in self.root.outermost(name) if row.is_partial)
+
     def explained_ns(self, name: str) -> int:
         """How long the table's own threads waited while another was in this function."""
         waits = self.root.outermost(kind="wait")
@@ -88,6 +107,3 @@ class Profile:
         fields = json.loads(path.read_text(encoding="utf-8"))
         self.process, *self.pipelines = (Table(each) for each in fields["pipelines"])
         self.threads = [Table(each) for each in fields.get("threads", [])]
-
-    def threads_total_ns(self, name: str) -> int:
-        return sum(table.total_ns(name) for table in self.threads)

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from builds import Build
 from commands import Command, run
-from profiles import Profile
+from profiles import Profile, Table
+from sources import fetch
+
+MOST_PARTIAL = 0.01  # of a function's time; past that, the table withholds its total too
 
 
 class Judge:
@@ -27,6 +30,17 @@ class Judge:
         error = ns / truth_ns - 1 if truth_ns else float("inf")
         figures = f"{ns / 1e9:.3f} s, and {truth_ns / 1e9:.3f} s by {timer} ({error:+.1%})"
         self.claim(abs(error) <= 0.05, f"{name}: {figures}")
+
+    def agree_on_total(
+        self, name: str, tables: list[Table], truth_ns: float, timer: str, is_hot: bool = False
+    ) -> None:
+        """Only a function entered 100,000 times a second may be partial, and then has no total."""
+        ns = sum(table.total_ns(name) for table in tables)
+        if sum(table.partial_ns(name) for table in tables) <= MOST_PARTIAL * ns:
+            self.agree(name, ns, truth_ns, timer)
+        else:
+            figures = f"{ns / 1e9:.3f} s or more, and {truth_ns / 1e9:.3f} s by {timer}"
+            self.claim(is_hot and ns <= 1.05 * truth_ns, f"{name} is partial: {figures}")
 
     def at_least(self, least: float, share: float, text: str) -> None:
         self.claim(share >= least, f"{text}: {share:.1%}, of {least:.0%} or more")
@@ -55,6 +69,9 @@ class Program(ABC):
     with_patches = True
     marks: tuple[str, ...] = ()  # the options of a second profiled build, which has pipelines
     marked_settings: tuple[str, ...] = ()
+
+    def fetch(self, prefix: Path) -> Path:
+        return fetch(prefix, self.name, self.package, self.with_patches)
 
     @abstractmethod
     def build(self, build: Build) -> None: ...

@@ -72,9 +72,10 @@ class Redis(Program):
         process = trial.profile().process
         judge.at_least(0.98, process.total_ns("aeMain") / process.wall_ns, "aeMain has the run")
         micros = dict(re.findall(r"cmdstat_(\w+):calls=\d+,usec=(\d+)", trial.output))
-        for function, _, (command, *_) in LOAD:
+        for function, count, (command, *_) in LOAD:
             truth_ns = int(micros[command]) * 1e3
-            judge.agree(function, process.total_ns(function), truth_ns, "commandstats")
+            is_hot = count >= 100_000  # its calls come within about a second
+            judge.agree_on_total(function, [process], truth_ns, "commandstats", is_hot)
 
     def suite(self, build: Build, variables: dict[str, str]) -> dict[str, str]:
         """Some tests listen on every address, so they get a network that has only loopback."""

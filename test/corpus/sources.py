@@ -28,9 +28,12 @@ def source_lists(folder: Path) -> list[str]:
     return options
 
 
-def fetch(package: str, with_patches: bool, corpus: Path, into: Path) -> None:
+def fetch(prefix: Path, name: str, package: str, with_patches: bool = True) -> Path:
+    """Returns the folder of the sources, within libprof's build folder. Nothing may write there."""
+    corpus = prefix / "corpus"
+    into = corpus / name / "source"
     if into.exists():
-        return
+        return into
     say(f"Fetching {package}")
     options = source_lists(corpus / "apt")
     download = corpus / "apt/download"
@@ -41,3 +44,4 @@ def fetch(package: str, with_patches: bool, corpus: Path, into: Path) -> None:
     run(["dpkg-source", *patches, "--extract", next(download.glob("*.dsc")), "tree"], download)
     into.parent.mkdir(parents=True, exist_ok=True)
     (download / "tree").rename(into)
+    return into

@@ -24,8 +24,8 @@ class SQLite(Program):
 
     def check(self, trial: Trial, judge: Judge) -> None:
         seconds = float(re.findall(r"TOTAL\.+ +([\d.]+)s", trial.output)[0])
-        total_ns = trial.profile().process.total_ns("testset_main")
-        judge.agree("testset_main", total_ns, seconds * 1e9, "speedtest1's total")
+        process = trial.profile().process
+        judge.agree_on_total("testset_main", [process], seconds * 1e9, "speedtest1's total")
 
     def suite(self, build: Build, variables: dict[str, str]) -> dict[str, str]:
         build.once("tests", lambda each: each.make("testfixture"))

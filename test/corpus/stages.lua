@@ -1,4 +1,6 @@
 -- Sorting, substitution, compiling and plain interpretation. Prints each stage's result and time.
+-- Given a number of rounds, it prints only the results, which are the same in every run.
+local rounds = arg[1] and tonumber(arg[1])
 local results, seconds, order = {}, {}, {}
 
 local function timed(name, stage, ...)
@@ -35,7 +37,7 @@ local function interpret()
 end
 
 math.randomseed(1)
-for _ = 1, 30 do
+for _ = 1, rounds or 30 do
   local numbers, lines = {}, {}
   for i = 1, 60000 do numbers[i] = math.random(1 << 30) end
   for i = 1, 40000 do
@@ -52,5 +54,9 @@ for _ = 1, 30 do
   note("interpret", timed("interpret", interpret))
 end
 
+if rounds then
+  for _, name in ipairs(order) do io.write(name, " ", results[name], " ") end
+  return
+end
 for _, name in ipairs(order) do print(("%s %d %.4f s"):format(name, results[name], seconds[name])) end
 print(("all - %.4f s"):format(os.clock()))

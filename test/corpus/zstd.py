@@ -49,7 +49,7 @@ class Zstd(Program):
 
     def check(self, trial: Trial, judge: Judge) -> None:
         process = trial.profile().process
-        judge.agree(EACH_FILE, process.total_ns(EACH_FILE), sum(file_times_ns(trial)), "zstd -vv")
+        judge.agree_on_total(EACH_FILE, [process], sum(file_times_ns(trial)), "zstd -vv")
         share = process.explained_ns(JOB) / process.wall_ns
         judge.at_least(0.8, share, f"the main thread waits for {JOB}")
 
