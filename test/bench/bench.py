@@ -21,13 +21,16 @@ from live_files import live
 from overhead import feedback, instructions, switched_off
 from peaks import peaks
 from prediction import predict
-from programs import COMPILERS, WORKLOADS, Bench
+from programs import COMPILERS, CORPUS, HELD_OUT, SMALL, SMALL_WORKLOADS, Bench
+from projects import PROJECTS
 from row_coverage import coverage
 from threaded_rows import stopwatch
 from trace_cost import section as trace
 from vectorised import vectorised
 from wait_cost import wait_memory, waits
-from wall import rate, wall
+from wall import peers, rate, wall
+
+WORKLOADS = [*SMALL_WORKLOADS, *PROJECTS]
 
 SECTIONS = {
     "instructions": instructions,
@@ -35,6 +38,7 @@ SECTIONS = {
     "off": switched_off,
     "vectorised": vectorised,
     "wall": wall,
+    "peers": peers,
     "rate": rate,
     "accuracy": accuracy,
     "stopwatch": stopwatch,
@@ -62,7 +66,7 @@ SECTIONS = {
 def parse_arguments() -> argparse.Namespace:
     kinds = {
         "sections": list(SECTIONS),
-        "programs": [workload.name for workload in WORKLOADS],
+        "programs": [*(workload.name for workload in WORKLOADS), SMALL, CORPUS, HELD_OUT],
         "compilers": [compiler.name for compiler in COMPILERS],
     }
     parser = argparse.ArgumentParser(
@@ -96,7 +100,7 @@ def main() -> None:
     bench = Bench(
         arguments.build.resolve(),
         [compiler for compiler in COMPILERS if compiler.name in arguments.compilers],
-        [workload for workload in WORKLOADS if workload.name in arguments.programs],
+        [each for each in WORKLOADS if {each.name, each.group} & set(arguments.programs)],
         arguments.repeats,
     )
     bench.folder.mkdir(exist_ok=True)

@@ -2,8 +2,10 @@
 
 import os
 import statistics
+from dataclasses import replace
+from functools import partial
 
-from figures import interleave, print_table, ratio
+from figures import interleave, print_programs, ratio
 from programs import Bench, Compiler, Workload
 
 ROUNDS = 4
@@ -22,27 +24,38 @@ def section_sizes(bench: Bench, name: str) -> tuple[int, int]:
     return code, int(text) + int(data)
 
 
-def compile_row(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
+def compile_cells(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
+    sources = bench.project_sources(workload) or bench.sources(workload)[-1:]
+    folder = bench.folder / f"compile-{workload.name}-{compiler.name}"
+    folder.mkdir(exist_ok=True)
+
+    def objects(kind: str) -> list[str]:
+        return [f"{folder}/{kind}-{number}.o" for number in range(len(sources))]
+
     def measure(kind: str) -> float:
         command = bench.compile_command(workload, compiler, kind)
         before = children_cpu_seconds()
-        bench.run([*command, "-c", workload.sources[-1], "-o", f"{kind}.o"])
+        for source, path in zip(sources, objects(kind), strict=True):
+            bench.run([*command, "-c", source, "-o", path])
         return children_cpu_seconds() - before
 
+    def sizes(kind: str) -> list[int]:
+        each = (section_sizes(bench, path) for path in objects(kind))
+        return [sum(column) for column in zip(*each, strict=True)]
+
     seconds = interleave(["plain", "libprof"], min(ROUNDS, bench.repeats), measure)
-    sizes = zip(section_sizes(bench, "libprof.o"), section_sizes(bench, "plain.o"), strict=True)
     return [
-        workload.name,
-        compiler.cc,
         f"{statistics.median(seconds['plain']):.1f} s",
         ratio(seconds["libprof"], seconds["plain"]),
-        *(f"{profiled / plain:.3f}" for profiled, plain in sizes),
+        *(f"{a / b:.3f}" for a, b in zip(sizes("libprof"), sizes("plain"), strict=True)),
     ]
 
 
 def compile_cost(bench: Bench) -> None:
-    print_table(
+    bench = replace(bench, workloads=[each for each in bench.workloads if each.name != "stb"])
+    print_programs(
+        bench,
         "Compile time and size at -O2, relative to the plain build",
-        ["program", "compiler", "plain", "time (95% interval)", "code", "code and data"],
-        [compile_row(bench, w, c) for w, c in bench.pairs() if w.name != "stb"],
+        ["plain", "time (95% interval)", "code", "code and data"],
+        partial(compile_cells, bench),
     )

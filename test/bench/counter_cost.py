@@ -8,9 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from figures import print_table
-from overhead import PASSIVE_WAITS, VALGRIND_RATE_HZ
+from overhead import PASSIVE_WAITS
 from programs import HERE, Bench, Compiler, Workload
 
+CALLGRIND_RATE_HZ = 20  # stands for the usual rate in a program that is 50 times slower
 KERNELS = Workload("kernels", [HERE / "workloads/kernels.c"], ["-O3"])
 
 # The arguments of each kernel, and the operations that the textbook gives for them.
@@ -26,7 +27,7 @@ def count_instructions(bench: Bench, program: Path, arguments: tuple[str, ...]) 
     counts = program.with_suffix(".callgrind")
     program.with_suffix(".json").unlink(missing_ok=True)
     valgrind = ["valgrind", "--tool=callgrind", "--fair-sched=yes"]
-    profiling = {"PROF_RATE": str(VALGRIND_RATE_HZ), "PROF_OUTPUT": f"{program}.json"}
+    profiling = {"PROF_RATE": str(CALLGRIND_RATE_HZ), "PROF_OUTPUT": f"{program}.json"}
     run = bench.run(
         [*valgrind, f"--callgrind-out-file={counts}", program, *arguments],
         PASSIVE_WAITS | profiling,

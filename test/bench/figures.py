@@ -5,6 +5,8 @@ import random
 import statistics
 from collections.abc import Callable
 
+from programs import HELD_OUT, Bench, Compiler, Workload
+
 
 def interleave(
     names: list[str], repeats: int, measure: Callable[[str], float]
@@ -45,3 +47,16 @@ def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
     for row in [header, ["-" * width for width in widths], *rows]:
         cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
         print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_programs(
+    bench: Bench, title: str, header: list[str], cells: Callable[[Workload, Compiler], list[str]]
+) -> None:
+    """A row for each program and compiler. Held-out programs get a table of their own."""
+    for is_held_out, suffix in (False, ""), (True, ": programs that are never tuned on"):
+        rows = [
+            [workload.name, compiler.cc, *cells(workload, compiler)]
+            for workload, compiler in bench.pairs()
+            if (workload.group == HELD_OUT) == is_held_out
+        ]
+        print_table(title + suffix, ["program", "compiler", *header], rows)

@@ -3,66 +3,100 @@
 import json
 import re
 import sys
+import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from figures import print_table
-from programs import HERE, PROFILERS, Bench, Compiler, Workload
-from row_coverage import functions_with_rows, perf_samples
+from figures import print_programs
+from programs import HERE, SMALL, Bench, Build, Compiler, Workload, is_stale, on_all_cores
+from row_coverage import covered_share, perf_samples, self_times
 
-# Valgrind slows the program about 50 times but not the clock, so this stands for the usual rate.
-VALGRIND_RATE_HZ = 20
+# Cachegrind slows the program about 20 times but not the clock, so this stands for the usual rate.
+VALGRIND_RATE_HZ = 50
 FEEDBACK_RATE_HZ = 5000  # the runs last a second, and the manual asks for 5,000 samples
 PASSIVE_WAITS = {"OMP_WAIT_POLICY": "passive", "KMP_BLOCKTIME": "0", "GOMP_SPINCOUNT": "0"}
 
 known_counts: dict[Path, int] = {}
 
 
-def under_callgrind(program: Path, workload: Workload) -> list[str | Path]:
+def count_under_valgrind(
+    workload: Workload, program: Path, run: Callable[[list[str | Path]], object]
+) -> int:
     # A timer's signal can arrive after a peer has restored its action, which must not be to die.
-    valgrind = ["env", "--ignore-signal=PROF", "valgrind", "--tool=callgrind", "--fair-sched=yes"]
-    return [*valgrind, "--callgrind-out-file=callgrind.out", program, str(workload.slow_rounds)]
-
-
-def last_count(bench: Bench) -> int:
-    counts = (bench.folder / "callgrind.out").read_text()
-    return int(re.findall(r"^totals: (\d+)", counts, re.MULTILINE)[0])
+    valgrind = ["env", "--ignore-signal=PROF", "valgrind", "--fair-sched=yes"]
+    with tempfile.NamedTemporaryFile("r") as counts:
+        tool = ["--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={counts.name}"]
+        run([*valgrind, *tool, program, str(workload.slow_rounds)])
+        return int(re.findall(r"^summary: (\d+)", counts.read(), re.MULTILINE)[0])
 
 
 def count_instructions(bench: Bench, workload: Workload, compiler: Compiler, profiler: str) -> int:
+    """A count is kept beside its program, unless it depends on libprof's runtime too."""
     program = bench.program(workload, compiler, profiler)
     if program not in known_counts:
-        command = under_callgrind(program, workload)
-        bench.run_under(profiler, command, VALGRIND_RATE_HZ, PASSIVE_WAITS)
-        known_counts[program] = last_count(bench)
+        kept = Path(f"{program}.{workload.slow_rounds}.count")
+        if profiler == "libprof" or is_stale(kept, program.stat().st_mtime):
+            count = count_under_valgrind(
+                workload,
+                program,
+                lambda command: bench.run_under(profiler, command, VALGRIND_RATE_HZ, PASSIVE_WAITS),
+            )
+            kept.write_text(str(count))
+        known_counts[program] = int(kept.read_text())
     return known_counts[program]
 
 
+def count_ahead(bench: Bench, builds: list[Build]) -> None:
+    """Counts do not depend on the load, so they can use every core."""
+    bench.compile(builds)
+    on_all_cores(lambda build: count_instructions(bench, *build), builds)
+
+
+def compared_builds(workload: Workload, compiler: Compiler) -> dict[str, tuple[Build, Build]]:
+    """For each column, a build and its baseline."""
+    plain, shared = (workload, compiler, "plain"), workload.as_shared()
+    columns = {
+        "libprof": ((workload, compiler, "libprof"), plain),
+        "shared": ((shared, compiler, "libprof"), (shared, compiler, "plain")),
+        "frame pointers": ((workload, compiler, "perf"), plain),
+        "gperftools": ((workload, compiler, "gperftools"), plain),
+    }
+    if workload.group == SMALL:
+        columns["gprof"] = (workload, compiler, "gprof"), plain
+    return columns
+
+
 def instructions(bench: Bench) -> None:
-    rows = []
-    for workload, compiler in bench.pairs():
-        count = partial(count_instructions, bench, workload, compiler)
-        plain = count("plain")
-        ratios = [f"{count(profiler) / plain:.3f}" for profiler in PROFILERS]
-        rows.append([workload.name, compiler.cc, f"{plain / 1e6:.0f} M", *ratios])
-    header = ["program", "compiler", "plain", *PROFILERS]
-    print_table("Instructions, relative to the plain build", header, rows)
+    names = ["libprof", "shared", "frame pointers", "gperftools", "gprof"]
+
+    def cells(workload: Workload, compiler: Compiler) -> list[str]:
+        ratios = {
+            name: f"{count_instructions(bench, *build) / count_instructions(bench, *plain):.3f}"
+            for name, (build, plain) in compared_builds(workload, compiler).items()
+        }
+        millions = count_instructions(bench, workload, compiler, "plain") / 1e6
+        return [f"{millions:.0f} M", *(ratios.get(name, "") for name in names)]
+
+    columns = (each for pair in bench.pairs() for each in compared_builds(*pair).values())
+    distinct = {(w.name, c, kind): (w, c, kind) for column in columns for w, c, kind in column}
+    count_ahead(bench, list(distinct.values()))
+    print_programs(bench, "Instructions, relative to the plain build", ["plain", *names], cells)
 
 
 def idle_thread(bench: Bench, compiler: Compiler, wakes_hz: int = 0) -> Path:
     """A library to preload, with a thread that does nothing but wake at this rate."""
-    library = bench.folder / f"idle-thread-{wakes_hz}.so"
+    library = bench.folder / f"idle-thread-{compiler.name}-{wakes_hz}.so"
     source = HERE / "workloads/idle_thread.c"
     bench.run([compiler.cc, "-shared", "-fPIC", f"-DWAKES_HZ={wakes_hz}", source, "-o", library])
     return library
 
 
 def count_with_idle_thread(bench: Bench, workload: Workload, compiler: Compiler) -> int:
-    library = idle_thread(bench, compiler)
-    command = under_callgrind(bench.program(workload, compiler, "plain"), workload)
-    bench.run(command, PASSIVE_WAITS | {"LD_PRELOAD": str(library)})
-    return last_count(bench)
+    variables = PASSIVE_WAITS | {"LD_PRELOAD": str(idle_thread(bench, compiler))}
+    program = bench.program(workload, compiler, "plain")
+    return count_under_valgrind(workload, program, lambda command: bench.run(command, variables))
 
 
 def take_profile(bench: Bench, workload: Workload, compiler: Compiler) -> Path:
@@ -96,56 +130,53 @@ def fed_back(bench: Bench, workload: Workload, compiler: Compiler) -> tuple[Work
     return fed, profile
 
 
-def feedback_row(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
+def feedback_cells(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
     fed, first = fed_back(bench, workload, compiler)
     second = take_profile(bench, fed, compiler)
     plain = count_with_idle_thread(bench, workload, compiler)
     samples = perf_samples(bench, workload, compiler)
-    covered = sum(samples[name] for name in functions_with_rows(bench, fed, compiler))
+    covered = covered_share(samples, self_times(bench, fed, compiler, samples))
     return [
-        workload.name,
-        compiler.cc,
         f"{count_instructions(bench, workload, compiler, 'libprof') / plain:.3f}",
         estimated_ratio(first),
         f"{count_instructions(bench, fed, compiler, 'libprof') / plain:.3f}",
         estimated_ratio(second),
-        f"{covered / samples.total():.1%}",
+        f"{covered:.1%}",
         f"{count_drops(bench, compiler, first)}, then {count_drops(bench, compiler, second)}",
     ]
 
 
 def feedback(bench: Bench) -> None:
-    print_table(
+    print_programs(
+        bench,
         "Instructions, relative to a plain build with one idle thread, and the table's estimates",
-        [
-            "program",
-            "compiler",
-            "default",
-            "estimated",
-            "fed back",
-            "estimated",
-            "coverage",
-            "dropped",
-        ],
-        [feedback_row(bench, *pair) for pair in bench.pairs()],
+        ["default", "estimated", "fed back", "estimated", "coverage", "dropped"],
+        partial(feedback_cells, bench),
     )
 
 
 def count_when_off(bench: Bench, workload: Workload, compiler: Compiler) -> int:
-    report = bench.folder / "report.txt"
+    program = bench.program(workload, compiler, "libprof")
+    report = Path(f"{program}.off.txt")
     report.unlink(missing_ok=True)
-    command = under_callgrind(bench.program(workload, compiler, "libprof"), workload)
-    bench.run(command, PASSIVE_WAITS | {"PROF_RATE": "0", "PROF_REPORT": str(report)})
+    variables = PASSIVE_WAITS | {"PROF_RATE": "0", "PROF_REPORT": str(report)}
+    count = count_under_valgrind(workload, program, lambda command: bench.run(command, variables))
     if report.exists():
         sys.exit(f"bench: {workload.name} wrote a table with PROF_RATE=0")
-    return last_count(bench)
+    return count
 
 
 def switched_off(bench: Bench) -> None:
-    rows = []
-    for workload, compiler in bench.pairs():
+    pairs = bench.pairs()
+    count_ahead(bench, [(w, c, kind) for w, c in pairs for kind in ("plain", "libprof")])
+    counts = on_all_cores(lambda pair: count_when_off(bench, *pair), pairs)
+    off = {(w.name, c): count for (w, c), count in zip(pairs, counts, strict=True)}
+
+    def cells(workload: Workload, compiler: Compiler) -> list[str]:
         count = partial(count_instructions, bench, workload, compiler)
-        counts = [count("libprof"), count_when_off(bench, workload, compiler)]
-        rows.append([workload.name, compiler.cc, *(f"{n / count('plain'):.3f}" for n in counts)])
-    header = ["program", "compiler", "profiling", "PROF_RATE=0"]
-    print_table("Instructions of one binary, relative to the plain build", header, rows)
+        return [
+            f"{n / count('plain'):.3f}" for n in (count("libprof"), off[workload.name, compiler])
+        ]
+
+    title = "Instructions of one binary, relative to the plain build"
+    print_programs(bench, title, ["profiling", "PROF_RATE=0"], cells)

@@ -16,7 +16,7 @@ def vectorised_loops(bench: Bench, workload: Workload, compiler: Compiler, kind:
     """Each remark holds the loop's place and its width. At -O2 GCC vectorises next to nothing."""
     command = [*bench.compile_command(workload, compiler, kind), "-O3", REMARK_FLAGS[compiler.name]]
     done = subprocess.run(
-        [*command, *workload.sources, "-lm", "-o", f"vectorised-{kind}"],
+        [*command, *bench.sources(workload), "-lm", "-o", f"vectorised-{kind}"],
         cwd=bench.folder,
         capture_output=True,
         text=True,
@@ -30,8 +30,7 @@ def vectorised(bench: Bench) -> None:
     rows = []
     differences = []
     for workload, compiler in bench.pairs():
-        if "halide=blur" in workload.options:
-            bench.generate_halide()
+        bench.sources(workload)  # before the two threads would both make them
         with ThreadPoolExecutor() as pool:
             compile_as = partial(vectorised_loops, bench, workload, compiler)
             plain, profiled = pool.map(compile_as, ["plain", "libprof"])

@@ -1,16 +1,22 @@
 """What each profiler adds to a run in wall time, and how much it tells for that."""
 
 import json
+import statistics
+from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from figures import interleave, print_table, ratio
+from figures import interleave, print_programs, print_table, ratio
 from layouts import Layouts
 from overhead import fed_back, idle_thread
 from peers import PEERS, Peer, Words
-from programs import Bench, Compiler, Workload
-from row_coverage import function_of, functions_with_rows, perf_samples
+from programs import HELD_OUT, SMALL, Bench, Compiler, Workload
+from row_coverage import covered_share, function_of, perf_samples, self_times
 from turns import GATE, take_turns
+
+SAMPLERS = [peer for peer in PEERS if peer.name in ("perf -g", "gperftools")]
+WALL_COLUMNS = ["plain again", "libprof", "shared", *(peer.name for peer in SAMPLERS)]
 
 RATE_HZ = 1000
 COVERAGE_RATE_HZ = 5000
@@ -38,6 +44,53 @@ def peers_for(compiler: Compiler) -> list[Peer]:
     return [peer for peer in PEERS if compiler.name == "clang" or not peer.needs_clang]
 
 
+def wall_seconds(bench: Bench, workload: Workload, compiler: Compiler) -> dict[str, list[float]]:
+    layouts = Layouts(bench, compiler)
+    build, build_shared = partial(layouts.add, workload), partial(layouts.add, workload.as_shared())
+    default, shared = build("libprof"), build_shared("libprof")
+    commands: dict[str, Words] = {
+        "plain": [*GATE, build("plain")],
+        "plain again": [*GATE, build("plain")],
+        "libprof": libprof_command(bench, default, RATE_HZ),
+        "plain shared": [*GATE, build_shared("plain")],
+        "shared": libprof_command(bench, shared, RATE_HZ),
+    }
+    for peer in SAMPLERS:
+        commands[peer.name] = peer.command(bench, RATE_HZ, [*GATE, build(peer.build)])
+    rounds = str(workload.rounds)
+    seconds = take_turns(bench, {n: [*words, rounds] for n, words in commands.items()}, layouts)
+    for program in default, shared:
+        reached_hz(program)
+    return seconds
+
+
+def wall(bench: Bench) -> None:
+    means: dict[tuple[str, str], list[list[float]]] = defaultdict(list)
+
+    def cells(workload: Workload, compiler: Compiler) -> list[str]:
+        seconds = wall_seconds(bench, workload, compiler)
+        columns = [
+            (seconds[name], seconds["plain shared" if name == "shared" else "plain"])
+            for name in WALL_COLUMNS
+        ]
+        mean = statistics.geometric_mean
+        programs = "held out" if workload.group == HELD_OUT else "tuned on"
+        means[programs, compiler.cc].append([mean(ours) / mean(plain) for ours, plain in columns])
+        return [f"{statistics.median(seconds['plain']):.2f} s", *(ratio(*c) for c in columns)]
+
+    title = f"Wall time relative to plain (95% interval, {bench.repeats} rounds)"
+    print_programs(bench, title, ["plain", *WALL_COLUMNS], cells)
+    print_table(
+        "Wall time over those programs: the geometric mean, and the worst",
+        ["programs", "compiler", *WALL_COLUMNS],
+        [[*key, *map(mean_and_worst, zip(*rows, strict=True))] for key, rows in means.items()],
+    )
+
+
+def mean_and_worst(ratios: tuple[float, ...]) -> str:
+    return f"{statistics.geometric_mean(ratios):.3f}, {max(ratios):.3f}"
+
+
 def sampler_costs(bench: Bench, workload: Workload, compiler: Compiler) -> dict[str, str]:
     layouts = Layouts(bench, compiler)
     build = partial(layouts.add, workload)
@@ -45,7 +98,6 @@ def sampler_costs(bench: Bench, workload: Workload, compiler: Compiler) -> dict[
     fed = layouts.add(fed_back(bench, workload, compiler)[0], "libprof")
     commands: dict[str, Words] = {
         "plain": [*GATE, plain],
-        "plain again": [*GATE, build("plain")],
         "idle thread": with_idle_thread(bench, compiler, plain, 0),
         "libprof": libprof_command(bench, default, RATE_HZ),
         "fed back": libprof_command(bench, fed, RATE_HZ),
@@ -76,21 +128,20 @@ def tracer_costs(bench: Bench, workload: Workload, compiler: Compiler) -> dict[s
 
 
 def coverages(bench: Bench, workload: Workload, compiler: Compiler) -> dict[str, str]:
-    functions = {"libprof": functions_with_rows(bench, workload, compiler)}
+    samples = perf_samples(bench, workload, compiler)
+    functions = {"libprof": set(self_times(bench, workload, compiler, samples))}
     for peer in peers_for(compiler):
         program = bench.program(workload, compiler, peer.build)
         rounds = workload.rounds // TRACER_SHARE if peer.is_tracer else 3 * workload.rounds
         bench.run(peer.command(bench, COVERAGE_RATE_HZ, [program, str(rounds)]))
         functions[peer.name] = set(map(function_of, peer.times(bench, program)))
-    samples = perf_samples(bench, workload, compiler)
-    return {
-        name: f"{sum(samples[function] for function in found) / samples.total():.0%}"
-        for name, found in functions.items()
-    }
+    return {name: f"{covered_share(samples, found):.0%}" for name, found in functions.items()}
 
 
-def wall(bench: Bench) -> None:
-    names = ["plain again", "idle thread", "libprof", "fed back", *(peer.name for peer in PEERS)]
+def peers(bench: Bench) -> None:
+    """Every peer, on the small programs only: each needs a build, and tracers write gigabytes."""
+    bench = replace(bench, workloads=[each for each in bench.workloads if each.group == SMALL])
+    names = ["idle thread", "libprof", "fed back", *(peer.name for peer in PEERS)]
     rows = []
     for workload, compiler in bench.pairs():
         costs = sampler_costs(bench, workload, compiler) | tracer_costs(bench, workload, compiler)
@@ -104,7 +155,7 @@ def wall(bench: Bench) -> None:
     )
 
 
-def rate_row(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
+def rate_cells(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
     layouts = Layouts(bench, compiler)
     plain, program = layouts.add(workload, "plain"), layouts.add(workload, "libprof")
     commands: dict[str, Words] = {
@@ -122,12 +173,13 @@ def rate_row(bench: Bench, workload: Workload, compiler: Compiler) -> list[str]:
     bench.run([*alone, *words, rounds])  # by itself, since it takes no samples between its turns
     costs = [ratio(seconds["libprof"], seconds[name]) for name in ("plain", "off")]
     costs.append(ratio(seconds["waker"], seconds["plain"]))
-    return [workload.name, compiler.cc, f"{reached_hz(program):,.0f}", *costs]
+    return [f"{reached_hz(program):,.0f}", *costs]
 
 
 def rate(bench: Bench) -> None:
-    print_table(
+    print_programs(
+        bench,
         f"{HIGH_RATE_HZ:,} samples a second on one thread, beside a free core: wall time",
-        ["program", "compiler", "rate reached", "/ plain", "/ PROF_RATE=0", "bare waker / plain"],
-        [rate_row(bench, *pair) for pair in bench.pairs()],
+        ["rate reached", "/ plain", "/ PROF_RATE=0", "bare waker / plain"],
+        partial(rate_cells, bench),
     )
