@@ -31,6 +31,9 @@
 #include <context.h>
 #include <debug.h>
 #include <diagnostic.h>
+#include <memmodel.h>
+#include <rtl.h>
+#include <emit-rtl.h>
 #include <except.h>
 #include <file-prefix-map.h>
 #include <fold-const.h>

@@ -28,7 +28,11 @@ bool divert_call(gimple_stmt_iterator *at) {
   tree site =
       code.site_address({PROF_SITE_LIBRARY, known->name, known->name, nullptr, 0, nullptr, 0});
   tree symbol = build_int_cstu(word_type(), prof_identity(0, known->symbol));
-  tree other = code.call(Hook::divert, {site, real, symbol});
+  bool locks = stand_in_locks(known) && gimple_call_num_args(call) == 1 &&
+               POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0)));
+  tree other = locks ? code.call(Hook::divert_lock,
+                                 {site, real, symbol, code.as_word(gimple_call_arg(call, 0))})
+                     : code.call(Hook::divert, {site, real, symbol});
   tree is_diverted = code.compute(boolean_type_node, NE_EXPR, other, build_zero_cst(word_type()));
   tree chosen = code.compute(word_type(), COND_EXPR, is_diverted, other, real);
   gimple_call_set_nothrow(call, gimple_call_nothrow_p(call)); // it came from the declaration

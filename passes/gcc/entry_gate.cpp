@@ -10,10 +10,25 @@ unsigned gated_function; // its DECL_UID
 std::string gate_text;
 void (*write_usual_prologue)(FILE *);
 
+// Only now does GCC know for certain where the arguments are.
 void write_prologue(FILE *file) {
-  if (!gate_text.empty() && DECL_UID(current_function_decl) == gated_function)
+  if (DECL_UID(current_function_decl) == gated_function && known_eq(crtl->args.size, 0))
     fputs(std::exchange(gate_text, "").c_str(), file);
   write_usual_prologue(file);
+}
+
+// A field that is out of line sends the whole aggregate through memory.
+bool is_aligned_within(tree type) {
+  if (!RECORD_OR_UNION_TYPE_P(type))
+    return TREE_CODE(type) != ARRAY_TYPE || is_aligned_within(TREE_TYPE(type));
+  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+    if (TREE_CODE(field) != FIELD_DECL)
+      continue;
+    tree own = TYPE_MAIN_VARIANT(TREE_TYPE(field));
+    if (int_bit_position(field) % TYPE_ALIGN(own) != 0 || !is_aligned_within(own))
+      return false;
+  }
+  return !TYPE_PACKED(type) && TYPE_ALIGN(type) >= BITS_PER_WORD / 2;
 }
 
 bool has_only_register_arguments(tree decl) {
@@ -30,7 +45,7 @@ bool has_only_register_arguments(tree decl) {
       integers += 1 + is_pair;
     else
       return false;
-    if (AGGREGATE_TYPE_P(type) && (TYPE_PACKED(type) || TYPE_ALIGN(type) < BITS_PER_WORD / 2))
+    if (!is_aligned_within(type))
       return false;
     vectors += AGGREGATE_TYPE_P(type) ? 2 : 0;
   }

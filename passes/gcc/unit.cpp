@@ -80,9 +80,9 @@ asm_target unit_target() {
   build = compiler + " " + optimisation_level();
   bool owns_word = !flag_shlib && !may_run_too_early;
 #ifdef TARGET_80387
-  return {ASM_X86_64, ASM_GCC, ASSEMBLER_DIALECT == ASM_INTEL, owns_word, build.c_str()};
+  return {ASM_X86_64, ASM_GCC, ASSEMBLER_DIALECT == ASM_INTEL, owns_word, false, build.c_str()};
 #else
-  return {ASM_AARCH64, ASM_GCC, false, owns_word, build.c_str()};
+  return {ASM_AARCH64, ASM_GCC, false, owns_word, false, build.c_str()};
 #endif
 }
 

@@ -29,8 +29,13 @@ void divert(CallBase &call, Function &function, const stand_in &known, RuntimeCa
   Value *real = address_to_call(builder, function, known, runtime);
   Value *site =
       runtime.site(builder, {PROF_SITE_LIBRARY, known.name, known.name, nullptr, 0, nullptr, 0});
-  Value *other = runtime.ask(builder, "divert",
-                             {site, real, builder.getInt64(prof_identity(0, known.symbol))});
+  SmallVector<Value *, 4> arguments{site, real, builder.getInt64(prof_identity(0, known.symbol))};
+  bool locks = stand_in_locks(&known) && call.arg_size() == 1 &&
+               call.getArgOperand(0)->getType()->isPointerTy();
+  if (locks)
+    arguments.push_back(
+        builder.CreateBitOrPointerCast(call.getArgOperand(0), builder.getInt64Ty()));
+  Value *other = runtime.ask(builder, locks ? "divert_lock" : "divert", arguments);
   Value *chosen = builder.CreateSelect(builder.CreateIsNotNull(other), other, real);
   call.setCalledOperand(builder.CreateIntToPtr(chosen, callee->getType()));
 }

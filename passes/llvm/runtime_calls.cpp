@@ -81,7 +81,7 @@ RuntimeCalls::RuntimeCalls(Module &module, StringRef build)
 asm_target RuntimeCalls::target() const {
   // An LTO link always uses LLVM's own assembler.
   bool is_intel = machine == ASM_X86_64 && pastes_into_intel_syntax() && !is_for_lto(module);
-  return {machine, ASM_LLVM, is_intel, owns_word, build.c_str()};
+  return {machine, ASM_LLVM, is_intel, owns_word, is_for_lto(module), build.c_str()};
 }
 
 bool RuntimeCalls::is_before_lto() const {

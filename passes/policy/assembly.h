@@ -22,6 +22,7 @@ struct asm_target {
   enum asm_compiler compiler;
   bool is_intel;     // the text goes into a file in Intel's syntax, which it must leave as it was
   bool owns_word;    // the code is for an executable, and never runs without thread-local storage
+  bool is_lto;       // LLVM's, whose objects' section groups a linker may not merge
   const char *build; // "clang 19.1.7 -O2"
 };
 

@@ -261,6 +261,11 @@ const struct stand_in *stand_in_find(const char *symbol) {
   return found ? found : device_stand_in_find(symbol);
 }
 
+bool stand_in_locks(const struct stand_in *stand_in) {
+  return strcmp(stand_in->symbol, "pthread_mutex_lock") == 0 ||
+         strcmp(stand_in->symbol, "mtx_lock") == 0;
+}
+
 const struct team_fork *team_fork_find(const char *symbol) {
   for (size_t i = 0; i < sizeof team_forks / sizeof *team_forks; i++)
     if (strcmp(symbol, team_forks[i].symbol) == 0)

@@ -31,6 +31,9 @@ struct stand_in {
 // Null unless the runtime has a stand-in for `symbol`.
 const struct stand_in *stand_in_find(const char *symbol);
 
+// Whether its first argument is a mutex, so that it goes through `divert_lock`.
+bool stand_in_locks(const struct stand_in *stand_in);
+
 enum team_fork_style {
   TEAM_FORK_CLOSURE, // libgomp: body(data), and the data is the argument after the body
   TEAM_FORK_VARIADIC // libomp: body(&thread, &bound, ...), with the fork's trailing arguments

@@ -20,7 +20,8 @@ struct marker {
   struct plan *plan;
   struct distance *heads; // by block, from its start
   int *arrivals;          // by block: the edges into it
-  double *mark_counts;    // by scope, for each call of the function
+  bool has_own_mark;
+  double *mark_counts; // by scope, for each call of the function
 };
 
 static unsigned plus(unsigned a, unsigned b) {
@@ -84,6 +85,7 @@ static void mark(struct marker *marker, enum plan_place place, int at, int leaf,
 
 static void mark_row(struct marker *marker, enum plan_place place, int at, int block) {
   const struct survey *survey = marker->survey;
+  marker->has_own_mark |= survey->blocks[block].row == 0;
   mark(marker, place, at, survey->scopes[survey->blocks[block].row].leaf, block);
 }
 
@@ -101,7 +103,8 @@ static void mark_call(struct marker *marker, int index) {
   const struct survey *survey = marker->survey;
   const struct fn_call *call = &marker->fn->calls[index];
   const struct call_survey *found = &survey->calls[index];
-  if (found->effect == CALL_NAMED && found->leaf != FN_NONE)
+  if (found->effect == CALL_NAMED && found->leaf != FN_NONE &&
+      !(marker->plan->leaves->items[found->leaf].flags & PROF_LEAF_PINNED))
     mark(marker, PLAN_BEFORE_CALL, index, found->leaf, call->block);
   else if (found->effect == CALL_IN_ROW && !runs_in_row(survey, index) &&
            !survey->blocks[call->block].is_cold)
@@ -150,6 +153,17 @@ static void note_costs(const struct marker *marker) {
   free(sizes);
 }
 
+// Without its calls. A function that is all short stretches between those would never be named.
+static unsigned own_size(const struct survey *survey) {
+  unsigned size = 0;
+  for (int i = 0; has_row(survey, 0) && i < survey->fn->block_count; i++) {
+    const struct block_survey *block = &survey->blocks[i];
+    if (block->row == 0 && !block->is_cold)
+      size += survey->fn->blocks[i].size - (unsigned)(block[1].first_call - block->first_call);
+  }
+  return size;
+}
+
 bool survey_marks(const struct survey *survey, struct plan *plan) {
   const struct fn_description *fn = survey->fn;
   struct marker marker = {survey,
@@ -157,6 +171,7 @@ bool survey_marks(const struct survey *survey, struct plan *plan) {
                           plan,
                           survey_array(fn->block_count, sizeof *marker.heads),
                           survey_array(fn->block_count, sizeof *marker.arrivals),
+                          false,
                           survey_array(fn->scope_count, sizeof *marker.mark_counts)};
   for (int i = 0; i < fn->edge_count; i++)
     marker.arrivals[fn->edges[i].to]++;
@@ -170,6 +185,8 @@ bool survey_marks(const struct survey *survey, struct plan *plan) {
     mark_call(&marker, i);
     writes |= survey->calls[i].effect != CALL_QUIET;
   }
+  if (!marker.has_own_mark && own_size(survey) > MOST_UNMARKED)
+    mark_row(&marker, PLAN_BLOCK_START, 0, 0);
   writes |= plan->step_count > first_step;
   for (int i = 0; writes && survey->clears && i < fn->block_count; i++)
     if (fn->blocks[i].end == FN_RETURNS)

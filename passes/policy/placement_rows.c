@@ -16,6 +16,12 @@ static bool is_tbb(const struct fn_source *source) {
   return starts_with(source->name, "tbb::");
 }
 
+// This runs inside the call that std::async waits in, and would hide that wait.
+static bool is_once_callback(const struct fn_source *source) {
+  return starts_with(source->name, "std::once_flag::") ||
+         starts_with(source->name, "std::call_once::");
+}
+
 bool is_standard_library(const struct fn_source *source) {
   return starts_with(source->name, "std::") || starts_with(source->name, "__gnu_cxx::") ||
          is_tbb(source);
@@ -54,7 +60,7 @@ static enum verdict first_verdict_of_function(const struct survey *survey) {
   case MARK_WAIT:
     return ROW_KEPT;
   default:
-    if (is_tbb(&fn->scopes[0].source))
+    if (is_tbb(&fn->scopes[0].source) || is_once_callback(&fn->scopes[0].source))
       return NO_ROW_STANDARD;
     if (fn->role == FN_MAIN)
       return ROW_MAIN;
@@ -120,7 +126,8 @@ static bool pins(const struct survey *survey, int index) {
 static void judge_call(struct survey *survey, int index) {
   const struct fn_call *call = &survey->fn->calls[index];
   struct call_survey *found = &survey->calls[index];
-  bool is_root = has_row(survey, 0) && survey->scopes[0].verdict <= ROW_KEPT;
+  bool is_root = has_row(survey, 0) && survey->scopes[0].verdict <= ROW_KEPT &&
+                 !is_standard_library(&survey->fn->scopes[0].source);
   survey->is_pinned |= pins(survey, index);
   if (call->kind == FN_CALL_FORK) {
     give_row(survey, call->scope, ROW_FORK);

@@ -154,6 +154,9 @@ enum { PROF_CONTINUE_UNWIND = 8 }; // _URC_CONTINUE_UNWIND
   /* Just before a call to `function`, whose `symbol` is prof_identity(0, its linker name). */     \
   /* Returns a stand-in of the same type, to call in its place; or 0 if there is none. */          \
   X(void *, divert, (const struct prof_site *site, void *function, uint64_t symbol))               \
+  /* The same for a call that locks this mutex, which needs no stand-in if it is free. */          \
+  X(void *, divert_lock,                                                                           \
+    (const struct prof_site *site, void *function, uint64_t symbol, void *mutex))                  \
   /* What to hand to the members: the closure, or a copy that lasts as long as its team. */        \
   X(struct prof_closure *, team_closure, (struct prof_closure * closure))                          \
   /* The personality routine of a pipeline that has no cleanups, as in C: ends its invocation */   \

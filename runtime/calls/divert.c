@@ -71,6 +71,16 @@ void *divert(const struct prof_site *site, void *function, uint64_t symbol) {
   return hand_over(site, function, &answer->stand_in);
 }
 
+// A lock that this thread has just found busy is followed even so; see waits.c.
+void *divert_lock(const struct prof_site *site, void *function, uint64_t symbol, void *mutex) {
+  const struct thread *thread = this_thread.record;
+  bool is_wary =
+      thread && thread->contention.calls_left && thread->contention.lock == (uintptr_t)mutex;
+  if (!is_wary && mutex && !LOAD(((pthread_mutex_t *)mutex)->__data.__lock))
+    return NULL;
+  return divert(site, function, symbol);
+}
+
 struct diversion divert_take(void) {
   struct diversion diversion = this_thread.record->diversion;
   thread_unlock(this_thread.record);

@@ -9,8 +9,9 @@
 // Searches tables, each of which ends with a null symbol, up to a null one. All null if not found.
 struct stand_in stand_in_among(const struct stand_in *const *tables, uint64_t symbol);
 
-// The hook of abi.h.
+// The hooks of abi.h.
 void *divert(const struct prof_site *site, void *function, uint64_t symbol);
+void *divert_lock(const struct prof_site *site, void *function, uint64_t symbol, void *mutex);
 
 // The first thing that a stand-in does: finds out what it stands in for.
 struct diversion divert_take(void);

@@ -13,7 +13,7 @@ struct node tree_nowhere = {
 struct node tree_root = {
     .head.slots = EMPTY_SLOTS, .label = &label_process, .spare = &tree_nowhere};
 
-enum { MOST_REPEATS = 32, REPEAT_COUNTERS = 4096 };
+enum { MOST_REPEATS = 128, REPEAT_COUNTERS = 4096 };
 
 static uint32_t node_count;
 
@@ -44,17 +44,22 @@ static bool would_drop_a_function(struct node *parent, struct node *earlier) {
 // be what a stopwatch reads. So a call that would drop a function from the path is repeated
 // instead: a > b > a is a new node, and a > b > a > b folds. A visitor of n kinds could then make
 // n! paths, so each function has a limited number of repeats. Functions that hash alike share
-// theirs.
+// theirs. Past that, the functions that a fold drops have no total.
 static struct node *fold_target(struct node *parent, const struct label *label) {
   static uint16_t repeats[REPEAT_COUNTERS];
   struct node *earlier = earlier_call(parent, label);
   uint16_t *made = &repeats[(label->identity >> 32) % REPEAT_COUNTERS];
   bool may_repeat = label->kind == PROF_SITE_FUNCTION && label->role == ROLE_OWN;
-  if (!earlier || !may_repeat || LOAD(*made) >= MOST_REPEATS ||
-      !would_drop_a_function(parent, earlier))
+  if (!earlier || !may_repeat || !would_drop_a_function(parent, earlier))
     return earlier;
-  FETCH_ADD(*made, 1);
-  return NULL;
+  if (LOAD(*made) < MOST_REPEATS) {
+    FETCH_ADD(*made, 1);
+    return NULL;
+  }
+  for (struct node *between = parent; between != earlier; between = node_parent(between))
+    if (LOAD(between->label->has_gate) && !earlier_call(earlier, between->label))
+      STORE(((struct label *)between->label)->is_folded_over, true);
+  return earlier;
 }
 
 static bool is_library_code(const struct label *label) {

@@ -34,8 +34,8 @@ struct label {
   uint32_t kind;
   enum label_role role;
 
-  // Only the label of a site has these. See core/gate.h, and sampler/trunk.c for all but the first.
-  bool has_gate;
+  // Only the label of a site has these. See core/gate.h, call_tree.c and sampler/trunk.c.
+  bool has_gate, is_folded_over;
   bool lacks_token;         // some leaf with this row has callees and never takes one
   uint32_t closed_gates;    // now
   const struct label *host; // if it has callees: itself, or the function that it was inlined into

@@ -39,7 +39,7 @@ void thread_sleep_until_zero(uint32_t *readers) {
 // The token is in storage that goes away with the thread. Its end is the signal for a join.
 static void withdraw(void *record) {
   struct thread *thread = record;
-  thread->is_busy = false;
+  STORE(thread->is_busy, false);
   struct node *token = this_thread.token;
   if (token == &tree_root && thread->first_token) // a late tick fell in there, and not out here
     RELEASE(this_thread.token, thread->first_token);
@@ -197,8 +197,8 @@ void thread_settle_due(struct thread *thread, uint64_t now_ns) {
   for (const struct job *job = job_mark(place.job, JOB_KEPT); job;)
     job = job_mark(LOAD(job->parent), JOB_KEPT);
   uint64_t wait_ns = place.token && place.token == thread->wait.row ? thread->wait.start_ns : 0;
-  thread->settlements[count % THREAD_SETTLEMENTS] = (struct settlement){
-      place, thread->lost_ns, until_ns, thread->id, thread->group, wait_ns, LOAD(*leaf_word())};
+  thread->settlements[count % THREAD_SETTLEMENTS] =
+      (struct settlement){place, thread->lost_ns, until_ns, thread->id, thread->group, wait_ns};
   RELEASE(thread->settled_count, count + 1);
 }
 

@@ -22,14 +22,14 @@ struct place {
   const struct context *context;
 };
 
-// Where a thread was for the ticks up to until_ns. Of those up to lost_ns, nothing is known.
+// Where a thread was for the ticks up to until_ns. Of those up to lost_ns, nothing is known. Its
+// leaf word is left out, as that names the call that it is about to make.
 struct settlement {
   struct place place;
   uint64_t lost_ns, until_ns;
   pid_t id;
   struct thread_group *group;
   uint64_t wait_ns; // the start of the wait for another thread that it was in, or 0
-  uint32_t word;
 };
 
 // Where a thread is now.
@@ -207,14 +207,14 @@ static inline struct thread *thread_lock(void) {
   if (!thread || thread->is_busy)
     return NULL;
   thread->locked_depth = thread->depth;
-  thread->is_busy = true;
+  STORE(thread->is_busy, true);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   return thread;
 }
 
 static inline void thread_unlock(struct thread *thread) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  thread->is_busy = false;
+  STORE(thread->is_busy, false);
 }
 
 static inline struct place thread_place(const struct thread *thread) {

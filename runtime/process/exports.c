@@ -37,6 +37,7 @@ static const struct prof_hooks hooks = {
     .member_enter = team_member_enter,
     .member_run = team_member_run,
     .divert = divert,
+    .divert_lock = divert_lock,
     .team_closure = team_closure,
     .unwinding = frame_unwinding,
     .detach = leaves_detach,

@@ -47,7 +47,6 @@ static struct stretch read_due(uint64_t after_ns, uint64_t now_ns) {
     struct settlement settled = thread_read_settlement(thread, after_ns);
     if (settled.until_ns) {
       at = (struct thread_reading){.place = settled.place,
-                                   .word = settled.word,
                                    .id = settled.id,
                                    .group = settled.group,
                                    .wait_ns = settled.wait_ns};

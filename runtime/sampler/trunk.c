@@ -130,5 +130,6 @@ static bool was_closed(const struct label *label) {
 }
 
 bool trunk_is_partial(const struct label *label) {
-  return label->host && (label->lacks_token || was_closed(label->host));
+  return LOAD(label->is_folded_over) ||
+         (label->host && (label->lacks_token || was_closed(label->host)));
 }

@@ -12,9 +12,11 @@
 #define US 1000LL
 #define MS 1000000LL
 
+// Through a pointer, so that the call has no row and spinning is its caller's own time.
 PROF_SKIP static inline long long now_ns(void) {
+  static int (*volatile const read_clock)(clockid_t, struct timespec *) = clock_gettime;
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  read_clock(CLOCK_MONOTONIC, &now);
   return (now.tv_sec * 1000000000LL) + now.tv_nsec;
 }
 

@@ -1,7 +1,7 @@
 // The wrappers of prof.h are no stages of the function that calls them.
 // RUN: %cc -O2 %opt(explain) -c %s -o %t.o 2>&1 \
-// RUN:   | FileCheck %s --implicit-check-not='prof_{{.*}}: token'
-// CHECK: main: token
+// RUN:   | FileCheck %s --implicit-check-not='prof_{{.*}}: row'
+// CHECK: main: row
 #include "prof.h"
 
 int main(void) {

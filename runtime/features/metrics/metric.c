@@ -143,7 +143,7 @@ static void start_afresh(struct thread *thread) {
     return;
   struct metric_readings rise;
   baseline->asked = baseline->readings.known = 0;
-  thread->is_busy = true;
+  STORE(thread->is_busy, true);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   this_thread.record = thread;
   read_thread(baseline, &rise);

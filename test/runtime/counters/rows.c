@@ -1,14 +1,16 @@
-// Work counts for the row that is current: an inlined stage, a region, or the caller of a function
-// that has no token. Calls count whichever way a function goes, and through recursion.
+// Work counts for the row that is current: a function, however small, an inlined stage or a region.
+// Calls count whichever way a function goes, and through recursion.
 // RUN: %cc -O2 %opt(counters) %s -o %t && %profile %t
 // RUN: %counts calls flops | grep ^frame | %match %s
-// CHECK:      frame 5 35
+// CHECK:      frame 5 0
 // CHECK-NEXT: frame/descend 30 30
 // CHECK-NEXT: frame/mostly_quick 50 500
-// CHECK-NEXT: frame/named 15 15
+// CHECK-NEXT: frame/named 15 0
+// CHECK-NEXT: frame/named/tiny 15 15
 // CHECK-NEXT: frame/nanosleep 5 0
 // CHECK-NEXT: frame/stage 5 1500
 // CHECK-NEXT: frame/stage/inner 5 500
+// CHECK-NEXT: frame/tiny 35 35
 // CHECK-NOT:  {{.}}
 #include <time.h>
 

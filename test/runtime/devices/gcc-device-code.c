@@ -3,7 +3,7 @@
 // RUN: %cc -O2 -fopenmp -c %s -o %t.o
 // RUN: objdump -h %t.o | FileCheck %s --implicit-check-not offload_lto_.asm
 // CHECK-DAG: offload_lto_.decls
-// CHECK-DAG: libprof_v2_load
+// CHECK-DAG: libprof_v3_load
 int main(void) {
   int value = 1;
 #pragma omp target map(tofrom : value)

@@ -3,8 +3,8 @@
 // RUN: %cc -O2 %opt(memory) %s -o %t -pthread && %profile %t
 // RUN: jq -e '.pipelines[] | select(.name == "request") | .runs == 10000 and .queries == 800 and \
 // RUN:   .heap == {allocations: 40000, bytes: 13000000, peak_bytes: 1100} and \
-// RUN:   [.rows[] | select(.heap) | [.name, .heap[]]] == \
-// RUN:     [["request", 10000, 10000000, 1000], ["stage", 30000, 3000000, 100]]' %t.json
+// RUN:   ([.rows[] | select(.heap) | [.name, .heap[]]] | sort) == \
+// RUN:     [["allocate", 10000, 10000000, 1000], ["stage", 30000, 3000000, 100]]' %t.json
 // RUN: jq -e '.pipelines[0] | .heap.allocations == 43200 and \
 // RUN:   [.rows[] | select(.heap) | [.name, .kind]] == [["request", "pipeline"]]' %t.json
 //

@@ -1,8 +1,8 @@
 // A block belongs to the row of the stage that allocated it, also when the stage was inlined and
-// the call lies outside its loops, or in a helper that is too small for a row.
+// the call lies outside its loops. A helper that only calls the allocator has its own.
 // RUN: %cc -O2 %opt(memory) %s -o %t && %profile %t
 // RUN: jq -e '[.pipelines[1].rows[] | select(.heap) | [.name, .heap.bytes]] | sort == \
-// RUN:   [["direct", 8000], ["step", 1], ["through_helper", 16000]]' %t.json
+// RUN:   [["direct", 8000], ["helper", 16000], ["step", 1]]' %t.json
 #include <stdlib.h>
 
 #include "prof.h"
