@@ -60,7 +60,7 @@ void before_ipa(void * /*event*/, void * /*data*/) {
 }
 
 void after_ipa(void * /*event*/, void * /*data*/) {
-  unit_find_early_code();
+  unit_choose_word();
   if (is_stub_late)
     unit_add_stub();
 }

@@ -1,5 +1,7 @@
 #include "unit.h"
 
+#include "own_word.h"
+
 #include <dlfcn.h>
 
 namespace {
@@ -7,7 +9,7 @@ namespace {
 options given_options;
 std::string compiler;
 std::vector<const char *> used_hooks;
-bool has_stub, may_run_too_early;
+bool has_stub, needs_shared_word;
 
 std::string optimisation_level() {
   if (optimize_fast)
@@ -78,7 +80,7 @@ bool unit_is_supported() {
 asm_target unit_target() {
   static std::string build;
   build = compiler + " " + optimisation_level();
-  bool owns_word = !flag_shlib && !may_run_too_early;
+  bool owns_word = !flag_shlib && !needs_shared_word;
 #ifdef TARGET_80387
   return {ASM_X86_64, ASM_GCC, ASSEMBLER_DIALECT == ASM_INTEL, owns_word, false, build.c_str()};
 #else
@@ -109,13 +111,14 @@ void unit_accept_plain_training() {
   flag_profile_correction = 1; // for one that the training build had inlined everywhere
 }
 
-void unit_find_early_code() {
+void unit_choose_word() {
+  needs_shared_word = driver_links_library();
   cgraph_node *function = nullptr;
   FOR_EACH_DEFINED_FUNCTION(function) {
-    may_run_too_early |= function->ifunc_resolver ||
-                         (!DECL_EXTERNAL(function->decl) && DECL_NAME(function->decl) &&
-                          TREE_PUBLIC(function->decl) &&
-                          asm_runs_too_early(IDENTIFIER_POINTER(DECL_NAME(function->decl))));
+    needs_shared_word |=
+        function->ifunc_resolver || (!DECL_EXTERNAL(function->decl) && DECL_NAME(function->decl) &&
+                                     TREE_PUBLIC(function->decl) &&
+                                     runs_too_early(IDENTIFIER_POINTER(DECL_NAME(function->decl))));
   }
 }
 

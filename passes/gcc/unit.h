@@ -23,7 +23,7 @@ void unit_accept_plain_training();
 // Call once, before any output.
 void unit_add_stub();
 
-// Once the unit's functions are known: whether any may run before there is thread-local storage.
-void unit_find_early_code();
+// Once the unit's functions are known: whether it may have a leaf word of its own.
+void unit_choose_word();
 
 #endif

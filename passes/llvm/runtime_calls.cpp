@@ -1,6 +1,7 @@
 #include "runtime_calls.h"
 
 #include "command_line.h"
+#include "own_word.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InlineAsm.h>
@@ -41,11 +42,12 @@ std::string constraints_of(const asm_text &text, asm_machine machine) {
 bool is_for_executable(const Module &module) {
   bool is_shared =
       module.getPICLevel() != PICLevel::NotPIC && module.getPIELevel() == PIELevel::Default;
-  return !is_shared && module.ifunc_empty() && none_of(module, [](const Function &function) {
-    return !function.isDeclarationForLinker() &&
-           (function.hasFnAttribute("no-builtins") ||
-            asm_runs_too_early(function.getName().str().c_str()));
-  });
+  return !is_shared && !driver_links_library() && module.ifunc_empty() &&
+         none_of(module, [](const Function &function) {
+           return !function.isDeclarationForLinker() &&
+                  (function.hasFnAttribute("no-builtins") ||
+                   runs_too_early(function.getName().str().c_str()));
+         });
 }
 
 } // namespace

@@ -136,13 +136,3 @@ char *asm_entry_gate(const struct asm_target *target, const struct asm_leaves *l
   put_template(&out, "<start>: cmpq %rsp, <gate>(%rip)\n.byte 0x0f, 0x87\n.long <wrapper>-.-4\n");
   return close_output(&out);
 }
-
-// A static program's libc copies and searches memory, and moves the break, to make that storage.
-bool asm_runs_too_early(const char *symbol) {
-  static const char *const symbols[] = {"_start", "brk",    "sbrk",   "memcmp", "memcpy", "memmove",
-                                        "memset", "strchr", "strcmp", "strlen", "strncmp"};
-  for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++)
-    if (strcmp(symbol, symbols[i]) == 0)
-      return true;
-  return false;
-}

@@ -94,9 +94,6 @@ static inline unsigned asm_results(enum asm_sequence sequence) {
   return has_none ? 0 : 1 + (sequence == ASM_ENTER_BOTH);
 }
 
-// Whether libc may call a function of this name before it has set up thread-local storage.
-bool asm_runs_too_early(const char *symbol);
-
 struct asm_text {
   char *text;
   unsigned outputs, inputs;

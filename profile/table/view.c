@@ -15,7 +15,7 @@ enum { EXPLANATION_DISCOUNT = 4, DEEPEST_IDLE_WAIT = 3 };
 
 // A tree that is too long loses depth before breadth. Step by step, larger rows are closed: they
 // keep their line and lose their callees'. A row that is open shows all its notable callees.
-static const double CLOSING_STEP = 1.25, LARGEST_CLOSED_SHARE = 0.2;
+static const double CLOSING_STEP = 1.25, LARGEST_CLOSED_SHARE = 0.4;
 static const double NOTABLE_SHARE = 0.03, KEPT_SHARE = 0.1, NEGLIGIBLE_SHARE = 0.005;
 
 // Longest first. Ties keep the order of the rows, in which a parent precedes its children.

@@ -92,6 +92,34 @@ static bool put_dropped(struct profile_overhead *out) {
   return out->dropped != NULL;
 }
 
+// libc skips the locks in these while a process has one thread, which ours has put an end to. The
+// parts of each call that they take are rough.
+static double part_in_locks(const struct profile_row *row) {
+  static const struct {
+    const char *name;
+    double part;
+  } calls[] = {{"getc", 0.7},   {"fgetc", 0.7},   {"getchar", 0.7},      {"putc", 0.7},
+               {"fputc", 0.7},  {"putchar", 0.7}, {"malloc", 0.1},       {"realloc", 0.1},
+               {"calloc", 0.1}, {"free", 0.1},    {"operator new", 0.1}, {"operator delete", 0.1}};
+  for (size_t i = 0; row->kind != ROW_FUNCTION && i < sizeof calls / sizeof *calls; i++)
+    if (strcmp(row->name, calls[i].name) == 0)
+      return calls[i].part;
+  return 0;
+}
+
+static double lock_ns(const struct profile *profile) {
+  double ns = 0;
+  for (size_t i = 0; thread_most_at_once() == 1 && i < profile->pipeline_count; i++) {
+    const struct profile_pipeline *pipeline = &profile->pipelines[i];
+    for (const struct profile_row *row = pipeline->rows; row < pipeline->rows + pipeline->row_count;
+         row++)
+      ns += row->running_ns ? (double)row->self_ns * part_in_locks(row) * (double)row->running_ns /
+                                  (double)row->watched_ns
+                            : 0;
+  }
+  return ns;
+}
+
 // The samples in the runtime include those in invocations' hooks.
 static bool put_overhead(struct profile *profile) {
   struct profile_overhead *out = &profile->overhead;
@@ -106,7 +134,8 @@ static bool put_overhead(struct profile *profile) {
       census_costs.runtime_ns > invocation_ns ? census_costs.runtime_ns - invocation_ns : 0;
   out->invocation_ns = (uint64_t)invocation_ns;
   if (out->cpu_ns)
-    out->other_ns = watch.sampler_ns + (uint64_t)(hooks_ns + census_costs.marks_ns);
+    out->other_ns =
+        watch.sampler_ns + (uint64_t)(hooks_ns + census_costs.marks_ns + lock_ns(profile));
   if (!put_dropped(out) || (out->cpu_ns && !put_tokens(out, speed.addition_ns)))
     return false;
   overhead_tidy(out);
