@@ -99,7 +99,7 @@ module prof
 
 contains
 
-  ! The plugin gives no token to procedures of this module whose names start with prof_.
+  ! The plugin gives no row to procedures of this module whose names start with prof_.
   recursive type(c_funptr) function prof_entry(position)
     integer(c_int), intent(in) :: position
     type(c_funptr), pointer :: table(:)

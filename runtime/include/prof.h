@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-/* Before a function: it is a pipeline; it never gets a token; it always gets one. */
+/* Before a function: it is a pipeline; it gets no row; it always stands above its callees. */
 #if defined(__clang__)
 #define PROF_MARK_(what) __attribute__((annotate("libprof." what)))
 #elif defined(__has_attribute)
