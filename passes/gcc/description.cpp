@@ -65,16 +65,41 @@ bool is_short_access(const gcall *call) {
   return tree_fits_uhwi_p(bytes) && tree_to_uhwi(bytes) <= SMALL_COPY_BYTES;
 }
 
+bool is_atomic(const gimple *statement) {
+  if (!gimple_call_builtin_p(statement, BUILT_IN_NORMAL))
+    return false;
+  built_in_function code = DECL_FUNCTION_CODE(gimple_call_fndecl(statement));
+  return code >= BUILT_IN_SYNC_FETCH_AND_ADD_N && code <= BUILT_IN_ATOMIC_SIGNAL_FENCE;
+}
+
+bool has_new_address(tree place) {
+  for (; handled_component_p(place); place = TREE_OPERAND(place, 0))
+    if (TREE_CODE(place) == ARRAY_REF && TREE_CODE(TREE_OPERAND(place, 1)) == SSA_NAME)
+      return true;
+  if (TREE_CODE(place) != MEM_REF || TREE_CODE(TREE_OPERAND(place, 0)) != SSA_NAME)
+    return false;
+  gimple *origin = SSA_NAME_DEF_STMT(TREE_OPERAND(place, 0));
+  return is_gimple_call(origin) ||
+         (is_gimple_assign(origin) && gimple_assign_rhs_code(origin) == POINTER_PLUS_EXPR &&
+          TREE_CODE(gimple_assign_rhs2(origin)) == SSA_NAME);
+}
+
+bool is_slow(gimple *statement) {
+  if (!is_gimple_assign(statement))
+    return is_atomic(statement);
+  tree_code code = gimple_assign_rhs_code(statement);
+  if (code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR || code == RDIV_EXPR)
+    return TREE_CODE(gimple_assign_rhs2(statement)) == SSA_NAME;
+  return gimple_assign_load_p(statement) && has_new_address(gimple_assign_rhs1(statement));
+}
+
 bool is_real_call(const gcall *call) {
   if (gimple_call_internal_p(call) || is_resume(call) || is_short_access(call))
     return false;
   tree callee = gimple_call_fndecl(call);
   if (!callee)
     return true;
-  bool is_instruction = is_inexpensive_builtin(callee) ||
-                        (fndecl_built_in_p(callee, BUILT_IN_NORMAL) &&
-                         DECL_FUNCTION_CODE(callee) >= BUILT_IN_SYNC_FETCH_AND_ADD_N &&
-                         DECL_FUNCTION_CODE(callee) <= BUILT_IN_ATOMIC_SIGNAL_FENCE);
+  bool is_instruction = is_inexpensive_builtin(callee) || is_atomic(call);
   return !is_instruction && !is_hook(symbol_of(callee));
 }
 
@@ -149,6 +174,8 @@ fn_description Description::view() const {
   view.role = role_of(body->decl);
   view.symbol = symbol_of(body->decl);
   view.is_visible = TREE_PUBLIC(body->decl);
+  view.is_exported = view.is_visible && !DECL_COMDAT(body->decl) &&
+                     DECL_VISIBILITY(body->decl) == VISIBILITY_DEFAULT;
   view.is_callback = DECL_VIRTUAL_P(body->decl) || cgraph_node::get(body->decl)->address_taken;
   view.may_wrap = may_wrap(body);
   view.scopes = scopes.data();
@@ -245,7 +272,8 @@ void Description::add_block(basic_block block) {
     if (call && is_real_call(call))
       add_call(call, described.size++);
     else
-      described.size += estimate_num_insns(statement, &eni_size_weights);
+      described.size +=
+          is_slow(statement) ? FN_SLOW_SIZE : estimate_num_insns(statement, &eni_size_weights);
   }
   blocks.push_back(described);
   for (edge branch : block->succs) {

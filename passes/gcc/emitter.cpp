@@ -162,6 +162,10 @@ void Emitter::collect(const plan_step &step) {
   Code &code = code_at(step);
   if (step.action == PLAN_LEAVES || step.action == PLAN_MARK) {
     code.sequence(step.action == PLAN_MARK ? ASM_MARK : ASM_LEAVES, &step.site);
+  } else if (step.action == PLAN_SAVE) {
+    values[step.node] = keep(code, code.sequence(ASM_SAVE, nullptr)[0]);
+  } else if (step.action == PLAN_RESTORE) {
+    code.sequence(ASM_RESTORE, nullptr, {fetch(code, values[step.node])});
   } else if (step.action == PLAN_ENTER) {
     values[step.parent] = keep(code, code.sequence(ASM_ENTER, &step.site)[0]);
   } else if (step.action == PLAN_ENTER_BOTH) {

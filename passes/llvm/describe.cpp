@@ -31,6 +31,15 @@ bool costs_nothing(const Instruction &instruction) {
              ExtractValueInst>(instruction);
 }
 
+bool is_slow(const Instruction &instruction) {
+  if (const auto *load = dyn_cast<LoadInst>(&instruction))
+    return isa<GetElementPtrInst, CallBase>(
+        load->getPointerOperand()->stripInBoundsConstantOffsets());
+  bool divides = instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv;
+  return (divides && !isa<Constant>(instruction.getOperand(1))) ||
+         isa<AtomicRMWInst, AtomicCmpXchgInst, FenceInst>(instruction);
+}
+
 Function *callee_of(const CallBase &call) {
   return dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
 }
@@ -142,6 +151,7 @@ fn_description Description::view() const {
   view.role = sources.of(function).role;
   view.symbol = own_symbol.c_str();
   view.is_visible = !function.hasLocalLinkage();
+  view.is_exported = function.hasExternalLinkage() && function.hasDefaultVisibility();
   view.is_callback = function.hasAddressTaken(nullptr, false, true, true);
   view.may_wrap = may_wrap(function);
   view.scopes = scopes.data();
@@ -212,7 +222,7 @@ void Description::describe_block(BasicBlock &block) {
   for (Instruction &instruction : block) {
     if (auto *call = dyn_cast<CallBase>(&instruction); call && is_real_call(*call))
       describe_call(*call, index, described.size);
-    described.size += !costs_nothing(instruction);
+    described.size += is_slow(instruction) ? int{FN_SLOW_SIZE} : !costs_nothing(instruction);
   }
   blocks.push_back(described);
   describe_edges(index);

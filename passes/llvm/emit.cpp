@@ -155,6 +155,10 @@ private:
       return void(runtime.sequence(builder, ASM_LEAVES, {}, &step.site));
     case PLAN_MARK:
       return void(runtime.sequence(builder, ASM_MARK, {}, &step.site));
+    case PLAN_SAVE:
+      return define(builder, step.node, runtime.sequence(builder, ASM_SAVE)[0]);
+    case PLAN_RESTORE:
+      return void(runtime.sequence(builder, ASM_RESTORE, value(builder, step.node)));
     case PLAN_LEAVE:
       return void(runtime.sequence(builder, ASM_LEAVE, value(builder, step.node)));
     case PLAN_ENTER:

@@ -36,6 +36,9 @@ static void put_field(const struct output *out, const char *field) {
   FILE *stream = out->stream;
   if (isdigit((unsigned char)*field))
     fprintf(stream, "%s%c", operand_prefix(out->target), *field);
+  else if (is_field(field, "k0") || is_field(field, "w0"))
+    fprintf(stream, out->target->compiler == ASM_LLVM ? "%s{0:%c}" : "%s%c0",
+            operand_prefix(out->target), *field);
   else if (is_field(field, "module"))
     fputs(MODULE, stream);
   else if (is_field(field, "modules"))
@@ -110,9 +113,10 @@ struct asm_text asm_sequence(const struct asm_target *target, enum asm_sequence 
   const struct machine *machine = machine_of(target);
   struct output out = {.target = target, .has_operands = true, .site = site};
   open_output(&out);
-  const struct machine_sequence *form = sequence == ASM_MARK && target->owns_word
-                                            ? &machine->mark_own_word
-                                            : &machine->sequences[sequence];
+  const struct machine_sequence *form =
+      sequence >= ASM_MARK && sequence <= ASM_RESTORE && target->owns_word
+          ? &machine->own_word[sequence]
+          : &machine->sequences[sequence];
   put_template(&out, form->text);
   bool is_wrapped = sequence == ASM_LEAVES && site->leaves->is_wrapped;
   return (struct asm_text){close_output(&out), form->outputs, form->inputs,

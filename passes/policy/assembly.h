@@ -64,6 +64,8 @@ uint64_t asm_site_identity(const struct asm_site *site);
 enum asm_sequence {
   ASM_LEAVES,     // () -> (): no code. Defines the function's leaves and gates
   ASM_MARK,       // () -> (): writes the leaf's id to the word, or 0 if there is no leaf
+  ASM_SAVE,       // () -> the word
+  ASM_RESTORE,    // (word) -> (): writes that back
   ASM_GATE,       // () -> what the leaf's gate holds
   ASM_ENTER,      // () -> parent: if the gate is open, sets the token to the leaf's node under it
   ASM_ENTER_BOTH, // () -> parent, node: the same, where the node is needed again
@@ -89,7 +91,7 @@ enum asm_sequence {
 
 static inline unsigned asm_results(enum asm_sequence sequence) {
   bool has_none = sequence == ASM_LEAVES || sequence == ASM_MARK || sequence == ASM_SET ||
-                  sequence == ASM_LEAVE || sequence == ASM_NOTE_FRAME ||
+                  sequence == ASM_LEAVE || sequence == ASM_RESTORE || sequence == ASM_NOTE_FRAME ||
                   sequence == ASM_PERSONALITY;
   return has_none ? 0 : 1 + (sequence == ASM_ENTER_BOTH);
 }

@@ -185,7 +185,7 @@ struct asm_text counter_sequence(const struct asm_target *target, enum counter_s
 // ASM_NOTE_FRAME, which alone has a variable. ASM_IS_FIRST alone reads a node's parent.
 enum counter_token_use counter_token_use_of(const char *text, unsigned inputs) {
   if (!strstr(text, MODULE) || strstr(text, NOTED_SECTION) || strstr(text, ".ifndef") ||
-      strstr(text, ", 8(") || strstr(text, ", #8]"))
+      strstr(text, MODULE "+40") || strstr(text, ", 8(") || strstr(text, ", #8]"))
     return COUNTER_TOKEN_UNTOUCHED;
   if (strstr(text, MODULE "+24"))
     return COUNTER_TOKEN_ENTER;

@@ -34,6 +34,10 @@ struct fn_loop {
   bool vectorised;    // it, or the loop that it is the remainder of
 };
 
+// The size of an instruction that may take as long as dozens: a division, an atomic operation, or a
+// load from an address that has just been worked out.
+enum { FN_SLOW_SIZE = 8 };
+
 enum fn_end {
   FN_BRANCHES, // also a block that never ends, or ends in a call that does not return
   FN_RETURNS,
@@ -117,6 +121,7 @@ struct fn_description {
   enum fn_role role;
   const char *symbol; // with a clone's suffix
   bool is_visible;    // other files may call it by name
+  bool is_exported;   // and it is no inline function, nor hidden, so they may take its address
   bool is_callback;   // its address is taken
   bool may_wrap;      // it may be called through prof_module's `wrap`; see asm_entry_gate
   bool awaits_link;   // an LTO link may yet inline it, and what it calls in other modules

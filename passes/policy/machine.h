@@ -1,9 +1,9 @@
 // One processor's assembly, as templates for assembly.c to fill in.
 //
-// <0>, <1>... are operands. <module> is the module's symbol, <site> emits the site as the local
-// label 2, <key> is its key, and <slot> and <second_slot> are the offsets of its slots. <id> and
-// <gate> are those of its leaf, and <word> is the leaf word of an executable. The stub has a few
-// more, which assembly.c lists.
+// <0>, <1>... are operands, and <k0> or <w0> the low half of one. <module> is the module's symbol,
+// <site> emits the site as the local label 2, <key> is its key, and <slot> and <second_slot> are
+// the offsets of its slots. <id> and <gate> are those of its leaf, and <word> is the leaf word of
+// an executable. The stub has a few more, which assembly.c lists.
 #ifndef PROF_POLICY_MACHINE_H
 #define PROF_POLICY_MACHINE_H
 
@@ -36,7 +36,7 @@ struct machine_sequence {
 
 struct machine {
   struct machine_sequence sequences[ASM_SEQUENCES];
-  struct machine_sequence mark_own_word; // ASM_MARK for a target that owns the word
+  struct machine_sequence own_word[ASM_RESTORE + 1]; // in their place, for a target that owns it
 
   const char *wrap; // where an entry gate leads: <wrapper>, for the leaf <first>
   const char *const *wrap_clobbers;

@@ -36,6 +36,16 @@
           "blr x16\n" after,                                                                       \
           "b")
 #define LOAD_GATE "adrp <0>, <gate>\nldr <0>, [<0>, :lo12:<gate>]\n"
+#define FIND_WORD                                                                                  \
+  "adrp x16, <module>+40\n"                                                                        \
+  "ldr x16, [x16, :lo12:<module>+40]\n"                                                            \
+  "cbz x16, 1f\n"                                                                                  \
+  "mrs x17, tpidr_el0\n"                                                                           \
+  "add x16, x16, x17\n"
+#define FIND_OWN_WORD                                                                              \
+  "mrs x16, tpidr_el0\n"                                                                           \
+  "add x16, x16, #:tprel_hi12:<word>, lsl #12\n"                                                   \
+  "add x16, x16, #:tprel_lo12_nc:<word>\n"
 #define LOAD_ID "movz w17, #((<id>) & 0xffff)\nmovk w17, #(((<id>) >> 16) & 0xffff), lsl #16\n"
 
 #define FROM_GOT(to, name) "adrp " to ", :got:" name "\nldr " to ", [" to ", :got_lo12:" name "]\n"
@@ -43,6 +53,7 @@
 
 static const char *const calls[] = {"x30", "x17", "x16", "cc", NULL};
 static const char *const both_scratch[] = {"x17", "x16", NULL};
+static const char *const last[] = {"x17", "x16", "memory", NULL}; // no load is put after it
 static const char *const scratch[] = {"x16", NULL};
 static const char *const flags[] = {"cc", NULL};
 
@@ -50,14 +61,9 @@ static const char *const flags[] = {"cc", NULL};
 const struct machine machine_aarch64 = {
     .sequences = {
         [ASM_LEAVES] = {"<leaves>", 0, 0, flags + 1},
-        [ASM_MARK] = {"adrp x16, <module>+40\n"
-                      "ldr x16, [x16, :lo12:<module>+40]\n"
-                      "cbz x16, 1f\n"
-                      "mrs x17, tpidr_el0\n"
-                      "add x16, x16, x17\n"
-                      LOAD_ID
-                      "str w17, [x16]\n"
-                      "1:", 0, 0, both_scratch},
+        [ASM_MARK] = {FIND_WORD LOAD_ID "str w17, [x16]\n1:", 0, 0, both_scratch},
+        [ASM_SAVE] = {FIND_WORD "ldr <w0>, [x16]\n1:", 1, 0, both_scratch},
+        [ASM_RESTORE] = {FIND_WORD "str <w0>, [x16]\n1:", 0, 1, last},
         [ASM_GATE] = {LOAD_GATE, 1, 0, flags + 1},
         [ASM_ENTER] = {LOAD_GATE CALL_IF("<0>", "24", "ldr <0>, [sp], #16\n"), 1, 0, calls},
         [ASM_ENTER_BOTH] = {LOAD_GATE
@@ -108,11 +114,11 @@ const struct machine machine_aarch64 = {
         [ASM_PERSONALITY] = {SET_PERSONALITY, 0, 0, flags + 1},
     },
 
-    .mark_own_word = {"mrs x16, tpidr_el0\n"
-                      "add x16, x16, #:tprel_hi12:<word>, lsl #12\n"
-                      "add x16, x16, #:tprel_lo12_nc:<word>\n"
-                      LOAD_ID
-                      "str w17, [x16]", 0, 0, both_scratch},
+    .own_word = {
+        [ASM_MARK] = {FIND_OWN_WORD LOAD_ID "str w17, [x16]", 0, 0, both_scratch},
+        [ASM_SAVE] = {FIND_OWN_WORD "ldr <w0>, [x16]", 1, 0, scratch},
+        [ASM_RESTORE] = {FIND_OWN_WORD "str <w0>, [x16]", 0, 1, last},
+    },
 
     .keep = "R_AARCH64_NONE",
     .offer_word = "hint 34\n"

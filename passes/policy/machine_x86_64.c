@@ -33,6 +33,7 @@
 
 static const char *const flags[] = {"cc", NULL};
 static const char *const counter[] = {"rcx", NULL};
+static const char *const last[] = {"rcx", "memory", NULL}; // so that no load is put after it
 
 const struct machine machine_x86_64 = {
     .sequences =
@@ -43,6 +44,12 @@ const struct machine machine_x86_64 = {
                           "movl $<id>, %fs:(%rcx)\n"
                           "1:",
                           0, 0, counter},
+            [ASM_SAVE] = {"movq <module>+40(%rip), <0>\nmovl %fs:(<0>), <k0>", 1, 0, flags + 1},
+            [ASM_RESTORE] = {"movq <module>+40(%rip), %rcx\n"
+                             "jrcxz 1f\n"
+                             "movl <k0>, %fs:(%rcx)\n"
+                             "1:",
+                             0, 1, last},
             [ASM_GATE] = {LOAD_GATE, 1, 0, flags + 1},
             [ASM_ENTER] = {LOAD_GATE ENTER("addq $8, %rsp\n"), 1, 0, flags},
             [ASM_ENTER_BOTH] = {LOAD_GATE "movq <0>, <1>\n" ENTER("popq <1>\n"), 2, 0, flags},
@@ -88,7 +95,9 @@ const struct machine machine_x86_64 = {
             [ASM_PERSONALITY] = {SET_PERSONALITY, 0, 0, flags + 1},
         },
 
-    .mark_own_word = {"movl $<id>, %fs:<word>@tpoff", 0, 0, flags + 1},
+    .own_word = {[ASM_MARK] = {"movl $<id>, %fs:<word>@tpoff", 0, 0, flags + 1},
+                 [ASM_SAVE] = {"movl %fs:<word>@tpoff, <k0>", 1, 0, flags + 1},
+                 [ASM_RESTORE] = {"movl <k0>, %fs:<word>@tpoff", 0, 1, last + 1}},
 
     .wrap = ".subsection 1\n"
             "<wrapper>: leaq <first>(%rip), %r11\n"

@@ -15,6 +15,8 @@ extern "C" {
 enum plan_action {
   PLAN_LEAVES,     // ASM_LEAVES(site)
   PLAN_MARK,       // ASM_MARK(site)
+  PLAN_SAVE,       // node = ASM_SAVE
+  PLAN_RESTORE,    // ASM_RESTORE(node)
   PLAN_ENTER,      // parent = ASM_ENTER(site)
   PLAN_ENTER_BOTH, // parent, node = ASM_ENTER_BOTH(site)
   PLAN_READ,       // node = ASM_READ

@@ -138,6 +138,8 @@ void survey_leaves(struct survey *survey, struct plan *plan) {
       .is_wrapped = survey->is_wrapped,
       .may_travel = fn->awaits_link};
   add_rows(survey, plan->leaves);
+  if (plan->leaves->count)
+    plan->leaves->items[plan->leaves->count - 1].flags |= PROF_LEAF_LAST_STAGE;
   add_calls(survey, plan);
   note_callees(survey, plan->leaves);
 }

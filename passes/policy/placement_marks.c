@@ -4,6 +4,7 @@
 #include "placement_survey.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The most instructions that may run under the wrong leaf. A function that has done so few by the
 // time that it returns would have no row at all, so there the limit is lower.
@@ -153,6 +154,28 @@ static void note_costs(const struct marker *marker) {
   free(sizes);
 }
 
+// The word is saved before any step that writes it.
+static void mark_returns(struct marker *marker, int first_step) {
+  struct plan *plan = marker->plan;
+  struct plan_step step = step_at(PLAN_SAVE, PLAN_BLOCK_START, 0);
+  if (marker->survey->restores) {
+    step.node = plan->value_count++;
+    plan_add(plan, step);
+    memmove(&plan->steps[first_step + 1], &plan->steps[first_step],
+            (size_t)(plan->step_count - 1 - first_step) * sizeof step);
+    plan->steps[first_step] = step;
+  }
+  for (int i = 0; i < marker->fn->block_count; i++) {
+    if (marker->fn->blocks[i].end != FN_RETURNS)
+      continue;
+    if (marker->survey->restores)
+      plan_add(plan,
+               (struct plan_step){PLAN_RESTORE, PLAN_BLOCK_END, i, FN_NONE, .node = step.node});
+    else
+      mark(marker, PLAN_BLOCK_END, i, FN_NONE, i);
+  }
+}
+
 // Without its calls. A function that is all short stretches between those would never be named.
 static unsigned own_size(const struct survey *survey) {
   unsigned size = 0;
@@ -188,9 +211,8 @@ bool survey_marks(const struct survey *survey, struct plan *plan) {
   if (!marker.has_own_mark && own_size(survey) > MOST_UNMARKED)
     mark_row(&marker, PLAN_BLOCK_START, 0, 0);
   writes |= plan->step_count > first_step;
-  for (int i = 0; writes && survey->clears && i < fn->block_count; i++)
-    if (fn->blocks[i].end == FN_RETURNS)
-      mark(&marker, PLAN_BLOCK_END, i, FN_NONE, i);
+  if (writes && (survey->restores || survey->clears))
+    mark_returns(&marker, first_step);
   note_costs(&marker);
   free(marker.heads);
   free(marker.arrivals);

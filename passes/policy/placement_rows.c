@@ -261,12 +261,15 @@ void survey_rows(struct survey *survey) {
   for (int i = 0; i < fn->block_count; i++)
     survey->blocks[i].row = row_of_loop(survey, fn->blocks[i].loop);
   fill_gaps(survey);
-  survey->clears =
-      (fn->is_callback && fn->role != FN_OUTLINED) || (fn->awaits_link && fn->is_visible);
+  bool may_mark_return = fn->role != FN_OUTLINED && fn->role != FN_MAIN;
   for (int i = 0; i < fn->call_count; i++) {
     if (fn->calls[i].tail != FN_NOT_TAIL)
       survey->blocks[fn->calls[i].block].row = 0;
-    survey->clears &= !call_must_jump(survey, i);
+    may_mark_return &= !call_must_jump(survey, i);
   }
   judge_tokens(survey);
+  bool is_called_blindly = fn->is_callback || (fn->awaits_link && fn->is_visible);
+  survey->restores =
+      may_mark_return && !has_token(survey, 0) && (is_called_blindly || fn->is_exported);
+  survey->clears = may_mark_return && has_token(survey, 0) && is_called_blindly;
 }

@@ -90,7 +90,9 @@ struct survey {
   bool is_pinned;  // it takes its token however often it runs
   bool is_wrapped; // it takes that at an entry gate, and so needs no steps for it
   bool is_dropped; // it takes none, as feedback asks
-  bool clears;     // its caller may have no marks, so it clears the word as it returns
+  // Its caller may have no marks, or be a signal. So it puts the word back as it returns or, if a
+  // token does that while its gate is open, just clears it.
+  bool restores, clears;
 };
 
 static inline bool has_row(const struct survey *survey, int scope) {

@@ -68,6 +68,7 @@ enum prof_leaf_flag {
   PROF_LEAF_HAS_CALLEES = 4,   // which are billed beside it unless it has a token
   PROF_LEAF_NO_TOKEN = 8,      // it never takes one
   PROF_LEAF_STAGE_TOKENS = 16, // stages of its function take them too
+  PROF_LEAF_LAST_STAGE = 32,   // only its function's calls come after it
 };
 
 // The bounds of the array, as distances from these fields.
@@ -95,6 +96,7 @@ struct prof_node_head {
   struct prof_node_head *slots[PROF_NODE_SLOTS];
 };
 static_assert(offsetof(struct prof_node_head, key) == 0, "token sequences compare it in place");
+static_assert(offsetof(struct prof_node_head, depth) == 4, "the runtime's assembly reads it");
 static_assert(offsetof(struct prof_node_head, parent) == 8, "the tail-call test reads it");
 static_assert(offsetof(struct prof_node_head, slots) == 16, "token sequences index it");
 

@@ -8,6 +8,7 @@
 enum { OUTERMOST_ONE_IN = 4 };
 
 static struct gate *gates, *closed;
+static int32_t loans;
 
 // A library that is loaded again may have the same address.
 static struct key key_of(const struct prof_leaf *leaf) {
@@ -63,30 +64,41 @@ static struct gate *add_gate(const struct prof_leaf *leaf) {
   return gate;
 }
 
+// Its stages' leaves follow its own.
+static void note_hosts(const struct prof_leaf *function, const struct label *host) {
+  const struct prof_leaf *leaf = function;
+  do {
+    struct label *label =
+        leaf->flags & PROF_LEAF_HAS_CALLEES ? (struct label *)label_of_site(leaf_site(leaf)) : NULL;
+    if (label)
+      STORE(label->host, host);
+  } while (!(leaf->flags & (PROF_LEAF_LAST_STAGE | PROF_LEAF_CALL)) && ++leaf);
+}
+
 // A thread that was late may close it again just after the collector has opened it.
 static void close_gate(struct gate *gate, const struct prof_leaf *leaf) {
   leaf_set_gate(leaf, false);
   if (EXCHANGE(gate->is_closed, true))
     return;
-  for (struct leaf_array *array = leaf_arrays(); array; array = array->next) {
-    uint32_t generation = ACQUIRE(array->generation);
-    if (generation % 2 && leaf >= array->start && leaf < array->end) {
-      gate->array = array;
-      gate->generation = generation;
-    }
-  }
-  gate->closed_ns = platform_clock_ns(CLOCK_MONOTONIC);
+  if (!gate->closed_ns)
+    note_hosts(leaf, gate->label);
+  STORE(gate->closed_ns, platform_clock_ns(CLOCK_MONOTONIC));
   gate->next_closed = LOAD(closed);
   while (!COMPARE_SWAP(closed, gate->next_closed, gate)) {
   }
 }
 
-// One that is within the trunk's rate gets more time for the samples to find it.
-static bool is_slow_starter(const struct gate *gate) {
+// One that is within the trunk's rate since it opened gets more time for the samples to find it:
+// perhaps its quick calls come in bursts, between long ones. On trial it has to borrow for that.
+static bool gets_more_time(const struct gate *gate) {
   enum { MOST_ENTRIES = 8 * GATE_FIRST_CREDIT };
-  uint64_t entries = LOAD(gate->entries);
-  uint64_t ticks = (platform_clock_ns(CLOCK_MONOTONIC) - gate->opened_ns) / gate_tick_ns();
-  return !gate->closed_ns && entries < MOST_ENTRIES && entries <= ticks * GATE_MOST_FOR_TICK;
+  uint64_t entries = LOAD(gate->entries) - LOAD(gate->opened_entries);
+  uint64_t ticks = (platform_clock_ns(CLOCK_MONOTONIC) - LOAD(gate->opened_ns)) / gate_tick_ns();
+  if (entries > ticks * GATE_MOST_FOR_TICK)
+    return false;
+  if (!LOAD(gate->closed_ns))
+    return entries < MOST_ENTRIES;
+  return LOAD(loans) > 0 && FETCH_ADD(loans, -GATE_FIRST_CREDIT) > 0;
 }
 
 void gate_count(const struct prof_leaf *leaf, const struct node *parent) {
@@ -98,7 +110,7 @@ void gate_count(const struct prof_leaf *leaf, const struct node *parent) {
   spend(gate, parent);
   if (gate->is_pinned || credit_of(gate) > 0)
     return;
-  if (is_slow_starter(gate))
+  if (gets_more_time(gate))
     FETCH_ADD(gate->allowance, GATE_FIRST_CREDIT);
   else
     close_gate(gate, leaf);
@@ -112,14 +124,25 @@ struct gate *gate_take_closed(void) {
   return LOAD(closed) ? EXCHANGE(closed, NULL) : NULL;
 }
 
+// Its library may have gone, or have been loaded again.
 void gate_open(struct gate *gate, uint32_t credit, uint64_t now_ns) {
   STORE(gate->allowance, credit + (int64_t)(LOAD(gate->entries) - LOAD(gate->label->earned)));
-  gate->opened_ns = now_ns;
-  struct leaf_array *array = gate->array;
-  bool is_there = array && leaf_array_hold(array, gate->generation);
+  STORE(gate->opened_ns, now_ns);
+  STORE(gate->opened_entries, LOAD(gate->entries));
   RELEASE(gate->is_closed, false);
-  if (is_there) {
-    leaf_set_gate(gate->leaf, true);
+  for (struct leaf_array *array = leaf_arrays(); array; array = array->next) {
+    if (!leaf_array_hold(array, ACQUIRE(array->generation)))
+      continue;
+    uintptr_t offset = (uintptr_t)gate->leaf - (uintptr_t)array->start;
+    if (offset < (uintptr_t)array->end - (uintptr_t)array->start &&
+        offset % sizeof *gate->leaf == 0 && gate->leaf->id == gate->entry.key.second &&
+        gate->leaf->gate)
+      leaf_set_gate(gate->leaf, true);
     leaf_array_release(array);
   }
+}
+
+void gate_lend(uint32_t entries) {
+  if (LOAD(loans) < GATE_MOST_CREDIT)
+    FETCH_ADD(loans, (int32_t)entries);
 }

@@ -23,8 +23,6 @@ struct gate {
   struct entry entry;
   struct gate *next, *next_closed;
   const struct prof_leaf *leaf; // to be read only while its array is held
-  struct leaf_array *array;
-  uint32_t generation;
   struct label *label;
   bool is_pinned, is_call;
   bool is_outermost; // a thread with no token has entered it
@@ -32,9 +30,10 @@ struct gate {
   uint64_t entries;
   int64_t allowance; // its credit is this and what its label has earned, less its entries
   uint64_t opened_ns, closed_ns;
+  uint64_t opened_entries;
 
-  struct gate_record {                      // the collector's own
-    uint64_t opened_entries, first_entries; // when it last opened, and at the last reset
+  struct gate_record {      // the collector's own
+    uint64_t first_entries; // at the last reset
     uint64_t due_round;
     uint64_t gap_ns; // how long it was closed before it last opened
     double missed;   // the entries that fell into all gaps before that
@@ -53,7 +52,8 @@ void gate_count(const struct prof_leaf *leaf, const struct node *parent);
 struct gate *gate_list(void);
 struct gate *gate_take_closed(void);
 
-// For the collector.
+// For the collector. The second adds to what gates on trial may borrow, all together.
 void gate_open(struct gate *gate, uint32_t credit, uint64_t now_ns);
+void gate_lend(uint32_t entries);
 
 #endif

@@ -86,9 +86,10 @@
         jmp miss_entry
         end enter_entry
 
-        // The function has no arguments on the stack, and expects nothing of rax, r10 and r11. It needs no
-        // frame here if its token is its caller's, or if it was reached by a tail call from one that
-        // has such a frame. So neither plain recursion nor a cycle of tail calls takes more stack.
+        // The function has no arguments on the stack, and expects nothing of rax, r10 and r11. On
+        // folded recursion it leaves the token alone, and after a tail call from a wrapped function
+        // it shares that one's frame. So a path takes one frame for each of its nodes, at most.
+        // The word is put back too, for a caller with no plugin or the code that a signal stopped.
         function wrap_entry
         endbr64
         pushq %rbp
@@ -99,6 +100,9 @@
         pushq %r10
         movq this_thread@gottpoff(%rip), %r10
         pushq %fs:(%r10)
+        movq leaf_word_offset(%rip), %rax
+        movl %fs:(%rax), %eax
+        movl %eax, -8(%rsp)
         decl %fs:MISS_ENTRIES_OFFSET(%r10)
         js 3f
         movslq 4(%r11), %rax
@@ -111,16 +115,23 @@
         jne 3f
         movq leaf_word_offset(%rip), %r11
         movl %eax, %fs:(%r11)
-        movq this_thread@gottpoff(%rip), %r11
-        movq %r10, %fs:(%r11)
-4:      cmpq %r10, (%rsp)
+4:      movq (%rsp), %r11
+        movl 4(%r10), %eax
+        cmpl 4(%r11), %eax // their depths
+        cmovbeq %r11, %r10
+        movq this_thread@gottpoff(%rip), %rax
+        movq %r10, %fs:(%rax)
+        movq 8(%rsp), %r10
+        jbe 2f
+        leaq 1f(%rip), %rax
+        cmpq %rax, 8(%rbp)
         je 2f
-        leaq 1f(%rip), %r10
-        cmpq %r10, 8(%rbp)
-        je 2f
-        notrack call *8(%rsp)
+        movl -8(%rsp), %eax
+        movl %eax, 8(%rsp)
+        notrack call *%r10
 1:      movq leaf_word_offset(%rip), %r10
-        movl $0, %fs:(%r10)
+        movl 8(%rsp), %r11d
+        movl %r11d, %fs:(%r10)
         movq this_thread@gottpoff(%rip), %r10
         movq (%rsp), %r11
         movq %r11, %fs:(%r10)
@@ -138,8 +149,7 @@
         popq %r10
         subq $-128, %rsp
         jmp 4b
-2:      movq -8(%rbp), %r10
-        leave
+2:      leave
         .cfi_def_cfa %rsp, 8
         .cfi_restore %rbp
         notrack jmp *%r10

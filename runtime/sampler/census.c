@@ -69,6 +69,7 @@ void census_add_leaves(void) {
     place->token = row.node;
     if (!census.is_due || sample->is_asleep)
       continue;
+    census_costs.working_ns += census.weight_ns;
     census_costs.marks_ns += census.weight_ns * row.marks / 1000;
     census_costs.runtime_ns += row.node->label == &label_profiler ? census.weight_ns : 0;
   }

@@ -53,6 +53,7 @@ extern struct round {
 // What the samples say of the profiler's own cost: time in the runtime, and in writing leaf words.
 extern struct census_costs {
   double runtime_ns, marks_ns;
+  double working_ns; // of which those are parts. A thread may have had no processor for some of it
 } census_costs;
 
 // A round is these four in turn.

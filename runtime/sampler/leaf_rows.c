@@ -99,7 +99,7 @@ static const struct known_leaf *learn(const struct prof_leaf *leaf) {
                                .marks = leaf->marks};
   known->function = known->parent ? parent->function : known;
   if (label && (leaf->flags & PROF_LEAF_HAS_CALLEES)) {
-    label->host = known->function->label;
+    STORE(label->host, known->function->label);
     label->lacks_token |= (leaf->flags & PROF_LEAF_NO_TOKEN) != 0;
   }
   return registry_add(&known->entry, key);

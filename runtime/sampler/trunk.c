@@ -7,8 +7,9 @@ enum {
   PAY = 10 * GATE_MOST_FOR_TICK, // for each tick that finds it
   ADVANCE = 32768,               // that it may be paid ahead of the trunk's rate
   TRIAL_CREDIT = 128,
-  FIRST_WAIT = 16, // rounds. It doubles with each closing
-  MOST_DOUBLINGS = 6,
+  LOAN = 48,       // for each round
+  FIRST_WAIT = 32, // the most rounds, of which the clock picks some. It doubles with each closing
+  MOST_DOUBLINGS = 2,
   LOOKS = 8, // at the queue in every other round, of which one may open a gate
   MISSED_ONE_IN = 20,
 };
@@ -38,7 +39,7 @@ void trunk_pay(const struct node *token, uint64_t round, uint32_t samples, uint6
 // before it.
 static double rate_when_open(const struct gate *gate, uint64_t until_ns) {
   double open_ns = until_ns > gate->opened_ns ? (double)(until_ns - gate->opened_ns) : 0;
-  return open_ns > 0 ? (double)(LOAD(gate->entries) - gate->record.opened_entries) / open_ns : 0;
+  return open_ns > 0 ? (double)(LOAD(gate->entries) - gate->opened_entries) / open_ns : 0;
 }
 
 double trunk_missed_entries(const struct gate *gate, uint64_t system_ns) {
@@ -69,7 +70,7 @@ static void note_closed(void) {
     record->missed += (double)record->gap_ns * rate_when_open(gate, gate->closed_ns);
     record->gap_ns = 0;
     record->is_waiting = true;
-    record->due_round = round_number + ((uint64_t)FIRST_WAIT << record->closings);
+    record->due_round = round_number + (gate->closed_ns / 64 % (FIRST_WAIT << record->closings));
     record->closings += record->closings < MOST_DOUBLINGS;
     if (!gate->label->closed_gates++)
       gate->label->closed_since_ns = gate->closed_ns;
@@ -84,7 +85,6 @@ static uint64_t since(uint64_t then_ns, uint64_t now_ns) {
 static void reopen(struct gate *gate, uint32_t credit, uint64_t system_ns) {
   gate->record.is_waiting = false;
   gate->record.gap_ns = since(gate->closed_ns, system_ns);
-  gate->record.opened_entries = LOAD(gate->entries);
   if (!--gate->label->closed_gates)
     gate->label->closed_for_ns += since(gate->label->closed_since_ns, system_ns);
   gate_open(gate, credit, system_ns);
@@ -98,8 +98,7 @@ static void begin_again(uint64_t system_ns) {
     gate->record.closings = 0;
     if (epoch == timeline.epoch)
       continue;
-    gate->record = (struct gate_record){.opened_entries = gate->record.opened_entries,
-                                        .first_entries = LOAD(gate->entries)};
+    gate->record = (struct gate_record){.first_entries = LOAD(gate->entries)};
     gate->label->found_ns = gate->label->closed_for_ns = 0;
   }
   epoch = timeline.epoch;
@@ -112,6 +111,7 @@ void trunk_serve(uint64_t system_ns) {
   if (epoch != timeline.epoch || (was_stopped && !timeline_is_stopped()))
     begin_again(system_ns);
   was_stopped = timeline_is_stopped();
+  gate_lend(LOAN);
   for (int i = 0; i < LOOKS && queue && round_number % 2; i++) {
     struct gate *gate = dequeue();
     if (gate->record.due_round <= round_number) {
@@ -130,6 +130,6 @@ static bool was_closed(const struct label *label) {
 }
 
 bool trunk_is_partial(const struct label *label) {
-  return LOAD(label->is_folded_over) ||
-         (label->host && (label->lacks_token || was_closed(label->host)));
+  const struct label *host = LOAD(label->host);
+  return LOAD(label->is_folded_over) || (host && (label->lacks_token || was_closed(host)));
 }

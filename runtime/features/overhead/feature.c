@@ -130,12 +130,15 @@ static bool put_overhead(struct profile *profile) {
   for (size_t i = 1; i < profile->pipeline_count; i++)
     invocations += (double)(profile->pipelines[i].runs + profile->pipelines[i].queries);
   double invocation_ns = invocations * INVOCATION_CLOCK_READS * speed.clock_read_ns;
-  double hooks_ns =
-      census_costs.runtime_ns > invocation_ns ? census_costs.runtime_ns - invocation_ns : 0;
+  double running = census_costs.working_ns > (double)out->cpu_ns
+                       ? (double)out->cpu_ns / census_costs.working_ns
+                       : 1;
+  double runtime_ns = running * census_costs.runtime_ns;
+  double hooks_ns = runtime_ns > invocation_ns ? runtime_ns - invocation_ns : 0;
   out->invocation_ns = (uint64_t)invocation_ns;
   if (out->cpu_ns)
-    out->other_ns =
-        watch.sampler_ns + (uint64_t)(hooks_ns + census_costs.marks_ns + lock_ns(profile));
+    out->other_ns = watch.sampler_ns +
+                    (uint64_t)(hooks_ns + (running * census_costs.marks_ns) + lock_ns(profile));
   if (!put_dropped(out) || (out->cpu_ns && !put_tokens(out, speed.addition_ns)))
     return false;
   overhead_tidy(out);
