@@ -66,13 +66,15 @@ static struct gate *add_gate(const struct prof_leaf *leaf) {
 
 // Its stages' leaves follow its own.
 static void note_hosts(const struct prof_leaf *function, const struct label *host) {
-  const struct prof_leaf *leaf = function;
-  do {
-    struct label *label =
-        leaf->flags & PROF_LEAF_HAS_CALLEES ? (struct label *)label_of_site(leaf_site(leaf)) : NULL;
+  for (const struct prof_leaf *leaf = function; !(leaf->flags & PROF_LEAF_CALL); leaf++) {
+    struct label *label = NULL;
+    if (leaf->flags & PROF_LEAF_HAS_CALLEES)
+      label = (struct label *)label_of_site(leaf_site(leaf));
     if (label)
       STORE(label->host, host);
-  } while (!(leaf->flags & (PROF_LEAF_LAST_STAGE | PROF_LEAF_CALL)) && ++leaf);
+    if (leaf->flags & PROF_LEAF_LAST_STAGE)
+      break;
+  }
 }
 
 // A thread that was late may close it again just after the collector has opened it.

@@ -10,9 +10,12 @@ int main(void) {
   struct prof_module other = {0};
   struct prof_module newer = {0};
   struct prof_module same = {0};
-  return libprof_attach(PROF_ABI_VERSION + 1, sizeof(struct prof_hooks), &other, &other + 1, "", &none) ||
-         libprof_attach(PROF_ABI_VERSION, sizeof(struct prof_hooks) + 8, &newer, &newer + 1, "", &none) ||
+  return libprof_attach(PROF_ABI_VERSION + 1, sizeof(struct prof_hooks), &other, &other + 1, "",
+                        &none) ||
+         libprof_attach(PROF_ABI_VERSION, sizeof(struct prof_hooks) + 8, &newer, &newer + 1, "",
+                        &none) ||
          other.token_offset || newer.token_offset ||
-         !libprof_attach(PROF_ABI_VERSION, sizeof(struct prof_hooks), &same, &same + 1, "", &none) ||
+         !libprof_attach(PROF_ABI_VERSION, sizeof(struct prof_hooks), &same, &same + 1, "",
+                         &none) ||
          !same.token_offset;
 }
