@@ -21,10 +21,9 @@ static struct pipeline *pipeline_of(const struct label *label) {
   if (!fresh)
     return NULL;
   fresh->label = label;
-  pipeline = registry_add(&fresh->entry, key);
-  if (pipeline == fresh)
-    PUSH(pipelines, fresh);
-  return pipeline;
+  // Listed first, in case a signal handler jumps away in between. A spare one stays empty.
+  PUSH(pipelines, fresh);
+  return registry_add(&fresh->entry, key);
 }
 
 bool run_stats_is_current(const struct run_stats *stats) {

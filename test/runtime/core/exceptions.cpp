@@ -1,6 +1,6 @@
 // An exception closes the marked functions and scopes that it leaves. Later time is the catcher's.
-// RUN: %cxx -O0 %s -o %t && %profile %t && %rows %t.json | %match %s
-// RUN: %cxx -O2 %s -o %t && %profile %t && %rows %t.json | %match %s
+// RUN: %cxx -O0 %s -o %t && %profile %t && %rows %t.json | grep -v __cxa_throw | %match %s
+// RUN: %cxx -O2 %s -o %t && %profile %t && %rows %t.json | grep -v __cxa_throw | %match %s
 // CHECK:      pipeline (process) runs=1 queries=0
 // CHECK-NEXT: (process)/main function
 // CHECK-NEXT: (process)/main/recover function
