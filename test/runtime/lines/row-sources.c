@@ -2,7 +2,7 @@
 //
 // RUN: %plain_cc -O2 -g -shared -fPIC -DLIBRARY %s -o %t.so
 // RUN: %cc -O2 %s %t.so -o %t && %sampled %t
-// RUN: jq -e '[.pipelines[0].rows[] | select(.kind == "library") | has("file")] == [false]' %t.json
+// RUN: jq -e '[.pipelines[0].rows[] | select(.name == "dgemm") | has("file")] == [false]' %t.json
 // RUN: %prof report %t.json | FileCheck %s
 // RUN: %prof export --format csv %t.json | FileCheck %s
 #include "burn.h"
