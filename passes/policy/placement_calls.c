@@ -94,10 +94,11 @@ void survey_calls(struct survey *survey) {
   double size = 0;
   for (int i = 0; i < fn->block_count; i++) {
     survey->catches |= fn->blocks[i].catches;
-    survey->is_long |= survey->blocks[i].repeats && !survey->blocks[i].is_cold;
+    survey->is_long_itself |= survey->blocks[i].repeats && !survey->blocks[i].is_cold;
     size += fn->blocks[i].frequency * fn->blocks[i].size;
   }
-  survey->is_long |= size >= LONG_FUNCTION;
+  survey->is_long_itself |= size >= LONG_FUNCTION;
+  survey->is_long |= survey->is_long_itself;
 }
 
 static bool is_bounded(const struct fn_call *call) {

@@ -202,12 +202,8 @@ static void judge_tokens(struct survey *survey) {
   for (int i = 0; i < fn->call_count; i++)
     if (survey->calls[i].needs_token)
       give_token(survey, is_main_call(survey, i) ? row_of_call(survey, i) : 0);
-  double size = 0;
-  for (int i = 0; loops_need_token(survey) && i < fn->block_count; i++) {
-    size += fn->blocks[i].frequency * fn->blocks[i].size;
-    if ((survey->blocks[i].repeats && !survey->blocks[i].is_cold) || size >= LONG_FUNCTION)
-      give_token(survey, 0);
-  }
+  if (survey->is_long_itself && loops_need_token(survey))
+    give_token(survey, 0);
   survey->is_wrapped =
       has_token(survey, 0) && fn->may_wrap && !fn->awaits_link && !survey->is_pinned;
   for (int i = 1; i < fn->scope_count; i++)

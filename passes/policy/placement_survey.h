@@ -86,10 +86,11 @@ struct survey {
   bool catches; // unwinding or a longjmp may land in it
   bool jumps;   // a longjmp may
   bool only_throws;
-  bool is_long;    // it has a loop, a long call or very many instructions
-  bool is_pinned;  // it takes its token however often it runs
-  bool is_wrapped; // it takes that at an entry gate, and so needs no steps for it
-  bool is_dropped; // it takes none, as feedback asks
+  bool is_long_itself; // it has a loop or very many instructions
+  bool is_long;        // that, or a long call
+  bool is_pinned;      // it takes its token however often it runs
+  bool is_wrapped;     // it takes that at an entry gate, and so needs no steps for it
+  bool is_dropped;     // it takes none, as feedback asks
   // Its caller may have no marks, or be a signal. So it puts the word back as it returns or, if a
   // token does that while its gate is open, just clears it.
   bool restores, clears;

@@ -35,18 +35,21 @@ void trunk_pay(const struct node *token, uint64_t round, uint32_t samples, uint6
   }
 }
 
+static uint64_t since(uint64_t then_ns, uint64_t now_ns) {
+  return now_ns > then_ns ? now_ns - then_ns : 0;
+}
+
 // A trial starts at a time that has nothing to do with the program, so its rate stands for the gap
 // before it.
 static double rate_when_open(const struct gate *gate, uint64_t until_ns) {
-  double open_ns = until_ns > gate->opened_ns ? (double)(until_ns - gate->opened_ns) : 0;
+  double open_ns = (double)since(gate->opened_ns, until_ns);
   return open_ns > 0 ? (double)(LOAD(gate->entries) - gate->opened_entries) / open_ns : 0;
 }
 
 double trunk_missed_entries(const struct gate *gate, uint64_t system_ns) {
   const struct gate_record *record = &gate->record;
   uint64_t until_ns = record->is_waiting ? gate->closed_ns : system_ns;
-  double gaps_ns =
-      (double)record->gap_ns + (system_ns > until_ns ? (double)(system_ns - until_ns) : 0);
+  double gaps_ns = (double)record->gap_ns + (double)since(until_ns, system_ns);
   return record->missed + (gaps_ns * rate_when_open(gate, until_ns));
 }
 
@@ -76,10 +79,6 @@ static void note_closed(void) {
       gate->label->closed_since_ns = gate->closed_ns;
     enqueue(gate);
   }
-}
-
-static uint64_t since(uint64_t then_ns, uint64_t now_ns) {
-  return now_ns > then_ns ? now_ns - then_ns : 0;
 }
 
 static void reopen(struct gate *gate, uint32_t credit, uint64_t system_ns) {
