@@ -55,9 +55,10 @@ class OwnTimes:
     def __init__(self, profile: Profile) -> None:
         self.ns: dict[str, float] = {}
         self.names: dict[str, str] = {}
-        tables = [profile.process, *profile.threads]
-        for table in tables:
-            self.add(table.root)
+        self.add(profile.process.root)
+        for table in profile.threads:  # whose root is a thread's row, like those that explain waits
+            for row in table.root.children:
+                self.add(row)
         self.samples = sum(self.ns.values()) * profile.process.samples / profile.process.wall_ns
 
     def add(self, row: Row) -> None:
