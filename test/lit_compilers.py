@@ -6,20 +6,6 @@ import re
 import shutil
 import subprocess
 
-BOTH = ["clang-19", "gcc-12"]
-ALL = BOTH + ["clang-14", "clang-22"]
-
-# The first folder that holds a test decides, unless a lit.local.cfg sets config.compilers.
-COMPILERS_BY_FOLDER = [
-    ("runtime/core/", ALL),
-    ("runtime/", BOTH),
-    ("examples/", BOTH),
-    ("integration/linking/", BOTH),
-    ("integration/build-systems/", BOTH),
-    ("passes/gcc/", ["gcc-12"]),
-    ("", ["clang-19"]),
-]
-
 
 def name_of(driver):
     """The family and major version of a C compiler, as in gcc-14."""
@@ -30,6 +16,22 @@ def name_of(driver):
         return f"clang-{versions['clang_major']}"
     return f"gcc-{versions['GNUC']}"
 
+
+GCC = name_of("gcc")
+OLD_CLANG = next(filter(shutil.which, (f"clang-{n}" for n in range(14, 19))), "clang-14")
+BOTH = ["clang-19", GCC]
+CLANGS = ["clang-19", OLD_CLANG, "clang-22"]
+
+# The first folder that holds a test decides.
+COMPILERS_BY_FOLDER = [
+    (("runtime/core/", "plugin/"), [*CLANGS, GCC]),
+    (("runtime/trace/compilers/", "passes/feedback/", "passes/placement/", "prof/flags/"), BOTH),
+    (("runtime/trace/", "runtime/sanitized/"), ["clang-19"]),
+    (("runtime/", "examples/", "integration/linking/", "integration/build-systems/"), BOTH),
+    ("passes/gcc/", [GCC]),
+    ("passes/llvm/", CLANGS),
+    ("", ["clang-19"]),
+]
 
 # LIBPROF_TEST_CC names a C compiler for every test that would run under several. Its C++ compiler
 # is the one beside it.
@@ -42,12 +44,10 @@ def drivers_of(compiler):
     return cc, os.path.join(folder, name.replace("clang", "clang++").replace("gcc", "g++"))
 
 
-def compilers_for(path, config):
+def compilers_for(path):
     if path.endswith(".f90"):
-        return ["gcc-12"]
-    usual = getattr(config, "compilers", None) or next(
-        names for folder, names in COMPILERS_BY_FOLDER if path.startswith(folder)
-    )
+        return [GCC]
+    usual = next(names for folders, names in COMPILERS_BY_FOLDER if path.startswith(folders))
     return list(CHOSEN) if CHOSEN and len(usual) > 1 else usual
 
 
@@ -72,7 +72,7 @@ class Toolchain:
         return [
             (r"%cc\b", f"{cc} {flag} {self.includes}"),
             (r"%cxx\b", f"{cxx} {flag} {self.includes}"),
-            (r"%fc\b", f"gfortran-12 -fplugin={self.plugin}"),
+            (r"%fc\b", f"{GCC.replace('gcc', 'gfortran')} -fplugin={self.plugin}"),
             (r"%plain_cc\b", f"{cc} {self.includes}"),
             (r"%plain_cxx\b", f"{cxx} {self.includes}"),
             (r"%cc_name\b", cc),

@@ -63,7 +63,7 @@ class PerCompilerTest(lit.formats.ShTest):
 
     def getTestsForPath(self, suite, path_in_suite, lit_config, config):
         for test in super().getTestsForPath(suite, path_in_suite, lit_config, config):
-            compilers = compilers_for("/".join(path_in_suite), config)
+            compilers = compilers_for("/".join(path_in_suite))
             for compiler in compilers:
                 yield CompilerTest(test, compiler, labelled=len(compilers) > 1)
 

@@ -64,7 +64,7 @@ Build = tuple[Workload, Compiler, str]  # the last is a profiler, or "plain"
 
 COMPILERS = [
     Compiler("clang", "clang-19", "clang++-19", "-fpass-plugin="),
-    Compiler("gcc", "gcc-12", "g++-12", "-fplugin="),
+    Compiler("gcc", "gcc", "g++", "-fplugin="),
 ]
 
 SMALL_WORKLOADS = [

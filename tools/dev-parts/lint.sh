@@ -22,9 +22,10 @@ write_llvm_unit() {
 # The build's own command for each file, or else one that suits the programs of tests and benchmarks.
 tidy_database() {
   sources '*.c' '*.cpp' ':!passes/llvm' | jq --raw-input --null-input --arg unit "$1" \
+    --arg gcc_passes "prof_gcc-$(gcc -dumpversion)" \
     --arg root "$root" --arg build "$build" --slurpfile built "$build/compile_commands.json" '
     ($built[0] | INDEX(.file)) as $commands
-    | first($built[0][] | select(.file | contains("prof_gcc-12"))) as $gcc
+    | first($built[0][] | select(.file | contains($gcc_passes))) as $gcc
     | [$built[0][] | select(.file | contains("prof_llvm_19")) | .file as $file
        | {directory, file: $unit, command: (.command | split($file) | join($unit))}]
     + [inputs | "\($root)/\(.)" | . as $file | $commands[.]

@@ -1,8 +1,20 @@
 # shellcheck shell=bash disable=SC2154
-# Part of tools/dev: installs the Debian packages in the lists under tools/packages.
+# Part of tools/dev: installs the Debian packages in the lists under tools/packages. There,
+# @GCC@ is the version of the system's GCC, and A|B is the first of them that the system offers.
 
 is_installed() {
-  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+  local names states
+  IFS='|' read -ra names <<<"$1"
+  states=$(dpkg-query --show --showformat='${db:Status-Status}\n' "${names[@]}" 2>/dev/null)
+  grep -qx installed <<<"$states"
+}
+
+first_offered() {
+  local name
+  for name in ${1//|/ }; do
+    [[ $1 != *'|'* || -z $(apt-cache madison "$name") ]] || break
+  done
+  echo "$name"
 }
 
 install_packages() {
@@ -19,15 +31,19 @@ install_packages() {
   if ((EUID != 0)); then sudo=(sudo); fi
   say "Installing${sudo:+ through sudo}: ${missing[*]}"
   "${sudo[@]}" apt-get -qq update >&2
+  mapfile -t missing < <(for package in "${missing[@]}"; do first_offered "$package"; done)
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get -qq --yes --no-install-recommends install "${missing[@]}" >/dev/null
 }
 
 # Takes the names of lists, without their folder and suffix.
 need_packages() {
-  local list packages
+  local list packages gcc
+  command -v gcc >/dev/null || install_packages gcc
+  gcc=$(gcc -dumpversion)
   mapfile -t packages < <(
-    for list; do sed 's/#.*//' "$root/tools/packages/$list".*; done | xargs -n 1 | sort -u
+    for list; do sed "s/#.*//; s/@GCC@/$gcc/" "$root/tools/packages/$list".*; done |
+      xargs -n 1 | sort -u
   )
   install_packages "${packages[@]}"
 }

@@ -17,7 +17,7 @@ LD_LIBRARY_PATH=$prefix/lib CPATH=$prefix/include \
   clang-19 -O2 -fpass-plugin=libprof.so app.c work.c -o by_clang
 ./expect-rows.sh step/churn ./by_clang
 
-read -ra flags < <("$prefix/bin/prof" flags gcc-12)
-gcc-12 -O2 "${flags[@]}" app.c work.c -o by_gcc
+read -ra flags < <("$prefix/bin/prof" flags gcc)
+gcc -O2 "${flags[@]}" app.c work.c -o by_gcc
 PROF_OUTPUT=profile.json ./expect-rows.sh step/churn ./by_gcc
 "$prefix/bin/prof" report profile.json | grep churn
