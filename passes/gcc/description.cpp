@@ -184,6 +184,8 @@ fn_description Description::view() const {
   view.loop_count = static_cast<int>(loops.size());
   view.blocks = blocks.data();
   view.block_count = static_cast<int>(blocks.size());
+  view.stretches = stretches.data();
+  view.stretch_count = static_cast<int>(stretches.size());
   view.edges = edges.data();
   view.edge_count = static_cast<int>(edges.size());
   view.calls = calls.data();
@@ -269,11 +271,15 @@ void Description::add_block(basic_block block) {
        gsi_next_nondebug(&at)) {
     gimple *statement = gsi_stmt(at);
     gcall *call = dyn_cast<gcall *>(statement);
+    unsigned size = 1;
     if (call && is_real_call(call))
-      add_call(call, described.size++);
+      add_call(call, described.size);
     else
-      described.size +=
-          is_slow(statement) ? FN_SLOW_SIZE : estimate_num_insns(statement, &eni_size_weights);
+      size = is_slow(statement) ? FN_SLOW_SIZE : estimate_num_insns(statement, &eni_size_weights);
+    int scope = size ? scope_index(gimple_block(statement)) : 0;
+    if (scope > 0)
+      stretches.push_back({block_indices[block->index], scope, size});
+    described.size += size;
   }
   blocks.push_back(described);
   for (edge branch : block->succs) {

@@ -35,6 +35,7 @@ private:
   std::vector<fn_loop> loops;
   std::vector<fn_block> blocks;
   std::vector<fn_edge> edges;
+  std::vector<fn_stretch> stretches;
   std::vector<fn_call> calls;
   std::vector<int> block_indices, loop_indices; // by GCC's numbers
   std::unordered_map<tree, int> scope_indices;

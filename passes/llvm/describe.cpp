@@ -157,11 +157,13 @@ fn_description Description::view() const {
   view.scopes = scopes.data();
   view.loops = loops.data();
   view.blocks = blocks.data();
+  view.stretches = stretches.data();
   view.edges = edges.data();
   view.calls = calls.data();
   view.scope_count = int(scopes.size());
   view.loop_count = int(loops.size());
   view.block_count = int(blocks.size());
+  view.stretch_count = int(stretches.size());
   view.edge_count = int(edges.size());
   view.call_count = int(calls.size());
   return view;
@@ -222,7 +224,10 @@ void Description::describe_block(BasicBlock &block) {
   for (Instruction &instruction : block) {
     if (auto *call = dyn_cast<CallBase>(&instruction); call && is_real_call(*call))
       describe_call(*call, index, described.size);
-    described.size += is_slow(instruction) ? int{FN_SLOW_SIZE} : !costs_nothing(instruction);
+    unsigned size = is_slow(instruction) ? int{FN_SLOW_SIZE} : !costs_nothing(instruction);
+    if (int scope = size ? scope_of(instruction.getDebugLoc()) : 0; scope > 0)
+      stretches.push_back({index, scope, size});
+    described.size += size;
   }
   blocks.push_back(described);
   describe_edges(index);

@@ -49,6 +49,7 @@ private:
   std::vector<fn_loop> loops;
   std::vector<fn_block> blocks;
   std::vector<fn_edge> edges;
+  std::vector<fn_stretch> stretches;
   std::vector<fn_call> calls;
   std::deque<std::string> callee_names;
 

@@ -4,8 +4,11 @@
 #include "runtime_calls.h"
 
 #include <cstring>
-#include <cxxabi.h>
 #include <llvm/Demangle/Demangle.h>
+
+// LLVM's folder of headers may hold libc++abi's <cxxabi.h>, which clashes with libstdc++.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" char *__cxa_demangle(const char *symbol, char *buffer, size_t *size, int *status);
 
 namespace prof {
 namespace {
@@ -34,7 +37,7 @@ const char *after_return_type(const char *text) {
 
 // LLVM's demangler refuses some generic lambdas, which the C++ library's reads.
 std::string name_by_library(const std::string &mangled) {
-  MallocText whole(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr));
+  MallocText whole(__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr));
   MallocText name(whole ? plain_name(after_return_type(whole.get())) : nullptr);
   return name && StringRef(name.get()).contains("::") ? name.get() : mangled;
 }

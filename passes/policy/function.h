@@ -56,6 +56,12 @@ struct fn_block {
   bool catches; // a landing from which the function may carry on
 };
 
+// Instructions of one scope, other than the function's own. Listed by block.
+struct fn_stretch {
+  int block, scope;
+  unsigned size;
+};
+
 // Listed in the order of the blocks that they leave, once for each pair of blocks.
 struct fn_edge {
   int from, to;
@@ -128,9 +134,10 @@ struct fn_description {
   const struct fn_scope *scopes;
   const struct fn_loop *loops;
   const struct fn_block *blocks;
+  const struct fn_stretch *stretches;
   const struct fn_edge *edges;
   const struct fn_call *calls;
-  int scope_count, loop_count, block_count, edge_count, call_count;
+  int scope_count, loop_count, block_count, stretch_count, edge_count, call_count;
 };
 
 #endif

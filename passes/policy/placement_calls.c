@@ -44,7 +44,7 @@ static bool hands_off(const struct fn_call *call) {
 }
 
 // What a link may inline could be a mere getter, and a mark would keep its loop from vectorising.
-// There each callee clears the word instead.
+// There each callee puts the word back instead.
 static enum call_effect effect_of(const struct survey *survey, int index) {
   static const char *const ours[] = {"libprof_", NULL};
   const struct fn_call *call = &survey->fn->calls[index];

@@ -154,25 +154,17 @@ static void note_costs(const struct marker *marker) {
   free(sizes);
 }
 
-// The word is saved before any step that writes it.
-static void mark_returns(struct marker *marker, int first_step) {
-  struct plan *plan = marker->plan;
+// The word is saved before any step that writes it, and so follows the first, which has no code.
+static void restore_at_returns(const struct fn_description *fn, struct plan *plan) {
   struct plan_step step = step_at(PLAN_SAVE, PLAN_BLOCK_START, 0);
-  if (marker->survey->restores) {
-    step.node = plan->value_count++;
-    plan_add(plan, step);
-    memmove(&plan->steps[first_step + 1], &plan->steps[first_step],
-            (size_t)(plan->step_count - 1 - first_step) * sizeof step);
-    plan->steps[first_step] = step;
-  }
-  for (int i = 0; i < marker->fn->block_count; i++) {
-    if (marker->fn->blocks[i].end != FN_RETURNS)
-      continue;
-    if (marker->survey->restores)
+  step.node = plan->value_count++;
+  plan_add(plan, step);
+  memmove(&plan->steps[2], &plan->steps[1], (size_t)(plan->step_count - 2) * sizeof step);
+  plan->steps[1] = step;
+  for (int i = 0; i < fn->block_count; i++) {
+    if (fn->blocks[i].end == FN_RETURNS)
       plan_add(plan,
                (struct plan_step){PLAN_RESTORE, PLAN_BLOCK_END, i, FN_NONE, .node = step.node});
-    else
-      mark(marker, PLAN_BLOCK_END, i, FN_NONE, i);
   }
 }
 
@@ -211,8 +203,8 @@ bool survey_marks(const struct survey *survey, struct plan *plan) {
   if (!marker.has_own_mark && own_size(survey) > MOST_UNMARKED)
     mark_row(&marker, PLAN_BLOCK_START, 0, 0);
   writes |= plan->step_count > first_step;
-  if (writes && (survey->restores || survey->clears))
-    mark_returns(&marker, first_step);
+  if (writes && survey->restores)
+    restore_at_returns(fn, plan);
   note_costs(&marker);
   free(marker.heads);
   free(marker.arrivals);

@@ -1,5 +1,5 @@
 // Decides which functions get a row: the function itself, and the stages that were inlined into it.
-// Then decides which of those take a token, and gives each block its row and its token.
+// Then decides which of those take a token.
 #include "placement_survey.h"
 
 #include <stdlib.h>
@@ -212,60 +212,15 @@ static void judge_tokens(struct survey *survey) {
     survey->blocks[i].token = survey->scopes[survey->blocks[i].row].token;
 }
 
-static int row_of_loop(const struct survey *survey, int loop) {
-  while (loop != FN_NONE && survey->loops[loop].is_brief)
-    loop = survey->fn->loops[loop].parent;
-  return loop == FN_NONE ? 0 : survey->scopes[survey->loops[loop].scope].row;
-}
-
-// Carries a stage's row over an edge, into a block that lies in the stage's caller.
-static void carry_row(const struct survey *survey, int *rows, int from, int to) {
-  const struct fn_description *fn = survey->fn;
-  int own = survey->blocks[to].row;
-  int carried = rows[from] ? rows[from] : survey->blocks[from].row;
-  int loop = fn->blocks[to].loop;
-  bool enters_loop = loop != FN_NONE && !loop_holds_block(fn, loop, from);
-  if (!enters_loop && carried != own && common_scope(survey, carried, own) == own)
-    rows[to] = carried;
-}
-
-// A vectorised loop is several loops with checks between them. Blocks that lie between two loops
-// of one stage belong to it, so that it is marked once.
-static void fill_gaps(struct survey *survey) {
-  const struct fn_description *fn = survey->fn;
-  int *after = survey_array(fn->block_count, sizeof *after);
-  int *before = survey_array(fn->block_count, sizeof *before);
-  for (int i = 0; i < fn->edge_count; i++) {
-    const struct fn_edge *forwards = &fn->edges[i];
-    const struct fn_edge *backwards = &fn->edges[fn->edge_count - 1 - i];
-    if (forwards->from < forwards->to && !forwards->abnormal)
-      carry_row(survey, after, forwards->from, forwards->to);
-    if (backwards->from < backwards->to && !backwards->abnormal)
-      carry_row(survey, before, backwards->to, backwards->from);
-  }
-  for (int i = 0; i < fn->block_count; i++) {
-    if (after[i] && after[i] == before[i])
-      survey->blocks[i].row = after[i];
-  }
-  free(after);
-  free(before);
-}
-
 void survey_rows(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
   judge_scopes(survey);
-  for (int i = 0; i < fn->block_count; i++)
-    survey->blocks[i].row = row_of_loop(survey, fn->blocks[i].loop);
-  fill_gaps(survey);
-  bool may_mark_return = fn->role != FN_OUTLINED && fn->role != FN_MAIN;
-  for (int i = 0; i < fn->call_count; i++) {
-    if (fn->calls[i].tail != FN_NOT_TAIL)
-      survey->blocks[fn->calls[i].block].row = 0;
-    may_mark_return &= !call_must_jump(survey, i);
-  }
+  survey_loop_blocks(survey);
   judge_tokens(survey);
-  bool is_called_blindly = fn->is_callback || (fn->awaits_link && fn->is_visible);
-  survey->restores =
-      may_mark_return && !has_token(survey, 0) && (is_called_blindly || fn->is_exported);
-  survey->clears = may_mark_return && has_token(survey, 0) && is_called_blindly;
+  survey_other_blocks(survey);
+  survey->restores = fn->role != FN_OUTLINED && fn->role != FN_MAIN &&
+                     (fn->is_callback || (fn->awaits_link && fn->is_visible) ||
+                      (fn->is_exported && !has_token(survey, 0)));
+  for (int i = 0; i < fn->call_count; i++)
+    survey->restores &= !call_must_jump(survey, i);
 }

@@ -121,13 +121,13 @@ static void plan_known_call(struct planner *planner, int index) {
   plan_add(planner->plan, step);
 }
 
-// A tail call stays a jump while the gate is closed, unless the word has to be cleared after it.
+// A tail call stays a jump while the gate is closed, unless the word has to be put back after it.
 static bool may_jump(const struct survey *survey, int index) {
   const struct fn_call *call = &survey->fn->calls[index];
   return call_must_jump(survey, index) ||
          (call->tail == FN_MAY_TAIL && call->kind == FN_CALL_PLAIN && takes_token_inside(survey) &&
-          !survey->calls[index].is_known && !survey->calls[index].sees_caller && !survey->clears &&
-          !survey->is_pinned);
+          !survey->calls[index].is_known && !survey->calls[index].sees_caller &&
+          !survey->restores && !survey->is_pinned);
 }
 
 // A jump runs in the function's own row: under a stage that folds, a cycle would never be seen.

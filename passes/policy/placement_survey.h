@@ -1,5 +1,5 @@
 // What the parts of placement share while they plan one function. They run in this order:
-// flow, calls, rows, regions, leaves, steps, marks, explanation.
+// flow, calls, rows with blocks, regions, leaves, steps, marks, explanation.
 #ifndef PROF_POLICY_PLACEMENT_SURVEY_H
 #define PROF_POLICY_PLACEMENT_SURVEY_H
 
@@ -91,9 +91,8 @@ struct survey {
   bool is_pinned;      // it takes its token however often it runs
   bool is_wrapped;     // it takes that at an entry gate, and so needs no steps for it
   bool is_dropped;     // it takes none, as feedback asks
-  // Its caller may have no marks, or be a signal. So it puts the word back as it returns or, if a
-  // token does that while its gate is open, just clears it.
-  bool restores, clears;
+  // Its caller may have no marks, or be a signal. So it puts the word back as it returns.
+  bool restores;
 };
 
 static inline bool has_row(const struct survey *survey, int scope) {
@@ -148,6 +147,8 @@ bool call_must_jump(const struct survey *survey, int index);
 
 // placement_rows.c: gives each scope its verdict, and each block its row and token.
 void survey_rows(struct survey *survey);
+void survey_loop_blocks(struct survey *survey);
+void survey_other_blocks(struct survey *survey);
 
 // placement_regions.c: picks the parts of the function that run under its token.
 void survey_regions(struct survey *survey);

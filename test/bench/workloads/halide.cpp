@@ -1,5 +1,5 @@
 // Runs the blur that Halide wrote as C, with a bounds query before each run.
-#include <halide14/HalideBuffer.h>
+#include <HalideBuffer.h>
 
 #include <cstdio>
 #include <cstdlib>

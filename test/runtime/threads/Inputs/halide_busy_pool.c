@@ -1,6 +1,6 @@
 // With one worker in Halide's pool, `hog` holds on to it for as long as `starved` runs.
 // Afterwards `uneven` has the pool to itself, and too little for it to do.
-#include <halide14/HalideRuntime.h>
+#include <HalideRuntime.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>

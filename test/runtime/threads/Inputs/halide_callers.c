@@ -1,6 +1,6 @@
 // Two threads call a Halide pipeline at once, with three bounds queries before each run.
 // Prints the mean time of a run in nanoseconds, by the callers' own clock.
-#include <halide14/HalideRuntime.h>
+#include <HalideRuntime.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Writes Halide pipelines into the current folder, as bitcode and as C, and Halide's runtime.
 // Each defines `blur`: with two parallel loops or, in staged.bc, with an asynchronous producer.
 // With an argument it also writes profiled.bc, which uses Halide's own profiler.
-#include <halide14/Halide.h>
+#include <Halide.h>
 
 using namespace Halide;
 
