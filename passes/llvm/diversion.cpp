@@ -69,7 +69,7 @@ void divert_calls(Function &function, const options &options, RuntimeCalls &runt
         call ? dyn_cast<Function>(call->getCalledOperand()->stripPointerCasts()) : nullptr;
     if (!callee || callee->isIntrinsic())
       continue;
-    if (!callee->isDeclaration() && !thread_call_may_be_defined(callee->getName().str().c_str()))
+    if (!callee->isDeclaration() && !is_halide_call(callee->getName().str().c_str()))
       continue;
     if (const stand_in *known = stand_in_under(&options, callee->getName().str().c_str()))
       divert(*call, *callee, *known, runtime);

@@ -100,6 +100,35 @@ StringRef halide_func_of(const BasicBlock &block) {
   return rest.consume_front("s") && !rest.empty() && isDigit(rest.front()) ? func : "";
 }
 
+// The result, or an older version's cast of it, is named after the Func: "blur", or "blur.0" for a
+// part of a tuple. LLVM adds a number to a name that the function has used before.
+StringRef halide_func_of(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call || call->getCalledOperand()->getName() != "halide_malloc")
+    return "";
+  StringRef name = call->getName();
+  for (const User *user : call->users())
+    name = name.empty() && isa<BitCastInst>(user) ? user->getName() : name;
+  name = name.split('.').first;
+  auto is_func = [&](StringRef func) {
+    return any_of(*call->getModule(), [&](const Function &function) {
+      return any_of(function, [&](const BasicBlock &each) { return halide_func_of(each) == func; });
+    });
+  };
+  for (StringRef stem = name; !stem.empty(); stem = stem.drop_back()) {
+    if (is_func(stem))
+      return stem;
+    if (!isDigit(stem.back()))
+      break;
+  }
+  return name;
+}
+
+StringRef source_file_of(const Module &module) {
+  return module.getModuleFlag("halide_use_soft_float_abi") ? module.getModuleIdentifier()
+                                                           : module.getSourceFileName();
+}
+
 bool is_halide_entry(const Function &function) {
   return function.hasExternalLinkage() && any_of(function.args(), is_buffer);
 }

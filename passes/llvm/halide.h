@@ -13,6 +13,13 @@ bool is_halide_runtime(const Function &function);
 // under -fno-discard-value-names.
 StringRef halide_func_of(const BasicBlock &block);
 
+// The Func whose buffer this instruction allocates, or nothing. It needs the names too.
+StringRef halide_func_of(const Instruction &instruction);
+
+// The module's source file. Halide's bitcode claims to be from a file of Halide's runtime, and is
+// named as it was given to the compiler.
+StringRef source_file_of(const Module &module);
+
 // Visible to other modules, and with a parameter that points to a halide_buffer_t.
 bool is_halide_entry(const Function &function);
 

@@ -42,6 +42,7 @@ public:
       auto *call = dyn_cast<CallBase>(&instruction);
       unsigned column = call ? ++ranks[call->getCalledOperand()] : 0;
       DILocation *stage = stages.lookup(instruction.getParent());
+      stage = within(halide_func_of(instruction), stage, function);
       instruction.setDebugLoc(stage ? stage : DILocation::get(context, 1, column, subprogram));
     }
   }
@@ -57,24 +58,28 @@ private:
                                   DISubprogram::SPFlagDefinition);
   }
 
-  // Halide computes many Funcs in one function. The loops of each are made to look like an inlined
-  // call of that name, and so get a row as any stage does.
+  // Halide computes many Funcs in one function. The loops and the allocation of each are made to
+  // look like an inlined call of that name, and so get a row as any stage does.
+  DILocation *within(StringRef func, DILocation *outer, const Function &function) {
+    if (func.empty() || (outer && outer->getScope()->getName() == func))
+      return outer;
+    DISubprogram *&subprogram = funcs[func];
+    if (!subprogram)
+      subprogram = make_subprogram(func);
+    DILocation *call = outer ? outer : DILocation::get(context, 1, 0, function.getSubprogram());
+    return DILocation::get(context, 1, 0, subprogram, call);
+  }
+
   DenseMap<const BasicBlock *, DILocation *> find_stages(Function &function) {
     DenseMap<const BasicBlock *, DILocation *> stages;
     if (all_of(function, [](const BasicBlock &block) { return halide_func_of(block).empty(); }))
       return stages;
     LoopInfo loops{DominatorTree(function)};
     for (const Loop *loop : loops.getLoopsInPreorder()) {
-      StringRef func = halide_func_of(*loop->getHeader());
-      DILocation *outer = stages.lookup(loop->getHeader());
-      if (func.empty() || (outer && outer->getScope()->getName() == func))
-        continue;
-      DISubprogram *&subprogram = funcs[func];
-      if (!subprogram)
-        subprogram = make_subprogram(func);
-      DILocation *call = outer ? outer : DILocation::get(context, 1, 0, function.getSubprogram());
+      const BasicBlock *header = loop->getHeader();
+      DILocation *stage = within(halide_func_of(*header), stages.lookup(header), function);
       for (const BasicBlock *block : loop->blocks())
-        stages[block] = DILocation::get(context, 1, 0, subprogram, call);
+        stages[block] = stage;
     }
     return stages;
   }
@@ -92,7 +97,7 @@ void add_locations(Module &module) {
     return;
   if (!module.getModuleFlag("Debug Info Version"))
     module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
-  std::string path = mapped_path(module.getSourceFileName());
+  std::string path = mapped_path(source_file_of(module));
   Locator locator(module, path.empty() ? "-" : path);
   for (Function &function : module) {
     if (!function.isDeclaration())

@@ -111,7 +111,7 @@ void locate(const Function &function, Source &source) {
   bool is_shared = function.hasLinkOnceLinkage() || function.hasWeakODRLinkage() ||
                    function.hasAvailableExternallyLinkage();
   if (!subprogram || is_made_up(*subprogram)) {
-    source.file = is_shared ? "" : mapped_path(function.getParent()->getSourceFileName());
+    source.file = is_shared ? "" : mapped_path(source_file_of(*function.getParent()));
     return;
   }
   SmallString<128> path;

@@ -39,7 +39,7 @@ static bool is_tbb_entry(const char *symbol) {
 
 static bool hands_off(const struct fn_call *call) {
   if (call->callee && thread_call_find(call->callee))
-    return !call->defined || thread_call_may_be_defined(call->callee);
+    return !call->defined || is_halide_call(call->callee);
   return call->summary ? call->summary->hands_off : call->callee && is_tbb_entry(call->callee);
 }
 
@@ -71,8 +71,8 @@ static void survey_call(struct survey *survey, int index) {
   found->is_known = call->kind == FN_CALL_PLAIN && call->tail != FN_MUST_TAIL && call->callee &&
                     !call->defined && known_call_find(call->callee, &found->known);
   found->hands_off = hands_off(call);
-  found->allocates = call->callee && !call->defined && !stand_in_find(call->callee) &&
-                     stand_in_under(survey->options, call->callee);
+  found->allocates = call->callee && (!call->defined || is_halide_call(call->callee)) &&
+                     !stand_in_find(call->callee) && stand_in_under(survey->options, call->callee);
   found->sees_caller = !call->defined && starts_with_any(call->callee, loader);
   found->effect = effect_of(survey, index);
   found->is_long = !block->is_cold && (call->summary ? call->summary->is_long : !is_trivial(call));

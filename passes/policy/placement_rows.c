@@ -2,6 +2,8 @@
 // Then decides which of those take a token.
 #include "placement_survey.h"
 
+#include "thread_calls.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -135,6 +137,8 @@ static void judge_call(struct survey *survey, int index) {
     give_row(survey, call->scope, ROW_KNOWN_CALL);
   } else if (found->hands_off) {
     give_row(survey, call->scope, ROW_HAND_OFF);
+  } else if (found->allocates && is_halide_call(call->callee)) {
+    give_row(survey, call->scope, ROW_KNOWN_CALL); // a Func's buffer, apart from its loops
   } else if (found->is_long && replaces_loop(survey, call)) {
     found->needs_token |= loops_need_token(survey);
     give_row(survey, call->scope, ROW_LOOP);

@@ -32,6 +32,6 @@ const struct stand_in *thread_call_find(const char *symbol) {
   return NULL;
 }
 
-bool thread_call_may_be_defined(const char *symbol) {
-  return strncmp(symbol, "halide_", strlen("halide_")) == 0 && thread_call_find(symbol);
+bool is_halide_call(const char *symbol) {
+  return strncmp(symbol, "halide_", strlen("halide_")) == 0;
 }

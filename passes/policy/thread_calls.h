@@ -11,8 +11,9 @@ extern "C" {
 // Null unless `symbol` starts a thread, a task or a loop on a pool.
 const struct stand_in *thread_call_find(const char *symbol);
 
-// Halide links its runtime into the bitcode of a pipeline, so a module may define these.
-bool thread_call_may_be_defined(const char *symbol);
+// Halide links its runtime into the bitcode of a pipeline, so these have their stand-ins even where
+// the module defines them.
+bool is_halide_call(const char *symbol);
 
 #ifdef __cplusplus
 }

@@ -22,8 +22,8 @@
 #define ALLOCATOR_CALLS(X)                                                                         \
   X("malloc", "malloc", allocate)                                                                  \
   X("calloc", "calloc", allocate_array)                                                            \
-  X("aligned_alloc", "aligned_alloc", allocate_aligned)                                            \
-  X("memalign", "memalign", allocate_aligned)                                                      \
+  X("aligned_alloc", "aligned_alloc", allocate_by_second)                                          \
+  X("memalign", "memalign", allocate_by_second)                                                    \
   X("valloc", "valloc", allocate)                                                                  \
   X("posix_memalign", "posix_memalign", allocate_through_pointer)                                  \
   X("strdup", "strdup", duplicate)                                                                 \
@@ -31,6 +31,8 @@
   X("realloc", "realloc", reallocate)                                                              \
   X("reallocarray", "reallocarray", reallocate_array)                                              \
   X("free", "free", release)                                                                       \
+  X("halide_malloc", "halide_malloc", allocate_by_second)                                          \
+  X("halide_free", "halide_free", release_second)                                                  \
   NEW_FORMS(X, "_Znwm", "operator new")                                                            \
   NEW_FORMS(X, "_Znam", "operator new[]")                                                          \
   DELETE_FORMS(X, "_ZdlPv", "operator delete")                                                     \

@@ -15,6 +15,8 @@ from typing import TypeVar
 HERE = Path(__file__).resolve().parent
 SERVICE = HERE.parents[1] / "examples/image_service"
 HALIDE_INPUTS = HERE.parent / "runtime/threads/Inputs"
+HALIDE_VERSION = max((int(p.name[6:]) for p in Path("/usr/include").glob("halide[0-9]*")), default=0)
+HALIDE_HEADERS = f"-isystem/usr/include/halide{HALIDE_VERSION}"
 DUKTAPE = Path("/usr/share/duktape")
 
 # Groups of programs. The last is reported apart, and libprof must never be tuned on it.
@@ -89,6 +91,7 @@ SMALL_WORKLOADS = [
         "blur",
         [HERE / "workloads/halide.cpp", Path("blur.cpp")],
         ["runtime.o"],
+        flags=[HALIDE_HEADERS],
         rounds=100,
         slow_rounds=20,
         options=["halide=blur"],
@@ -157,7 +160,8 @@ class Bench:
         source = HALIDE_INPUTS / "halide_generator.cpp"
         generator = self.folder / "halide-generator"
         if not generator.exists() or generator.stat().st_mtime < source.stat().st_mtime:
-            self.run(["g++-12", "-std=c++17", source, "-lHalide14", "-o", generator])
+            library = f"-lHalide{HALIDE_VERSION}"
+            self.run(["g++", "-std=c++17", HALIDE_HEADERS, source, library, "-o", generator])
             self.run([generator, "profiled"])
 
     def project_sources(self, workload: Workload) -> list[Path]:

@@ -52,7 +52,7 @@ static void append_step(char *text, const struct plan_step *step) {
       [PLAN_ENTER_BOTH] = "enter", [PLAN_READ] = "read",        [PLAN_READ_OPEN] = "read_open",
       [PLAN_CHILD] = "child",      [PLAN_SET] = "set",          [PLAN_LEAVE] = "leave",
       [PLAN_TAIL_CALL] = "tail",   [PLAN_KNOWN_CALL] = "known", [PLAN_FORK] = "fork",
-      [PLAN_SETJMP] = "setjmp"};
+      [PLAN_SETJMP] = "setjmp",    [PLAN_SAVE] = "save",        [PLAN_RESTORE] = "restore"};
   static const char *const blocks[] = {"entry", "loop", "exit"};
   static const char *const edges[] = {"into", "past", "around", "out"};
   static const char *const by_call[] = {
@@ -154,7 +154,7 @@ static void gate_is_inline_before_a_link(void) {
   struct example early = visible();
   early.function.awaits_link = true;
   check_plan(&early, "outer:gate outer/stage ",
-             "enter(outer)@into leave()@out " BOTH_MARKS "mark()@exit ");
+             "save()@entry enter(outer)@into leave()@out " BOTH_MARKS "restore()@exit ");
   early.loop.max_trips = 4;
   check_plan(&early, "", "");
 }
@@ -166,10 +166,10 @@ static void main_takes_its_token_at_entry(void) {
              "enter(outer)@entry leave()@exit " BOTH_MARKS);
 }
 
-static void callback_clears_the_word_for_its_caller(void) {
+static void callback_restores_the_word_for_its_caller(void) {
   struct example callback = example();
   callback.function.is_callback = true;
-  check_plan(&callback, "outer:wrapped outer/stage ", BOTH_MARKS "mark()@exit ");
+  check_plan(&callback, "outer:wrapped outer/stage ", "save()@entry " BOTH_MARKS "restore()@exit ");
 }
 
 #define STAGE_TOKEN "read_open(outer)@into child(stage)@into set()@into set()@out "
@@ -214,7 +214,7 @@ int main(void) {
   inline_gate_spares_the_path_past_the_loop();
   gate_is_inline_before_a_link();
   main_takes_its_token_at_entry();
-  callback_clears_the_word_for_its_caller();
+  callback_restores_the_word_for_its_caller();
   stage_takes_a_token_for_its_callees();
   library_call_is_named_and_needs_no_token();
   indirect_call_runs_under_the_mark_of_its_caller();

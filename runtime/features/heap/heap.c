@@ -154,8 +154,8 @@ static void *allocate(void *size, void *b, void *c) {
   return allocate_bytes(size, b, c, (uintptr_t)size);
 }
 
-static void *allocate_aligned(void *alignment, void *size, void *c) {
-  return allocate_bytes(alignment, size, c, (uintptr_t)size);
+static void *allocate_by_second(void *a, void *size, void *c) {
+  return allocate_bytes(a, size, c, (uintptr_t)size);
 }
 
 static void *allocate_array(void *count, void *size, void *c) {
@@ -176,14 +176,22 @@ static void *duplicate(void *a, void *b, void *c) {
 }
 
 // The record is taken first: once the block is free, another thread may get its address.
-static void *release(void *address, void *b, void *c) {
+static inline void *release_block(void *a, void *b, void *c, const void *address) {
   struct thread *thread = this_thread.record;
   struct call call = enter_locked(thread);
   struct block_record *record = block_find(address);
   block_prefetch_around(record);
   let_go(thread, block_take(record));
   thread_unlock(thread);
-  return leave(&call, call.function(address, b, c));
+  return leave(&call, call.function(a, b, c));
+}
+
+static void *release(void *address, void *b, void *c) {
+  return release_block(address, b, c, address);
+}
+
+static void *release_second(void *a, void *address, void *c) {
+  return release_block(a, address, c, address);
 }
 
 // Null is a failure that leaves the block as it was, unless nothing was asked for.

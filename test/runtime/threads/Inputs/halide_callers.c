@@ -1,4 +1,4 @@
-// Two threads call a Halide pipeline at once, with three bounds queries before each run.
+// Some threads call a Halide pipeline at once, with three bounds queries before each run.
 // Prints the mean time of a run in nanoseconds, by the callers' own clock.
 #include <HalideRuntime.h>
 #include <pthread.h>
@@ -6,7 +6,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { CALLERS = 2, QUERIES = 3, SIDE = 256, INPUT_SIDE = SIDE + 16 };
+#ifndef CALLERS
+#define CALLERS 2
+#endif
+
+enum { QUERIES = 3, SIDE = 256, INPUT_SIDE = SIDE + 16 };
 
 int blur(halide_buffer_t *input, halide_buffer_t *output);
 
@@ -54,7 +58,10 @@ int main(int count, char **arguments) {
   long long totals_ns[CALLERS] = {0};
   for (int i = 0; i < CALLERS; i++)
     pthread_create(&threads[i], NULL, caller, &totals_ns[i]);
-  for (int i = 0; i < CALLERS; i++)
+  long long sum_ns = 0;
+  for (int i = 0; i < CALLERS; i++) {
     pthread_join(threads[i], NULL);
-  printf("%lld\n", (totals_ns[0] + totals_ns[1]) / (CALLERS * runs));
+    sum_ns += totals_ns[i];
+  }
+  printf("%lld\n", sum_ns / (CALLERS * runs));
 }
