@@ -58,7 +58,7 @@ config.substitutions += [
     (r"%gxx\b", lit_compilers.GCC.replace("gcc", "g++")),
     (r"%gfortran\b", lit_compilers.GCC.replace("gcc", "gfortran")),
     (r"%old_clang\b", lit_compilers.OLD_CLANG),
-    (r"%libcxx\b", "-stdlib=libc++ -nostdinc++ -isystem $(ls -d /usr/lib/llvm-*/include/c++/v1)"),
+    (r"%libcxx\b", "-w -nostdinc++ -isystem $(ls -d /usr/lib/llvm-*/include/c++/v1) -nostdlib++"),
     (r"%halide\b", "-isystem $(ls -d /usr/include/halide[0-9]*)"),
     (r"%libhalide\b", "$(ls /usr/lib/*/libHalide[0-9]*.so)"),
 ]

@@ -64,9 +64,10 @@ class Workload:
 Build = tuple[Workload, Compiler, str]  # the last is a profiler, or "plain"
 
 
+GCC = subprocess.check_output(["gcc", "-dumpversion"], text=True).strip()
 COMPILERS = [
     Compiler("clang", "clang-19", "clang++-19", "-fpass-plugin="),
-    Compiler("gcc", "gcc", "g++", "-fplugin="),
+    Compiler("gcc", f"gcc-{GCC}", f"g++-{GCC}", "-fplugin="),
 ]
 
 SMALL_WORKLOADS = [

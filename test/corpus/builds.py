@@ -26,8 +26,9 @@ class Compiler:
         return [f"-fpass-plugin={plugin}", *([f"-fplugin={plugin}", *words] if words else [])]
 
 
+GCC = run(["gcc", "-dumpversion"], Path()).strip()
 COMPILERS = [
-    Compiler("gcc", "gcc-12", "g++-12", "gcc-12.so"),
+    Compiler("gcc", f"gcc-{GCC}", f"g++-{GCC}", f"gcc-{GCC}.so"),
     Compiler("clang", "clang-19", "clang++-19", "llvm-19.so"),
 ]
 

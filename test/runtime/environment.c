@@ -9,8 +9,8 @@
 //
 // RUN: env PROF_REPORT=stdout %t 2>/dev/null | FileCheck %s
 // RUN: env PROF_REPORT=%t.table %t 2>&1 | count 0 && FileCheck --check-prefix=TABLE %s < %t.table
-// RUN: env PROF_OUTPUT=/nonexistent/a.json %t 2>&1 | FileCheck --check-prefixes=BAD,TABLE %s
-// RUN: env PROF_REPORT=/nonexistent/a.json %t 2>&1 | FileCheck --check-prefixes=BAD,TABLE %s
+// RUN: env PROF_OUTPUT=%t.none/a.json %t 2>&1 | FileCheck --check-prefixes=BAD,TABLE %s
+// RUN: env PROF_REPORT=%t.none/a.json %t 2>&1 | FileCheck --check-prefixes=BAD,TABLE %s
 // RUN: env PROF_START=60 %t 2>&1 | tee %t.err | count 1 && grep "never started" %t.err
 // RUN: env PROF_RATE=0.01 PROF_START=0.019 %t 2>&1 >/dev/null | grep -i 'sample' | count 1
 //
@@ -21,7 +21,7 @@
 // RUN: ls a-3.json b.rank3.json c-$(uname -n)-[0-9]*.json && ls | count 3
 // CHECK: result
 // CHECK: call tree
-// BAD: libprof: cannot write /nonexistent/a.json: No such file or directory
+// BAD: libprof: cannot write {{.*}}.none/a.json: No such file or directory
 // TABLE: call tree
 #include <stdlib.h>
 #include <unistd.h>

@@ -29,14 +29,15 @@ make_root() {
   printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$folder/usr/sbin/policy-rc.d"
 }
 
-# Unchanged files keep their times, so that the root's build folder stays of use.
+# Git rewrites only the files that differ, so the root's build folder stays of use.
 copy_sources() {
-  local copy=$1/libprof
-  mkdir -p "$copy"
-  git -C "$copy" init --quiet
-  git -C "$copy" ls-files -z --others --exclude-standard | (cd "$copy" && xargs -0 rm -f)
-  (cd "$root" && sources | tar --create --ignore-failed-read --files-from -) |
-    tar --extract --no-same-owner --directory "$copy"
+  local copy=$1/libprof tree
+  git init --quiet "$copy"
+  tree=$(
+    export GIT_DIR=$copy/.git GIT_WORK_TREE=$root GIT_INDEX_FILE=$copy/.git/outside
+    git add --all "$root" && git write-tree
+  )
+  git -C "$copy" read-tree -u --reset "$tree"
 }
 
 # Its mounts and processes end with the command. The kernel refuses user namespaces, which tests
@@ -50,7 +51,8 @@ in_root() {
     mount --rbind /sys sys
     mount --rbind /dev dev
     mount --move . /
-    chroot . env -C /libprof -u LIBPROF_BUILD PATH=/usr/local/bin:/usr/sbin:/usr/bin "$@"' "$@"
+    chroot . env -C /libprof -u LIBPROF_BUILD PATH=/usr/local/bin:/usr/sbin:/usr/bin "$@"
+    exit # so that this shell stays the first process' "$@"
 }
 
 # The README's lines after its installation. Each program must print a table with a row for main.

@@ -3,35 +3,33 @@
 # @GCC@ is the version of the system's GCC, and A|B is the first of them that the system offers.
 
 is_installed() {
-  local names states
-  IFS='|' read -ra names <<<"$1"
-  states=$(dpkg-query --show --showformat='${db:Status-Status}\n' "${names[@]}" 2>/dev/null)
-  grep -qx installed <<<"$states"
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
 }
 
-first_offered() {
-  local name
-  for name in ${1//|/ }; do
-    [[ $1 != *'|'* || -z $(apt-cache madison "$name") ]] || break
+list_missing() {
+  local choices name
+  for choices; do
+    for name in ${choices//|/ }; do
+      if is_installed "$name"; then continue 2; fi
+      if [[ $choices == *"$name|"* && $(apt-cache madison "$name") ]]; then break; fi
+    done
+    echo "$name"
   done
-  echo "$name"
 }
 
 install_packages() {
-  local missing=() package sudo=()
+  local missing sudo=()
   if ! command -v apt-get >/dev/null; then
     say "This system has no apt-get. It needs its own equivalents of these Debian packages: $*"
     return
   fi
-  for package; do
-    is_installed "$package" || missing+=("$package")
-  done
+  mapfile -t missing < <(list_missing "$@")
   ((${#missing[@]})) || return 0
 
   if ((EUID != 0)); then sudo=(sudo); fi
   say "Installing${sudo:+ through sudo}: ${missing[*]}"
   "${sudo[@]}" apt-get -qq update >&2
-  mapfile -t missing < <(for package in "${missing[@]}"; do first_offered "$package"; done)
+  mapfile -t missing < <(list_missing "$@") # apt may have had no lists to choose by
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get -qq --yes --no-install-recommends install "${missing[@]}" >/dev/null
 }

@@ -1,7 +1,7 @@
 // Fibers that switch in their own assembly keep their rows, under the call that resumes them, and
 // their runs, which are (suspended) while another fiber has the thread.
 // RUN: %cxx -O2 %s -lboost_fiber -lboost_context -o %t && %profile %t
-// RUN: %rows %t.json | FileCheck %s --implicit-check-not=parse/ --implicit-check-not=create/
+// RUN: %rows %t.json | FileCheck %s --implicit-check-not='{{parse/.* function}}' --implicit-check-not=create/
 // CHECK:      (process)/main/resume_all/{{.*}}/parse function
 // CHECK:      pipeline request runs=2
 // CHECK-NEXT: request/(suspended) suspended

@@ -1,6 +1,6 @@
 // Whatever a thread waits in, the wait's children are the code that held it up, and no other.
 // RUN: %cxx -std=c++20 -O2 %s -o %t && %profile %t && %rows %t.json | FileCheck %s
-// RUN: %if clang %{ %cxx -std=c++20 %libcxx -O2 %s -o %t.cxx && %profile %t.cxx && \
+// RUN: %if clang %{ %cxx -std=c++20 %libcxx -O2 %s /usr/lib/llvm-*/lib/libc++.a -o %t.cxx && %profile %t.cxx && \
 // RUN:   %rows %t.json | FileCheck %s %}
 // RUN: jq -e '[.pipelines[1:][].rows[] | select(.name == "bystander")] == []' %t.json
 // RUN: jq -e '.threads | any(.name == "bystander (unrelated)" and .count == 1)' %t.json

@@ -4,7 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PLUGIN_VERSION = __GNUC__ < 13 ? 1 : 2, RUNS_OPENMP = 4, TYPE_NVIDIA = 5 };
+enum {
+  PLUGIN_VERSION = __GNUC__ < 13   ? 1
+                   : __GNUC__ < 14 ? 2
+                                   : 3,
+  RUNS_OPENMP = 4,
+  TYPE_NVIDIA = 5
+};
 
 static bool copy(const char *direction, void *to, const void *from, size_t bytes) {
   fprintf(stderr, "%s %zu\n", direction, bytes);
