@@ -33,8 +33,8 @@ COMPILERS_BY_FOLDER = [
     ("", ["clang-19"]),
 ]
 
-# LIBPROF_TEST_CC names a C compiler for every test that would run under several. Its C++ compiler
-# is the one beside it.
+# LIBPROF_TEST_CC names a C compiler for every test that runs under its family. Its C++ compiler is
+# the one beside it.
 CHOSEN = {name_of(driver): driver for driver in [os.environ.get("LIBPROF_TEST_CC")] if driver}
 
 
@@ -48,7 +48,8 @@ def compilers_for(path):
     if path.endswith(".f90"):
         return [GCC]
     usual = next(names for folders, names in COMPILERS_BY_FOLDER if path.startswith(folders))
-    return list(CHOSEN) if CHOSEN and len(usual) > 1 else usual
+    families = {name.split("-")[0] for name in usual}
+    return [name for name in CHOSEN if name.split("-")[0] in families] or usual
 
 
 class Toolchain:

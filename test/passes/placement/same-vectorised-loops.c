@@ -1,5 +1,5 @@
 // Each compiler vectorises the same loops, at the same widths, with and without the plugin.
-// RUN: remarks=%if gcc %{-fopt-info-vec-optimized%} %else %{-Rpass=loop-vectorize%}
+// RUN: remarks=%if gcc %{"-ftree-vectorize -fopt-info-vec-optimized"%} %else %{-Rpass=loop-vectorize%}
 // DEFINE: %{build} = -fopenmp $remarks -c %s -o %t.o 2>&1 | grep vectorized | sort -u
 // RUN: for level in 2 3; do \
 // RUN:   %plain_cc -O$level %{build} > %t.plain && \
