@@ -65,7 +65,6 @@
   WAKE("pthread_once", call_once, FIRST)
 
 #define LIBCXX_LOCK "RNS_11unique_lockINS_5mutexEEE"
-#define LIBCXX_ATOMIC "PVKNS_17__cxx_atomic_implIiNS_22__cxx_atomic_base_implIiEEEE"
 #define LIBCXX_WAIT_CALLS(WAIT, WAKE)                                                              \
   WAIT("_ZNSt3__16thread4joinEv", "std::thread::join", JOIN, join, AT_FIRST, NEVER)                \
   WAIT("_ZNSt3__15mutex4lockEv", "std::mutex::lock", BLOCKED, lock_mutex, FIRST, NEVER)            \
@@ -94,14 +93,28 @@
   WAKE("_ZNSt3__117__assoc_sub_state12__make_readyEv", wake, STATE)                                \
   WAKE("_ZNSt3__117__assoc_sub_state13set_exceptionESt13exception_ptr", wake, STATE)               \
   WAKE("_ZNSt3__17promiseIvE9set_valueEv", wake, AT_STATE)                                         \
-  WAKE("_ZNSt3__17promiseIvE13set_exceptionESt13exception_ptr", wake, AT_STATE)                    \
-  WAIT("_ZNSt3__120__libcpp_atomic_waitEPVKvi", "std::atomic::wait", BLOCKED, await, FIRST, NEVER) \
-  WAIT("_ZNSt3__120__libcpp_atomic_waitE" LIBCXX_ATOMIC "i", "std::atomic::wait", BLOCKED, await,  \
-       FIRST, NEVER)                                                                               \
-  WAKE("_ZNSt3__123__cxx_atomic_notify_oneEPVKv", wake, FIRST)                                     \
-  WAKE("_ZNSt3__123__cxx_atomic_notify_allEPVKv", wake, FIRST)                                     \
-  WAKE("_ZNSt3__123__cxx_atomic_notify_oneE" LIBCXX_ATOMIC, wake, FIRST)                           \
-  WAKE("_ZNSt3__123__cxx_atomic_notify_allE" LIBCXX_ATOMIC, wake, FIRST)
+  WAKE("_ZNSt3__17promiseIvE13set_exceptionESt13exception_ptr", wake, AT_STATE)
+
+// The names with `native` and `global_table` are those of libc++ 22.
+#define LIBCXX_ATOMIC "PVKNS_17__cxx_atomic_implIiNS_22__cxx_atomic_base_implIiEEEE"
+#define ATOMIC_WAIT(WAIT, name)                                                                    \
+  WAIT("_ZNSt3__1" name, "std::atomic::wait", BLOCKED, await, FIRST, NEVER)
+#define ATOMIC_WAKE(WAKE, name) WAKE("_ZNSt3__1" name, wake, FIRST)
+#define LIBCXX_ATOMIC_CALLS(WAIT, WAKE)                                                            \
+  ATOMIC_WAIT(WAIT, "20__libcpp_atomic_waitEPVKvi")                                                \
+  ATOMIC_WAIT(WAIT, "20__libcpp_atomic_waitE" LIBCXX_ATOMIC "i")                                   \
+  ATOMIC_WAIT(WAIT, "20__atomic_wait_nativeILm4EEEvPKvS2_")                                        \
+  ATOMIC_WAIT(WAIT, "33__atomic_wait_native_with_timeoutILm4EEEvPKvS2_m")                          \
+  ATOMIC_WAIT(WAIT, "26__atomic_wait_global_tableEPKvi")                                           \
+  ATOMIC_WAIT(WAIT, "39__atomic_wait_global_table_with_timeoutEPKvim")                             \
+  ATOMIC_WAKE(WAKE, "23__cxx_atomic_notify_oneEPVKv")                                              \
+  ATOMIC_WAKE(WAKE, "23__cxx_atomic_notify_allEPVKv")                                              \
+  ATOMIC_WAKE(WAKE, "23__cxx_atomic_notify_oneE" LIBCXX_ATOMIC)                                    \
+  ATOMIC_WAKE(WAKE, "23__cxx_atomic_notify_allE" LIBCXX_ATOMIC)                                    \
+  ATOMIC_WAKE(WAKE, "26__atomic_notify_one_nativeILm4EEEvPKv")                                     \
+  ATOMIC_WAKE(WAKE, "26__atomic_notify_all_nativeILm4EEEvPKv")                                     \
+  ATOMIC_WAKE(WAKE, "32__atomic_notify_one_global_tableEPKv")                                      \
+  ATOMIC_WAKE(WAKE, "32__atomic_notify_all_global_tableEPKv")
 
 // Each of OpenMP's lock routines has a second name, for Fortran.
 #define OPENMP_LOCK_CALLS(WAIT, WAKE, lock, suffix)                                                \
@@ -125,6 +138,7 @@
   POSIX_WAIT_CALLS(WAIT, WAKE)                                                                     \
   LIBSTDCXX_WAIT_CALLS(WAIT, WAKE)                                                                 \
   LIBCXX_WAIT_CALLS(WAIT, WAKE)                                                                    \
+  LIBCXX_ATOMIC_CALLS(WAIT, WAKE)                                                                  \
   OPENMP_WAIT_CALLS(WAIT, WAKE)
 // clang-format on
 
