@@ -9,7 +9,7 @@
 
 static bool starts_with_any(const char *symbol, const char *const *starts) {
   for (; symbol && *starts; starts++)
-    if (strncmp(symbol, *starts, strlen(*starts)) == 0)
+    if (starts_with(symbol, *starts))
       return true;
   return false;
 }
@@ -33,7 +33,7 @@ static bool is_trivial(const struct fn_call *call) {
 
 // Without optimisation GCC may plan a caller first, so oneTBB's entry points are known by name.
 static bool is_tbb_entry(const char *symbol) {
-  return strncmp(symbol, "_ZN3tbb", strlen("_ZN3tbb")) == 0 &&
+  return starts_with(symbol, "_ZN3tbb") &&
          (strstr(symbol, "parallel_") || strstr(symbol, "task_group3run"));
 }
 

@@ -9,10 +9,6 @@
 
 static const double LIKELY = 0.2;
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
-
 // Its templates only split ranges and hand them on, so even those left out of line get no row.
 static bool is_tbb(const struct fn_source *source) {
   return starts_with(source->name, "tbb::");

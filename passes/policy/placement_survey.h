@@ -6,6 +6,8 @@
 #include "known_calls.h"
 #include "placement.h"
 
+#include <string.h>
+
 // In instructions: a function that runs this many without any loop counts as long, too.
 enum { LONG_FUNCTION = 200 };
 
@@ -94,6 +96,10 @@ struct survey {
   // Its caller may have no marks, or be a signal. So it puts the word back as it returns.
   bool restores;
 };
+
+static inline bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
 
 static inline bool has_row(const struct survey *survey, int scope) {
   return survey->scopes[scope].verdict >= ROW_MAIN;

@@ -129,15 +129,19 @@ static bool speaks_for(const struct advice_case *at) {
 }
 
 static size_t try_rules(struct advice_case *at, struct advice found[MOST_ADVICE]) {
+  static const struct advice_rule *const groups[] = {parallel_rules, lock_rules,   memory_rules,
+                                                     vector_rules,   device_rules, NULL};
   size_t count = 0;
   for (size_t i = 0; i < at->pipeline->row_count; i++) {
     at->row = &at->pipeline->rows[i];
     at->facts = &at->all_facts[i];
-    for (const struct advice_rule *rule = advice_rules; speaks_for(at) && rule->code; rule++) {
-      struct advice advice = {.code = rule->code, .remedy = rule->remedy, .row = at->row};
-      advice.stake_ns = rule->test(at, &advice);
-      if (advice_is_at_stake(at->pipeline, advice.stake_ns))
-        count = insert(found, count, &advice);
+    for (const struct advice_rule *const *group = groups; speaks_for(at) && *group; group++) {
+      for (const struct advice_rule *rule = *group; rule->code; rule++) {
+        struct advice advice = {.code = rule->code, .remedy = rule->remedy, .row = at->row};
+        advice.stake_ns = rule->test(at, &advice);
+        if (advice_is_at_stake(at->pipeline, advice.stake_ns))
+          count = insert(found, count, &advice);
+      }
     }
   }
   return count;

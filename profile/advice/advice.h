@@ -1,4 +1,4 @@
-// What to try, from a profile's figures. advice_rules.c has the rules.
+// What to try, from a profile's figures. Each subject has a file of rules.
 #ifndef PROF_ADVICE_H
 #define PROF_ADVICE_H
 

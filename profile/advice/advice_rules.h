@@ -47,6 +47,18 @@ struct advice_rule {
   const char *remedy;
 };
 
-extern const struct advice_rule advice_rules[]; // ends with a null code
+// Each ends with a null code.
+extern const struct advice_rule parallel_rules[], lock_rules[], memory_rules[], vector_rules[],
+    device_rules[];
+
+#define EVIDENCE(...) snprintf(advice->evidence, sizeof advice->evidence, __VA_ARGS__)
+
+static inline double over(uint64_t part, uint64_t whole) {
+  return whole ? (double)part / (double)whole : 0;
+}
+
+static inline double percent_of_run(const struct advice_case *at, uint64_t ns) {
+  return 100 * over(ns, at->pipeline->wall_ns);
+}
 
 #endif
