@@ -82,6 +82,14 @@ Value *has_no_memory(IRBuilder<> &builder, Argument &buffer) {
   return builder.CreateIsNull(builder.CreateOr(device, read(BUFFER_HOST)));
 }
 
+bool is_written_by(const Value &pointer, StringRef func) {
+  return any_of(pointer.users(), [&](const User *user) {
+    if (const auto *store = dyn_cast<StoreInst>(user))
+      return halide_func_of(*store->getParent()) == func;
+    return isa<GetElementPtrInst, BitCastInst>(user) && is_written_by(*user, func);
+  });
+}
+
 } // namespace
 
 // A program's own halide_error or halide_malloc overrides the runtime's, and so is not weak.
@@ -100,9 +108,20 @@ StringRef halide_func_of(const BasicBlock &block) {
   return rest.consume_front("s") && !rest.empty() && isDigit(rest.front()) ? func : "";
 }
 
+StringSet<> halide_funcs(const Module &module) {
+  StringSet<> funcs;
+  for (const Function &function : module) {
+    for (const BasicBlock &block : function)
+      if (StringRef func = halide_func_of(block); !func.empty())
+        funcs.insert(func);
+  }
+  return funcs;
+}
+
 // The result, or an older version's cast of it, is named after the Func: "blur", or "blur.0" for a
-// part of a tuple. LLVM adds a number to a name that the function has used before.
-StringRef halide_func_of(const Instruction &instruction) {
+// part of a tuple. LLVM adds a number to a name that the function has used before, so "f12" may be
+// the buffer of f, f1 or f12. Then it is the one whose loops write to it.
+StringRef halide_func_allocated_by(const Instruction &instruction, const StringSet<> &funcs) {
   const auto *call = dyn_cast<CallBase>(&instruction);
   if (!call || call->getCalledOperand()->getName() != "halide_malloc")
     return "";
@@ -110,18 +129,16 @@ StringRef halide_func_of(const Instruction &instruction) {
   for (const User *user : call->users())
     name = name.empty() && isa<BitCastInst>(user) ? user->getName() : name;
   name = name.split('.').first;
-  auto is_func = [&](StringRef func) {
-    return any_of(*call->getModule(), [&](const Function &function) {
-      return any_of(function, [&](const BasicBlock &each) { return halide_func_of(each) == func; });
-    });
-  };
-  for (StringRef stem = name; !stem.empty(); stem = stem.drop_back()) {
-    if (is_func(stem))
-      return stem;
-    if (!isDigit(stem.back()))
-      break;
+  SmallVector<StringRef> choices;
+  for (size_t size = name.size(); size >= name.rtrim("0123456789").size() && size > 0; size--) {
+    if (funcs.contains(name.take_front(size)))
+      choices.push_back(name.take_front(size));
   }
-  return name;
+  for (StringRef func : choices) {
+    if (choices.size() == 1 || is_written_by(*call, func))
+      return func;
+  }
+  return funcs.contains(name) ? name : "";
 }
 
 StringRef source_file_of(const Module &module) {

@@ -4,6 +4,8 @@
 
 #include "runtime_calls.h"
 
+#include <llvm/ADT/StringSet.h>
+
 namespace prof {
 
 // Part of the runtime that Halide links into its bitcode. That is left as it is, like any library.
@@ -13,8 +15,9 @@ bool is_halide_runtime(const Function &function);
 // under -fno-discard-value-names.
 StringRef halide_func_of(const BasicBlock &block);
 
-// The Func whose buffer this instruction allocates, or nothing. It needs the names too.
-StringRef halide_func_of(const Instruction &instruction);
+// The Funcs that have such loops; and the one of them whose buffer is allocated here, or nothing.
+StringSet<> halide_funcs(const Module &module);
+StringRef halide_func_allocated_by(const Instruction &instruction, const StringSet<> &funcs);
 
 // The module's source file. Halide's bitcode claims to be from a file of Halide's runtime, and is
 // named as it was given to the compiler.

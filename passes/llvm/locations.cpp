@@ -28,7 +28,8 @@ bool is_own_unit(const MDNode *unit) {
 class Locator {
 public:
   Locator(Module &module, StringRef path)
-      : context(module.getContext()), builder(module), file(builder.createFile(path, "")) {
+      : context(module.getContext()), builder(module), file(builder.createFile(path, "")),
+        func_names(halide_funcs(module)) {
     builder.createCompileUnit(dwarf::DW_LANG_C, file, own_producer, true, "", 0, "",
                               DICompileUnit::NoDebug);
   }
@@ -42,7 +43,7 @@ public:
       auto *call = dyn_cast<CallBase>(&instruction);
       unsigned column = call ? ++ranks[call->getCalledOperand()] : 0;
       DILocation *stage = stages.lookup(instruction.getParent());
-      stage = within(halide_func_of(instruction), stage, function);
+      stage = within(halide_func_allocated_by(instruction, func_names), stage, function);
       instruction.setDebugLoc(stage ? stage : DILocation::get(context, 1, column, subprogram));
     }
   }
@@ -72,7 +73,7 @@ private:
 
   DenseMap<const BasicBlock *, DILocation *> find_stages(Function &function) {
     DenseMap<const BasicBlock *, DILocation *> stages;
-    if (all_of(function, [](const BasicBlock &block) { return halide_func_of(block).empty(); }))
+    if (func_names.empty())
       return stages;
     LoopInfo loops{DominatorTree(function)};
     for (const Loop *loop : loops.getLoopsInPreorder()) {
@@ -87,6 +88,7 @@ private:
   LLVMContext &context;
   DIBuilder builder;
   DIFile *file;
+  StringSet<> func_names;
   StringMap<DISubprogram *> funcs;
 };
 

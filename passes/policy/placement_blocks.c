@@ -53,7 +53,8 @@ void survey_loop_blocks(struct survey *survey) {
   fill_gaps(survey);
 }
 
-// A block goes to the innermost stage that holds most of it, within the row that it has.
+// A block goes to the innermost stage that holds most of it, within the row that it has. A
+// stage's total is for the block that it names, and starts again with the next.
 void survey_other_blocks(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
   struct fn_stretch *totals = survey_array(fn->scope_count, sizeof *totals);

@@ -174,8 +174,8 @@ const struct advice_rule parallel_rules[] = {
      "Even out the work: make more and smaller pieces, and hand them out as threads come free, "
      "as schedule(dynamic) does."},
     {"slow_team", slow_team,
-     "Its threads may lack processors: use fewer, or set OMP_WAIT_POLICY=passive so that idle ones "
-     "do not spin. On an idle machine, give each loop more to do."},
+     "Its threads may lack processors: use fewer, or under OpenMP set OMP_WAIT_POLICY=passive "
+     "so that idle ones do not spin. On an idle machine, give each loop more to do."},
     {"fine_tasks", fine_tasks,
      "Give each task more to do, make an outer loop parallel instead, or run this one serially."},
     {"few_tasks", few_tasks,

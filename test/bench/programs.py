@@ -64,7 +64,7 @@ class Workload:
 Build = tuple[Workload, Compiler, str]  # the last is a profiler, or "plain"
 
 
-GCC = subprocess.check_output(["gcc", "-dumpversion"], text=True).strip()
+GCC = subprocess.check_output(["gcc", "-dumpversion"], text=True).strip().split(".")[0]
 COMPILERS = [
     Compiler("clang", "clang-19", "clang++-19", "-fpass-plugin="),
     Compiler("gcc", f"gcc-{GCC}", f"g++-{GCC}", "-fplugin="),

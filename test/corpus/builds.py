@@ -26,7 +26,7 @@ class Compiler:
         return [f"-fpass-plugin={plugin}", *([f"-fplugin={plugin}", *words] if words else [])]
 
 
-GCC = run(["gcc", "-dumpversion"], Path()).strip()
+GCC = run(["gcc", "-dumpversion"], Path()).strip().split(".")[0]
 COMPILERS = [
     Compiler("gcc", f"gcc-{GCC}", f"g++-{GCC}", f"gcc-{GCC}.so"),
     Compiler("clang", "clang-19", "clang++-19", "llvm-19.so"),

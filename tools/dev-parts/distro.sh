@@ -18,6 +18,10 @@ make_root() {
   say "Making a bare root of $release in $folder"
   # shellcheck disable=SC2016
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  if [[ -z $mirror ]]; then
+    say "apt knows no Debian archive. Run apt-get update on a Debian system."
+    return 1
+  fi
   rm -rf --one-file-system "$folder"
   mkdir -p "$folder"
   mmdebstrap --quiet --variant=apt --dpkgopt=force-unsafe-io \
@@ -43,15 +47,19 @@ copy_sources() {
 # Its mounts and processes end with the command. The kernel refuses user namespaces, which tests
 # use, under a plain chroot, so the folder is first moved to the top of the mount namespace.
 in_root() {
+  local kept
+  mapfile -t kept < <(env | grep -iE '^(TERM|CI|HOME|\w*_proxy|\w*_CERT\w*)=')
   # shellcheck disable=SC2016
-  unshare --mount --pid --fork --kill-child bash -ec '
+  env -i "${kept[@]}" PATH=/usr/local/bin:/usr/sbin:/usr/bin \
+    unshare --mount --pid --fork --kill-child bash -ec '
     mount --bind "$0" "$0"
     cd "$0"
     mount -t proc proc proc
     mount --rbind /sys sys
     mount --rbind /dev dev
+    mount -t tmpfs shm dev/shm
     mount --move . /
-    chroot . env -C /libprof -u LIBPROF_BUILD PATH=/usr/local/bin:/usr/sbin:/usr/bin "$@"
+    chroot . env -C /libprof "$@"
     exit # so that this shell stays the first process' "$@"
 }
 

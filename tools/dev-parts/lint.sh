@@ -22,7 +22,7 @@ write_llvm_unit() {
 # The build's own command for each file, or else one that suits the programs of tests and benchmarks.
 tidy_database() {
   sources '*.c' '*.cpp' ':!passes/llvm' | jq --raw-input --null-input --arg unit "$1" \
-    --arg gcc_passes "prof_gcc-$(gcc -dumpversion)" --arg halide "$(ls -d /usr/include/halide[0-9]*)" \
+    --arg gcc_passes "prof_gcc-$(gcc_version)" --arg halide "$(ls -d /usr/include/halide[0-9]*)" \
     --arg root "$root" --arg build "$build" --slurpfile built "$build/compile_commands.json" '
     ($built[0] | INDEX(.file)) as $commands
     | first($built[0][] | select(.file | contains($gcc_passes))) as $gcc

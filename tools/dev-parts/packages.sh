@@ -2,6 +2,10 @@
 # Part of tools/dev: installs the Debian packages in the lists under tools/packages. There,
 # @GCC@ is the version of the system's GCC, and A|B is the first of them that the system offers.
 
+gcc_version() {
+  gcc -dumpversion | cut -d . -f 1
+}
+
 is_installed() {
   [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
 }
@@ -38,7 +42,7 @@ install_packages() {
 need_packages() {
   local list packages gcc
   command -v gcc >/dev/null || install_packages gcc
-  gcc=$(gcc -dumpversion)
+  gcc=$(gcc_version)
   mapfile -t packages < <(
     for list; do sed "s/#.*//; s/@GCC@/$gcc/" "$root/tools/packages/$list".*; done |
       xargs -n 1 | sort -u
