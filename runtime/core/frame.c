@@ -153,6 +153,8 @@ void frame_jump_landed(uint64_t mark) {
     interruption_mend(thread);
     thread_unlock(thread);
   }
+  if (thread->last_mark == mark)
+    return;
   thread_lock();
   for (uint32_t i = thread->depth; i-- > 0;)
     if (thread->frames[i].is_scoped && thread->frames[i].mark > mark)

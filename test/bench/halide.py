@@ -36,7 +36,9 @@ def build(bench: Bench, callers: int) -> dict[str, Path]:
     programs = {name: bench.folder / f"halide-{name}" for name in arguments}
     command = [COMPILERS[0].cc, "-O2", "-w", HALIDE_HEADERS, f"-DCALLERS={callers}"]
     for name, words in arguments.items():
-        bench.run([*command, *words, HALIDE_INPUTS / "halide_callers.c", "-lm", "-o", programs[name]])
+        bench.run(
+            [*command, *words, HALIDE_INPUTS / "halide_callers.c", "-lm", "-o", programs[name]]
+        )
     return programs
 
 

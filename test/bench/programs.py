@@ -15,7 +15,9 @@ from typing import TypeVar
 HERE = Path(__file__).resolve().parent
 SERVICE = HERE.parents[1] / "examples/image_service"
 HALIDE_INPUTS = HERE.parent / "runtime/threads/Inputs"
-HALIDE_VERSION = max((int(p.name[6:]) for p in Path("/usr/include").glob("halide[0-9]*")), default=0)
+HALIDE_VERSION = max(
+    (int(p.name[6:]) for p in Path("/usr/include").glob("halide[0-9]*")), default=0
+)
 HALIDE_HEADERS = f"-isystem/usr/include/halide{HALIDE_VERSION}"
 DUKTAPE = Path("/usr/share/duktape")
 
@@ -91,8 +93,7 @@ SMALL_WORKLOADS = [
     Workload(
         "blur",
         [HERE / "workloads/halide.cpp", Path("blur.cpp")],
-        ["runtime.o"],
-        flags=[HALIDE_HEADERS],
+        [HALIDE_HEADERS, "runtime.o"],
         rounds=100,
         slow_rounds=20,
         options=["halide=blur"],

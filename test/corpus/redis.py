@@ -88,5 +88,6 @@ class Redis(Program):
             r"^\[(ok|err|exception)\]: (.*?)(?: \(\d+ ms\)| in tests/.*)?$", output, re.M
         )
         lines.append(("ok" if "The End" in output else "err", "(the end)"))
-        # A failure outranks a namesake's success.
+        # PSYNC2's steps are random, and count as one. A failure outranks a namesake's success.
+        lines = [(word, re.sub("^PSYNC2: .*", "PSYNC2", name)) for word, name in lines]
         return {name: words[word] for word, name in sorted(lines, reverse=True)}
