@@ -24,6 +24,7 @@ static const char *const REASONS[] = {
     [ROW_KNOWN_CALL] = "it makes a known library call",
     [ROW_FORK] = "it starts a parallel loop",
     [ROW_HAND_OFF] = "it starts a thread or task",
+    [ROW_BUFFER] = "it allocates a Func's buffer",
     [ROW_CALLS] = "it makes calls for main, a pipeline or a kept function",
     [ROW_PATH] = "a stage is inlined into it",
 };

@@ -134,7 +134,7 @@ static void judge_call(struct survey *survey, int index) {
   } else if (found->hands_off) {
     give_row(survey, call->scope, ROW_HAND_OFF);
   } else if (found->allocates && is_halide_call(call->callee)) {
-    give_row(survey, call->scope, ROW_KNOWN_CALL); // a Func's buffer, apart from its loops
+    give_row(survey, call->scope, ROW_BUFFER);
   } else if (found->is_long && replaces_loop(survey, call)) {
     found->needs_token |= loops_need_token(survey);
     give_row(survey, call->scope, ROW_LOOP);

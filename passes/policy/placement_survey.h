@@ -30,6 +30,7 @@ enum verdict {
   ROW_KNOWN_CALL,
   ROW_FORK,
   ROW_HAND_OFF,
+  ROW_BUFFER,
   ROW_CALLS,
   ROW_PATH,
 };
