@@ -51,6 +51,7 @@
 #include <tree-into-ssa.h>
 #include <tree-pass.h>
 #include <builtins.h>
+#include <bversion.h>
 // clang-format on
 
 // Every compiler exports libiberty's demangler, but its header is not installed. Frees with free().
@@ -73,6 +74,8 @@ inline std::vector<std::string> plugin_arguments(const char *plugin) {
   }
   return arguments;
 }
+
+constexpr bool returns_twice_comes_first = BUILDING_GCC_MAJOR >= 13;
 
 inline bool has_attribute(tree decl, const char *name) {
   return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;

@@ -6,6 +6,7 @@
 #include "diversion.h"
 #include "emitter.h"
 #include "entry_gate.h"
+#include "returns_twice.h"
 #include "sources.h"
 #include "unit.h"
 
@@ -73,6 +74,7 @@ unsigned late_instrument(function *body) {
     free_dominance_info(CDI_DOMINATORS);
   }
   end_pipeline_on_unwinding(body);
+  put_returns_twice_first(body);
   plan_free(&plan);
   if (!has_diverted && !has_steps && !counts)
     return 0;
