@@ -51,18 +51,19 @@ def reported_by_libprof(path: Path) -> Report:
 
 def reported_by_halide(output: str) -> Report:
     runs, mean_ms = re.findall(r"runs: (\d+)\s+time per run: ([\d.]+) ms", output)[0]
-    rows = re.findall(r"(\w+): +([\d.]+)ms \(.*?\) +threads: ([\d.]+)", output)
-    work = {name: float(ms) * float(threads) for name, ms, threads in rows if name in FUNCS}
+    rows = re.findall(r"(\w+): +([\d.]+)ms \(.*?\) +(?:threads: ([\d.]+))?", output)
+    work = {name: float(ms) * float(threads or 1) for name, ms, threads in rows if name in FUNCS}
     return Report(int(runs), float(mean_ms) * 1e6, work)
 
 
-def compare(bench: Bench, callers: int) -> list[list[str]]:
+def compare(bench: Bench, callers: int, pool: int) -> list[list[str]]:
     programs = build(bench, callers)
     profile = bench.folder / "halide.json"
     reports: dict[str, list[Report]] = {name: [] for name in PROFILERS}
 
     def measure(name: str) -> float:
-        output = bench.run([programs[name], RUNS], {"PROF_OUTPUT": str(profile)}).output
+        variables = {"PROF_OUTPUT": str(profile), "HL_NUM_THREADS": str(pool)}
+        output = bench.run([programs[name], RUNS], variables).output
         if name == "libprof":
             reports[name].append(reported_by_libprof(profile))
         elif name == "Halide":
@@ -72,7 +73,7 @@ def compare(bench: Bench, callers: int) -> list[list[str]]:
     own_ns = interleave(list(programs), bench.repeats, measure)
     return [
         [
-            str(callers),
+            f"{callers}, {pool}",
             name,
             str(found[0].runs),
             *(f"{statistics.fmean(each.share(func) for each in found):.1%}" for func in FUNCS),
@@ -89,6 +90,6 @@ def halide(bench: Bench) -> None:
         return
     print_table(
         f"Halide {HALIDE_VERSION}: {RUNS} runs for each caller, after three bounds queries each",
-        ["callers", "profiler", "runs", *FUNCS, "reported / callers'", "callers' / plain"],
-        [*compare(bench, 1), *compare(bench, 3)],
+        ["callers, pool", "profiler", "runs", *FUNCS, "reported / callers'", "callers' / plain"],
+        [*compare(bench, 1, 1), *compare(bench, 1, 2), *compare(bench, 3, 2)],
     )
