@@ -34,7 +34,7 @@ static const struct {
                                           "ticks. Lower PROF_RATE, or leave it a free core."},
     [WARNING_REAL_TIME] = {"real_time",
                            "A real-time thread kept the sampler off its only processor, so that "
-                           "thread's work has few rows or none. Give the program one processor "
+                           "thread's work has few rows or none. Give its container one processor "
                            "more, or run it under the normal policy."},
     [WARNING_STALLED_LOOPS] =
         {"stalled_loops",

@@ -1,6 +1,7 @@
 #include "process/real_time.h"
 
 #include <sched.h>
+#include <string.h>
 
 #include "core/thread.h"
 #include "sampler/tour.h"
@@ -33,25 +34,31 @@ static void find_taken(int slept_on, cpu_set_t *taken) {
   }
 }
 
+void real_time_undo_move(cpu_set_t *cpus) {
+  if (CPU_EQUAL(cpus, &avoidance.chosen)) // anything else was set from outside
+    *cpus = avoidance.home;
+}
+
 void real_time_note_wake(int cpu, uint64_t due_ns, uint64_t system_ns) {
   if (system_ns < due_ns || system_ns - due_ns < LATE_NS || system_ns < avoidance.search_ns ||
       cpu < 0)
     return;
   avoidance.search_ns = system_ns + SEARCH_EVERY_NS;
-  cpu_set_t taken, now, left;
+  cpu_set_t taken, now, others, left;
   find_taken(cpu, &taken);
   if (!CPU_ISSET(cpu, &taken))
     return;
   tour_go_home();
   if (sched_getaffinity(0, sizeof now, &now) != 0)
     return;
-  if (!CPU_EQUAL(&now, &avoidance.chosen)) // anything else was set from outside
-    avoidance.home = now;
-  CPU_AND(&taken, &taken, &avoidance.home);
-  CPU_XOR(&left, &avoidance.home, &taken);
-  if (CPU_COUNT(&left) && sched_setaffinity(0, sizeof left, &left) == 0)
-    avoidance.chosen = left;
-  else
+  real_time_undo_move(&now);
+  avoidance.home = now;
+  memset(&others, 0xff, sizeof others);
+  CPU_XOR(&others, &others, &taken);
+  CPU_AND(&left, &avoidance.home, &others);
+  // With none of its own left, it takes any other that the kernel allows the process.
+  if (sched_setaffinity(0, sizeof left, CPU_COUNT(&left) ? &left : &others) != 0 ||
+      sched_getaffinity(0, sizeof avoidance.chosen, &avoidance.chosen) != 0)
     STORE(avoidance.has_starved, true);
 }
 

@@ -4,6 +4,7 @@
 #ifndef PROF_REAL_TIME_H
 #define PROF_REAL_TIME_H
 
+#include <sched.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -12,6 +13,9 @@ void real_time_start(void);
 
 // For the sampler, after it has slept on a processor until a time on CLOCK_MONOTONIC.
 void real_time_note_wake(int cpu, uint64_t due_ns, uint64_t system_ns);
+
+// If these are the processors that the sampler has moved to, gives those that it had before.
+void real_time_undo_move(cpu_set_t *cpus);
 
 // True if it has been kept waiting by real-time threads, with no other processor to go to.
 bool real_time_has_starved_sampler(void);

@@ -87,6 +87,7 @@ static uint32_t count_cpus(void) {
   cpu_set_t all, its;
   if (sched_getaffinity(0, sizeof all, &all) != 0)
     return (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);
+  real_time_undo_move(&all);
   for (const struct thread *thread = thread_list(); thread; thread = thread->next)
     if (LOAD(thread->token) && sched_getaffinity(LOAD(thread->id), sizeof its, &its) == 0)
       CPU_OR(&all, &all, &its);

@@ -63,8 +63,9 @@ def gperftools_times(bench: Bench, program: Path) -> Counter[str]:
     )
     own = list({address for _, stack in stacks for address in stack if start <= address < end})
     places = [hex(address - start + offset) for address in own]
-    lines = bench.run(["addr2line", "-f", "-e", program, "0", *places]).output.splitlines()
-    symbols = dict(zip(own, lines[2::2], strict=True))
+    symbolizer = ["llvm-symbolizer-19", "--no-inlines", f"--obj={program}"]
+    lines = bench.run([*symbolizer, "0", *places]).output.splitlines()
+    symbols = dict(zip(own, lines[3::3], strict=True))
     times: Counter[str] = Counter()
     for samples, stack in stacks:
         times.update({symbols[address]: samples for address in stack if address in symbols})

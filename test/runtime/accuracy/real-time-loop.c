@@ -1,7 +1,11 @@
 // A SCHED_FIFO loop has rows where the sampler can have another processor, even if it starts out on
-// the loop's. Where it cannot, the warning names the cause.
-// REQUIRES: real-time
+// the loop's, or the whole program is bound to that. Where the kernel refuses it another, the
+// warning names the cause.
+// REQUIRES: real-time, has-strace
 // RUN: %cc -O2 -D_GNU_SOURCE %s -o %t && %profile taskset -c 0 %t briefly
+// RUN: %retry jq -e '.cpus == 1 and any(.pipelines[0].rows[]; .name == "control")' %t.json
+// RUN: %profile taskset -c 0 strace -fqqo /dev/null -e inject=sched_setaffinity:error=EINVAL \
+// RUN:   -e trace=sched_setaffinity %t briefly
 // RUN: jq -e '[.warnings[].code] | index("real_time") and (index("late_ticks") | not)' %t.json
 // RUN: %shares '(process)' free %t
 #include <glob.h>
