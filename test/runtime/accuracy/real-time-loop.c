@@ -3,7 +3,7 @@
 // warning names the cause.
 // REQUIRES: real-time, has-strace
 // RUN: %cc -O2 -D_GNU_SOURCE %s -o %t && %profile taskset -c 0 %t briefly
-// RUN: %retry jq -e '.cpus == 1 and any(.pipelines[0].rows[]; .name == "control")' %t.json
+// RUN: %retry jq -e '.configuration.cpus == 1 and any(.pipelines[0].rows[]; .name == "control")' %t.json
 // RUN: %profile taskset -c 0 strace -fqqo /dev/null -e inject=sched_setaffinity:error=EINVAL \
 // RUN:   -e trace=sched_setaffinity %t briefly
 // RUN: jq -e '[.warnings[].code] | index("real_time") and (index("late_ticks") | not)' %t.json
