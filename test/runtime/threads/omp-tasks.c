@@ -57,7 +57,8 @@ PROF_PIPELINE static void looped(void) {
 }
 
 PROF_KEEP static void split(int depth) {
-  work();
+  for (int i = 0; i < (depth == 4 ? 20 : 1); i++) // the first call's row must be seen too
+    work();
   for (int i = 0; depth && i < 2; i++) {
 #pragma omp task
     split(depth - 1);
