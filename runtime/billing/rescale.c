@@ -15,8 +15,8 @@ struct finished_runs {
 };
 
 // No tick visits an invocation that has no thread, so those ticks are found by subtraction.
-static void bill_suspension(const struct job *job, struct row_times *samples,
-                            uint64_t interval_ns) {
+static void bill_suspension(const struct job *job, struct row_times *samples, uint32_t runs) {
+  uint64_t interval_ns = timeline.interval_ns;
   uint64_t ticks =
       timeline_ticks_by(interval_ns, job->end_ns) - timeline_ticks_by(interval_ns, job->start_ns);
   uint64_t visited = ticks ? (uint64_t)((samples->wall_ns / (double)interval_ns) + 0.5) : 0;
@@ -24,9 +24,10 @@ static void bill_suspension(const struct job *job, struct row_times *samples,
   if (ticks <= visited || !root)
     return;
   ticks -= visited;
+  double weight_ns = (double)interval_ns * runs;
   row_times_bill(samples, row_child(root, &label_suspended),
-                 (struct amount){(double)(ticks * interval_ns), 0}, ticks);
-  row_times_count_ticks(samples, (double)interval_ns, ticks);
+                 (struct amount){weight_ns * (double)ticks, 0}, ticks);
+  row_times_count_ticks(samples, weight_ns, ticks);
 }
 
 static void enter_run(const struct folded_run *run) {
@@ -48,11 +49,13 @@ static void enter_run(const struct folded_run *run) {
 }
 
 static void fold_run(const struct job *job, struct row_times *samples) {
-  if (LOAD(job->state) & JOB_DETACHED)
-    bill_suspension(job, samples, timeline.interval_ns);
+  bool is_detached = LOAD(job->state) & JOB_DETACHED;
+  uint32_t peers = is_detached && !samples->count ? LOAD(job->peers) : 0;
+  if (is_detached)
+    bill_suspension(job, samples, 1 + peers);
   struct folded_run run = {job, samples, job->end_ns - job->start_ns, false};
-  run.is_long =
-      run.duration_ns >= LONG_RUN_INTERVALS * timeline.interval_ns && samples->wall_ns > 0;
+  run.is_long = run.duration_ns >= LONG_RUN_INTERVALS * timeline.interval_ns &&
+                samples->wall_ns > 0 && !peers;
   if (run.is_long)
     row_times_pay_part(samples);
   if (samples->count)

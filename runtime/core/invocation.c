@@ -141,11 +141,21 @@ void invocation_end(void) {
   thread_unlock(thread);
 }
 
-// A tick may have fallen while no thread was in it.
-RARE void keep_if_ticked(job_handle handle, uint64_t start_ns, uint64_t now_ns) {
+// A tick may have fallen while no thread was in it. One tick falls in every open request, so
+// keeping them all would take memory in proportion to the collector's longest delay. As its backlog
+// grows, one in two is kept at random, then one in four, and each stands for the rest.
+RARE void keep_if_ticked(struct job *job, job_handle handle, uint64_t start_ns, uint64_t now_ns) {
+  enum { BACKLOG_PER_HALVING = 64, MOST_HALVINGS = 20 };
   uint64_t interval_ns = LOAD(timeline.interval_ns);
-  if (timeline_ticks_by(interval_ns, start_ns) != timeline_ticks_by(interval_ns, now_ns))
-    job_mark(handle, JOB_KEPT);
+  STORE(job->peers, 0);
+  if (timeline_ticks_by(interval_ns, start_ns) == timeline_ticks_by(interval_ns, now_ns))
+    return;
+  uint32_t halvings = job_backlog() / BACKLOG_PER_HALVING;
+  uint32_t peers = (1U << (halvings < MOST_HALVINGS ? halvings : MOST_HALVINGS)) - 1;
+  if (timeline_hash(handle) & peers)
+    return;
+  STORE(job->peers, peers);
+  job_mark(handle, JOB_KEPT);
 }
 
 // Closes whatever the invocation gathered besides its time, and returns its flags.
@@ -165,7 +175,7 @@ USUAL void finish(struct thread *thread, struct job *job, job_handle handle,
   if (now_ns < start_ns) // profiling was stopped as it began
     now_ns = start_ns;
   if (UNLIKELY(LOAD(job->state) & JOB_DETACHED))
-    keep_if_ticked(handle, start_ns, now_ns);
+    keep_if_ticked(job, handle, start_ns, now_ns);
   uint32_t flags = job_end(job, handle);
   if (!flags)
     return;

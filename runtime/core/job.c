@@ -9,6 +9,7 @@ static struct job *blocks[MOST_JOBS / BLOCK_JOBS];
 static uint32_t last_index; // 0 is never used
 static uint64_t free_list;  // count of changes << 32 | index; the count defeats ABA
 static struct job *finished;
+static uint32_t finished_count;
 
 static inline struct job *record_at(uint32_t index) {
   struct job *block = index < MOST_JOBS ? ACQUIRE(blocks[index / BLOCK_JOBS]) : NULL;
@@ -84,13 +85,21 @@ void job_hand_over(struct job *job, uint32_t flags, uint64_t end_ns) {
   if (flags & JOB_KEPT) {
     STORE(job->end_ns, end_ns);
     PUSH(finished, job);
+    FETCH_ADD(finished_count, 1);
   } else {
     job_free(job);
   }
 }
 
+uint32_t job_backlog(void) {
+  return LOAD(finished_count);
+}
+
 struct job *job_take_finished(void) {
-  return LOAD(finished) ? EXCHANGE(finished, NULL) : NULL;
+  if (!LOAD(finished))
+    return NULL;
+  STORE(finished_count, 0);
+  return EXCHANGE(finished, NULL);
 }
 
 void job_free(struct job *job) {

@@ -49,6 +49,8 @@ struct job {
   const struct context *context;    // of the thread that started it
   struct thread *owner;             // the same thread; null after prof_pipeline_open
   uint32_t team_size;
+  uint32_t
+      peers; // of an ended run that no tick found a thread in: those like it that were not kept
   bool has_parameters;
   uint32_t index;
   uint32_t next_free;
@@ -128,6 +130,9 @@ static inline void job_retire(struct job *job, uint32_t flags, uint64_t end_ns,
   spares->first = job;
   spares->count++;
 }
+
+// How many ended jobs wait for the collector.
+uint32_t job_backlog(void);
 
 // For the collector: the kept jobs that have ended, linked by `next`, each to be freed.
 struct job *job_take_finished(void);

@@ -64,6 +64,53 @@ static void no_thread_means_suspended(void) {
   CHECK_SELF(figures("(process)"), "answer", 5);
 }
 
+// Each of 1,000 open requests gets a thread for 1 us in turn, and ends. The sampler comes every 20 ms.
+static void a_late_sampler_gets_a_fair_sample_of_suspended_runs(void) {
+  enum { OPEN = 1000, STEPS = 2000000, STEPS_PER_VISIT = 20000 };
+  static prof_task requests[OPEN];
+  uint32_t longest_backlog = 0;
+  for (int step = 0; step < STEPS; step++) {
+    prof_task *request = &requests[step % OPEN];
+    if (step >= OPEN) {
+      task_enter(*request);
+      enter("reply");
+    }
+    starve(1000);
+    if (step >= OPEN) {
+      leave();
+      task_leave();
+      invocation_close(*request);
+    }
+    *request = invocation_open("crowd");
+    longest_backlog = job_backlog() > longest_backlog ? job_backlog() : longest_backlog;
+    if (step % STEPS_PER_VISIT == 0)
+      billing_catch_up(true);
+  }
+  CHECK(longest_backlog < 700); // of 20,000
+  const struct profile_pipeline *crowd = figures("crowd");
+  CHECK_EQ(crowd->runs, STEPS - OPEN);
+  CHECK_NEAR(total(crowd, "crowd") - self(crowd, "(suspended)"), 2000, 60);
+  for (int i = 0; i < OPEN; i++)
+    invocation_close(requests[i]);
+}
+
+// Long runs that end together are thinned too, and still lose nothing.
+static void a_burst_of_long_runs_is_exact(void) {
+  enum { OPEN = 5000 };
+  static prof_task connections[OPEN];
+  for (int i = 0; i < OPEN; i++)
+    connections[i] = invocation_open("connection");
+  task_enter(connections[OPEN - 1]);
+  enter("talk");
+  pass(40 * INTERVAL_NS);
+  leave();
+  task_leave();
+  for (int i = 0; i < OPEN; i++)
+    invocation_close(connections[i]);
+  CHECK_SELF(figures("connection"), "talk", 40);
+  CHECK_SELF(figures("connection"), "(suspended)", 40 * (OPEN - 1));
+}
+
 static void stopped_time_is_left_out(void) {
   invocation_begin("paused");
   pass(15 * INTERVAL_NS);
@@ -90,6 +137,8 @@ int main(void) {
   concurrent_runs_do_not_share_time();
   a_late_query_stays_with_its_caller();
   no_thread_means_suspended();
+  a_late_sampler_gets_a_fair_sample_of_suspended_runs();
+  a_burst_of_long_runs_is_exact();
   stopped_time_is_left_out();
   a_run_between_ticks_is_unsampled();
 }
