@@ -68,7 +68,8 @@ static inline const struct label *label_of(struct wait_kind *kind) {
 
 static inline __attribute__((always_inline)) long wait_in(struct call call,
                                                           struct wait_target target, WORDS) {
-  struct wait_call wait = wait_begin(call.thread, label_of(call.kind), target);
+  struct wait_call wait = {.target = target};
+  wait_begin(call.thread, label_of(call.kind), &wait);
   long result = call.real(SAME_WORDS);
   enum timeout timeout = call.kind->timeout;
   wait_end(&wait, timeout == NEVER || (timeout == NOT_ZERO ? !(int)result : (char)result));
@@ -262,8 +263,8 @@ static long system_call(WORDS, long seventh) {
     return real(SAME_WORDS, seventh);
   }
   bool is_wait = operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET;
-  struct wait_call wait = wait_begin(call.thread, label_of(is_wait ? &futex : call.kind),
-                                     (struct wait_target){.object = is_wait ? call.object : 0});
+  struct wait_call wait = {.target.object = is_wait ? call.object : 0};
+  wait_begin(call.thread, label_of(is_wait ? &futex : call.kind), &wait);
   long result = real(SAME_WORDS, seventh);
   wait_end(&wait, result == 0);
   return result;

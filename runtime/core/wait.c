@@ -29,24 +29,27 @@ bool wait_was_signalled(uintptr_t object, uint64_t since_ns) {
   return ACQUIRE(note_for(object)->object) == object && LOAD(note_for(object)->at_ns) >= since_ns;
 }
 
-struct wait_call wait_begin(struct thread *thread, const struct label *label,
-                            struct wait_target target) {
-  struct wait_call call = {.caller = this_thread.token, .target = target};
-  struct node *row = tree_child(call.caller, label);
+// The call is filled in place: a copy of fields that were just written one by one would stall the
+// processor for a tenth of a hand-off's whole cost.
+void wait_begin(struct thread *thread, const struct label *label, struct wait_call *call) {
+  const struct wait_target *target = &call->target;
+  call->caller = this_thread.token;
+  struct node *row = tree_find(call->caller, label->identity);
+  if (UNLIKELY(!row))
+    row = tree_child(call->caller, label);
   uint64_t now_ns = thread_settle(thread);
-  if (row != call.caller && (target.object || target.holder)) {
-    call.start_ns = now_ns > thread->wait.start_ns ? now_ns : thread->wait.start_ns + 1;
-    call.tick_ns = thread->next_tick_ns;
-    call.first_holder = target.holder && !target.is_condition ? LOAD(*target.holder) : 0;
+  if (row != call->caller && (target->object || target->holder)) {
+    call->start_ns = now_ns > thread->wait.start_ns ? now_ns : thread->wait.start_ns + 1;
+    call->tick_ns = thread->next_tick_ns;
+    call->first_holder = target->holder && !target->is_condition ? LOAD(*target->holder) : 0;
     STORE(thread->wait.row, row);
-    STORE(thread->wait.holder, target.holder);
-    STORE(thread->wait.joined, target.joined);
-    STORE(thread->wait.condition, target.is_condition ? target.object : 0);
-    RELEASE(thread->wait.start_ns, call.start_ns);
+    STORE(thread->wait.holder, target->holder);
+    STORE(thread->wait.joined, target->joined);
+    STORE(thread->wait.condition, target->is_condition ? target->object : 0);
+    RELEASE(thread->wait.start_ns, call->start_ns);
   }
   thread_set_token(row);
   thread_unlock(thread);
-  return call;
 }
 
 static __attribute__((noinline)) void put_result(struct thread *thread,
@@ -81,7 +84,7 @@ void wait_abandon(void) {
 // The result is queued before the token changes, so a collector that sees the thread elsewhere
 // also sees the result.
 void wait_end(const struct wait_call *call, bool may_be_woken) {
-  struct thread *thread = call->caller ? thread_lock() : NULL;
+  struct thread *thread = thread_lock();
   if (!thread)
     return;
   uint64_t now_ns = thread_settle(thread);

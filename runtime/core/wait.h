@@ -59,17 +59,16 @@ struct contention {
   uint32_t calls_left;
 };
 
-// What wait_begin hands to wait_end, on the caller's stack.
+// A wait, on the caller's stack. It starts with a target and zeros.
 struct wait_call {
-  struct node *caller; // null if the wait is not followed
   struct wait_target target;
+  struct node *caller;
   uint64_t start_ns, tick_ns;
   pid_t first_holder;
 };
 
 // These two take a locked thread, and unlock it. The first puts it in a row of that label.
-struct wait_call wait_begin(struct thread *thread, const struct label *label,
-                            struct wait_target target);
+void wait_begin(struct thread *thread, const struct label *label, struct wait_call *call);
 // Just before the call that wakes those who wait for `object`.
 void wait_signal(struct thread *thread, uintptr_t object);
 

@@ -10,7 +10,8 @@ static pid_t holder;
 static prof_task task;
 
 static void wait_for(struct wait_target target) {
-  waiting = wait_begin(thread_lock(), label_of_name(PROF_SITE_BLOCKED, "wait"), target);
+  waiting = (struct wait_call){.target = target};
+  wait_begin(thread_lock(), label_of_name(PROF_SITE_BLOCKED, "wait"), &waiting);
 }
 static void await(const int *object) {
   wait_for((struct wait_target){.object = (uintptr_t)object});
