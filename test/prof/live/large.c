@@ -62,11 +62,12 @@ static int is_output_behind(void) {
   return stat("output.json", &file) == 0 && file.st_mtime < time(NULL) - 2;
 }
 
-// Its rows are many, so that even the larger share of a core for PROF_OUTPUT is soon spent.
+// Its rows are many, so that even the larger share of a core for PROF_OUTPUT is soon spent. One of
+// the awaited saves may be a whole one, which brings the output up to date again.
 static void outgrow_output(void) {
-  for (int number = 0; !is_output_behind() && number < 20000; number++)
-    step(number);
-  await_saves(2);
+  for (int number = 0; !is_output_behind() && number < 20000; await_saves(2))
+    while (!is_output_behind() && number < 20000)
+      step(number++);
   raise(SIGKILL);
 }
 
