@@ -1,6 +1,6 @@
 #include "diversion.h"
 
-#include "thread_calls.h"
+#include "known_calls.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>

@@ -1,6 +1,7 @@
 #include "devices.h"
 
 #include "abi/device_calls.h"
+#include "prefix.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,7 +30,7 @@ bool device_call_find(const char *symbol, struct known_call *call) {
   if (!found || found->operation == NONE)
     return false;
   const char *name = symbol + strspn(symbol, "_");
-  bool has_suffixes = strncmp(name, "cu", 2) == 0 || strncmp(name, "hip", 3) == 0;
+  bool has_suffixes = starts_with(name, "cu") || starts_with(name, "hip");
   size_t length = has_suffixes ? strcspn(name, "_") : strlen(name);
   call->kind = PROF_SITE_OFFLOAD;
   (void)snprintf(call->name, sizeof call->name, "%.*s", (int)length, name);

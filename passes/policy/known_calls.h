@@ -4,12 +4,19 @@
 #define PROF_POLICY_KNOWN_CALLS_H
 
 #include "abi/abi.h"
+#include "prefix.h"
 
 #include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+// The one exception: Halide links its runtime into the bitcode of a pipeline, so its calls are
+// known even where the module defines them.
+static inline bool is_halide_call(const char *symbol) {
+  return starts_with(symbol, "halide_");
+}
 
 // Its site has `name` as both name and symbol, no file and line 0, so that `read` and `__read_chk`
 // from anywhere in one function are one row.

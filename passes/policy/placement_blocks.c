@@ -22,7 +22,7 @@ static void carry_row(const struct survey *survey, int *rows, int from, int to) 
 }
 
 // A vectorised loop is several loops with checks between them. Blocks that lie between two loops
-// of one stage belong to it, so that it is marked once. A tail call leaves every stage.
+// of one stage belong to it, so that it is marked once.
 static void fill_gaps(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
   int *after = survey_array(fn->block_count, sizeof *after);
@@ -39,38 +39,46 @@ static void fill_gaps(struct survey *survey) {
     if (after[i] && after[i] == before[i])
       survey->blocks[i].row = after[i];
   }
+  free(after);
+  free(before);
+}
+
+static void leave_stages_for_tail_calls(struct survey *survey) {
+  const struct fn_description *fn = survey->fn;
   for (int i = 0; i < fn->call_count; i++) {
     if (fn->calls[i].tail != FN_NOT_TAIL)
       survey->blocks[fn->calls[i].block].row = 0;
   }
-  free(after);
-  free(before);
 }
 
 void survey_loop_blocks(struct survey *survey) {
   for (int i = 0; i < survey->fn->block_count; i++)
     survey->blocks[i].row = row_of_loop(survey, survey->fn->blocks[i].loop);
   fill_gaps(survey);
+  leave_stages_for_tail_calls(survey);
 }
 
-// A block goes to the innermost stage that holds most of it, within the row that it has. A
-// stage's total is for the block that it names, and starts again with the next.
+// A block goes to the innermost stage that holds most of it, within the row that it has.
 void survey_other_blocks(struct survey *survey) {
   const struct fn_description *fn = survey->fn;
-  struct fn_stretch *totals = survey_array(fn->scope_count, sizeof *totals);
+  struct stage_part {
+    int block;
+    unsigned size; // of that block, so far
+  } *parts = survey_array(fn->scope_count, sizeof *parts);
   for (int i = 0; i < fn->stretch_count; i++) {
     const struct fn_stretch *stretch = &fn->stretches[i];
     int *row = &survey->blocks[stretch->block].row;
     for (int stage = survey->scopes[stretch->scope].row; stage > *row;
          stage = survey->scopes[fn->scopes[stage].parent].row) {
-      struct fn_stretch *total = &totals[stage];
-      total->size = stretch->size + (total->block == stretch->block ? total->size : 0);
-      total->block = stretch->block;
-      if (2 * total->size > fn->blocks[stretch->block].size &&
+      struct stage_part *part = &parts[stage];
+      part->size = stretch->size + (part->block == stretch->block ? part->size : 0);
+      part->block = stretch->block;
+      if (2 * part->size > fn->blocks[stretch->block].size &&
           common_scope(survey, stage, *row) == *row)
         *row = stage;
     }
   }
-  free(totals);
+  free(parts);
   fill_gaps(survey);
+  leave_stages_for_tail_calls(survey);
 }

@@ -2,8 +2,6 @@
 // Then decides which of those take a token.
 #include "placement_survey.h"
 
-#include "thread_calls.h"
-
 #include <stdlib.h>
 #include <string.h>
 

@@ -98,10 +98,6 @@ struct survey {
   bool restores;
 };
 
-static inline bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
-
 static inline bool has_row(const struct survey *survey, int scope) {
   return survey->scopes[scope].verdict >= ROW_MAIN;
 }
@@ -152,8 +148,10 @@ struct fn_summary survey_summary(const struct survey *survey);
 // A tail call that may be part of a cycle, which would overflow the stack if it were never a jump.
 bool call_must_jump(const struct survey *survey, int index);
 
-// placement_rows.c: gives each scope its verdict, and each block its row and token.
+// placement_rows.c: gives each scope its verdict, and each block its token.
 void survey_rows(struct survey *survey);
+
+// placement_blocks.c: gives each block its row, first by its loop and then by its instructions.
 void survey_loop_blocks(struct survey *survey);
 void survey_other_blocks(struct survey *survey);
 

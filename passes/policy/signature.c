@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "plain_name.h"
+#include "prefix.h"
 
 // The C++ library's, which both compilers have loaded. So a signature is the same under each.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
@@ -25,10 +26,6 @@ struct writer {
   size_t used; // past the most, once it has overflowed
   bool is_template;
 };
-
-static bool starts(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
 
 static void put(struct writer *out, const char *text, size_t length) {
   if (out->used + length <= MOST_SIGNATURE_BYTES)
@@ -68,9 +65,10 @@ static size_t word_length(const char *text) {
 
 // The standard library's namespaces and the function's own go without saying.
 static bool is_obvious_scope(const char *name, const char *word, size_t length) {
-  if (!starts(word + length, "::") || starts(word + length, "::{") || starts(word + length, "::$"))
+  if (!starts_with(word + length, "::") || starts_with(word + length, "::{") ||
+      starts_with(word + length, "::$"))
     return false;
-  if (starts(word, "std::") || starts(word, "__cxx11::") || starts(word, "__1::"))
+  if (starts_with(word, "std::") || starts_with(word, "__cxx11::") || starts_with(word, "__1::"))
     return true;
   for (const char *part = name; part; part = strstr(part, "::") ? strstr(part, "::") + 2 : NULL)
     if (strncmp(part, word, length + 2) == 0)
@@ -82,16 +80,16 @@ static bool is_obvious_scope(const char *name, const char *word, size_t length) 
 static const char *skip_noise(const char *text) {
   static const char *const defaults[] = {"allocator<", "char_traits<", "default_delete<",
                                          "equal_to<",  "hash<",        "less<"};
-  if (starts(text, ", std::")) {
+  if (starts_with(text, ", std::")) {
     const char *word = text + strlen(", std::");
-    word += starts(word, "__1::") ? strlen("__1::") : 0;
+    word += starts_with(word, "__1::") ? strlen("__1::") : 0;
     for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++)
-      if (starts(word, defaults[i]))
+      if (starts_with(word, defaults[i]))
         return name_piece_at(strchr(word, '<')).end;
   }
-  if (starts(text, "(anonymous namespace)::"))
+  if (starts_with(text, "(anonymous namespace)::"))
     return text + strlen("(anonymous namespace)::");
-  return starts(text, "[abi:") ? name_piece_at(text).end : text + starts(text, " >");
+  return starts_with(text, "[abi:") ? name_piece_at(text).end : text + starts_with(text, " >");
 }
 
 static bool is_repeat(const struct writer *out, const char *list) {
@@ -103,7 +101,7 @@ static bool is_repeat(const struct writer *out, const char *list) {
 static const char *put_word(struct writer *out, const char *text, size_t length) {
   if (is_obvious_scope(out->name, text, length))
     return text + length + 2;
-  if (starts(text, "basic_string<char,")) {
+  if (starts_with(text, "basic_string<char,")) {
     put_text(out, "string");
     return name_piece_at(text + length).end;
   }
@@ -121,7 +119,7 @@ static void put_list(struct writer *out, const char *text, const char *end) {
   while (text < end && (!depth || out->used < limit)) {
     if (skip_noise(text) != text) {
       text = skip_noise(text);
-    } else if (starts(text, "{lambda") || starts(text, "$_")) {
+    } else if (starts_with(text, "{lambda") || starts_with(text, "$_")) {
       text = put_lambda(out, text);
     } else if (word_length(text)) {
       text = put_word(out, text, word_length(text));
@@ -168,7 +166,7 @@ static const char *find_function(const char *text, const char *name) {
       continue;
     char *plain = plain_name(text);
     size_t length = strlen(plain);
-    bool is_it = length && starts(name, plain) && (!name[length] || name[length] == ' ');
+    bool is_it = length && starts_with(name, plain) && (!name[length] || name[length] == ' ');
     free(plain);
     if (is_it)
       return text;
@@ -177,7 +175,7 @@ static const char *find_function(const char *text, const char *name) {
 }
 
 bool signature_of(const char *symbol, const char *name, char signature[MOST_SIGNATURE_BYTES + 1]) {
-  char *mangled = starts(symbol, "_Z") ? strndup(symbol, strcspn(symbol, ". ")) : NULL;
+  char *mangled = starts_with(symbol, "_Z") ? strndup(symbol, strcspn(symbol, ". ")) : NULL;
   char *demangled = mangled ? __cxa_demangle(mangled, NULL, NULL, NULL) : NULL;
   const char *function = demangled ? find_function(demangled, name) : NULL;
   struct writer out = {name, function, signature, 0, false};

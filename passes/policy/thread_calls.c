@@ -31,7 +31,3 @@ const struct stand_in *thread_call_find(const char *symbol) {
       return &thread_calls[i];
   return NULL;
 }
-
-bool is_halide_call(const char *symbol) {
-  return strncmp(symbol, "halide_", strlen("halide_")) == 0;
-}

@@ -11,10 +11,6 @@ extern "C" {
 // Null unless `symbol` starts a thread, a task or a loop on a pool.
 const struct stand_in *thread_call_find(const char *symbol);
 
-// Halide links its runtime into the bitcode of a pipeline, so these have their stand-ins even where
-// the module defines them.
-bool is_halide_call(const char *symbol);
-
 #ifdef __cplusplus
 }
 #endif

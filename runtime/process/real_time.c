@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <string.h>
 
+#include "billing/collector.h"
 #include "core/thread.h"
 #include "sampler/tour.h"
 
@@ -39,27 +40,34 @@ void real_time_undo_move(cpu_set_t *cpus) {
     *cpus = avoidance.home;
 }
 
-void real_time_note_wake(int cpu, uint64_t due_ns, uint64_t system_ns) {
-  if (system_ns < due_ns || system_ns - due_ns < LATE_NS || system_ns < avoidance.search_ns ||
-      cpu < 0)
-    return;
-  avoidance.search_ns = system_ns + SEARCH_EVERY_NS;
-  cpu_set_t taken, now, others, left;
-  find_taken(cpu, &taken);
-  if (!CPU_ISSET(cpu, &taken))
-    return;
+static void move_away_from(const cpu_set_t *taken) {
+  cpu_set_t now, others, left;
   tour_go_home();
   if (sched_getaffinity(0, sizeof now, &now) != 0)
     return;
   real_time_undo_move(&now);
   avoidance.home = now;
   memset(&others, 0xff, sizeof others);
-  CPU_XOR(&others, &others, &taken);
+  CPU_XOR(&others, &others, taken);
   CPU_AND(&left, &avoidance.home, &others);
   // With none of its own left, it takes any other that the kernel allows the process.
   if (sched_setaffinity(0, sizeof left, CPU_COUNT(&left) ? &left : &others) != 0 ||
       sched_getaffinity(0, sizeof avoidance.chosen, &avoidance.chosen) != 0)
     STORE(avoidance.has_starved, true);
+}
+
+void real_time_note_wake(int cpu, uint64_t due_ns, uint64_t system_ns) {
+  if (system_ns < due_ns || system_ns - due_ns < LATE_NS || system_ns < avoidance.search_ns ||
+      cpu < 0)
+    return;
+  avoidance.search_ns = system_ns + SEARCH_EVERY_NS;
+  cpu_set_t taken;
+  find_taken(cpu, &taken);
+  if (!CPU_ISSET(cpu, &taken))
+    return;
+  collector_lock();
+  move_away_from(&taken);
+  collector_unlock();
 }
 
 bool real_time_has_starved_sampler(void) {

@@ -15,6 +15,7 @@ void real_time_start(void);
 void real_time_note_wake(int cpu, uint64_t due_ns, uint64_t system_ns);
 
 // If these are the processors that the sampler has moved to, gives those that it had before.
+// Call with the collector's lock held.
 void real_time_undo_move(cpu_set_t *cpus);
 
 // True if it has been kept waiting by real-time threads, with no other processor to go to.

@@ -119,7 +119,7 @@ static bool put_machine(struct profile *profile) {
   profile->rank = settings.rank;
   profile->start_unix_ms = start_unix_ms;
   profile->threads = thread_most_at_once();
-  profile->cpus = limit_by_quota(count_cpus());
+  profile->cpus = limit_by_quota(profile->cpus);
   return profile->program && profile->host && profile->cpu && profile->compiler &&
          profile->optimization;
 }
@@ -185,6 +185,7 @@ bool snapshot_take_for_live(struct profile *profile, bool is_outline, void (*whi
   uint64_t process_ns = billing_catch_up(false) - timeline.epoch_ns;
   struct round_totals totals = round_totals;
   enum warning judged = judge_sampling(totals);
+  profile->cpus = count_cpus();
   profile->rate_hz = collector_rate_hz;
   profile->reached_hz = process_ns ? (double)totals.looks * 1e9 / (double)process_ns : 0;
   bool is_whole = put_pipelines(profile, process_ns, is_outline) && put_configuration(profile);

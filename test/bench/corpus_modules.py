@@ -6,6 +6,7 @@ from pathlib import Path
 FOLDER = Path(__file__).resolve().parents[1] / "corpus"
 sys.path.insert(1, str(FOLDER))
 
+from builds import GCC  # noqa: E402
 from commands import Failure, run  # noqa: E402
 from corpus import PROGRAMS  # noqa: E402
 from perf import inlined_functions, key  # noqa: E402
@@ -14,6 +15,7 @@ from sources import fetch  # noqa: E402
 
 __all__ = [
     "FOLDER",
+    "GCC",
     "PROGRAMS",
     "Failure",
     "Profile",

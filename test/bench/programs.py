@@ -12,6 +12,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
+from corpus_modules import GCC
+
 HERE = Path(__file__).resolve().parent
 SERVICE = HERE.parents[1] / "examples/image_service"
 HALIDE_INPUTS = HERE.parent / "runtime/threads/Inputs"
@@ -66,7 +68,6 @@ class Workload:
 Build = tuple[Workload, Compiler, str]  # the last is a profiler, or "plain"
 
 
-GCC = subprocess.check_output(["gcc", "-dumpversion"], text=True).strip().split(".")[0]
 COMPILERS = [
     Compiler("clang", "clang-19", "clang++-19", "-fpass-plugin="),
     Compiler("gcc", f"gcc-{GCC}", f"g++-{GCC}", "-fplugin="),
