@@ -55,6 +55,8 @@ void overhead_put_json(FILE *stream, const struct profile_overhead *overhead) {
     return;
   fprintf(stream, ",\n \"overhead\": {\"cpu_ns\": %" PRId64, json_saturate(overhead->cpu_ns));
   json_put_count(stream, "invocation_ns", overhead->invocation_ns);
+  if (overhead->sampler_ns)
+    json_put_count(stream, "sampler_ns", overhead->sampler_ns);
   if (overhead->other_ns)
     json_put_count(stream, "other_ns", overhead->other_ns);
   fputs(", \"tokens\": [", stream);

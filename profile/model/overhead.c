@@ -80,7 +80,7 @@ uint64_t overhead_token_ns(const struct profile_overhead *overhead) {
 }
 
 uint64_t overhead_total_ns(const struct profile_overhead *overhead) {
-  return overhead_sum(overhead_token_ns(overhead),
+  return overhead_sum(overhead_sum(overhead_token_ns(overhead), overhead->sampler_ns),
                       overhead_sum(overhead->invocation_ns, overhead->other_ns));
 }
 
@@ -110,7 +110,11 @@ bool overhead_warn(const struct profile_overhead *overhead, char text[OVERHEAD_W
   size_t used =
       (size_t)snprintf(text, OVERHEAD_WARNING_BYTES, "Profiling added %s to the CPU time, ",
                        overhead_figure(share).text);
-  if (overhead->other_ns > token_ns && overhead->other_ns > overhead->invocation_ns)
+  if (overhead->sampler_ns > overhead_total_ns(overhead) / 2)
+    snprintf(text + used, OVERHEAD_WARNING_BYTES - used,
+             "mostly in the sampler, which also runs while the program sleeps. No row has that "
+             "time. A lower PROF_RATE costs less.");
+  else if (overhead->other_ns > token_ns && overhead->other_ns > overhead->invocation_ns)
     snprintf(text + used, OVERHEAD_WARNING_BYTES - used,
              "mostly in keeping track of short functions, which therefore look larger than they "
              "are. Rebuild with the option skip=GLOB for those that are called most often, which "

@@ -18,8 +18,8 @@ struct overhead_token {
 // All zeros in a profile without it.
 struct profile_overhead {
   uint64_t cpu_ns; // of the process, with the costs below; 0 if the run was too short to tell them
-  uint64_t invocation_ns;
-  uint64_t other_ns; // neither a token's nor an invocation's: marking functions, hooks, the sampler
+  uint64_t invocation_ns, sampler_ns;
+  uint64_t other_ns;             // none of those, nor a token's: marking functions, and hooks
   struct overhead_token *tokens; // the costliest first
   size_t token_count;
   uint64_t *dropped; // hashes of the names that feedback left out of the build; ascending

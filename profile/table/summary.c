@@ -206,6 +206,7 @@ static void put_overhead_parts(struct paragraph *line, const struct profile_over
     const char *place;
   } parts[] = {{overhead_token_ns(overhead), "in tokens"},
                {overhead->invocation_ns, "in timing runs"},
+               {overhead->sampler_ns, "in the sampler"},
                {overhead->other_ns, "elsewhere"}};
   size_t shown[sizeof parts / sizeof *parts];
   size_t count = 0;

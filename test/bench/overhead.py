@@ -110,7 +110,7 @@ def take_profile(bench: Bench, workload: Workload, compiler: Compiler) -> Path:
 def estimated_ratio(profile: Path) -> str:
     overhead = json.loads(profile.read_text())["overhead"]
     cost_ns = overhead["invocation_ns"] + sum(token["cost_ns"] for token in overhead["tokens"])
-    cost_ns += overhead.get("other_ns", 0)
+    cost_ns += overhead.get("sampler_ns", 0) + overhead.get("other_ns", 0)
     return f"{overhead['cpu_ns'] / (overhead['cpu_ns'] - cost_ns):.3f}"
 
 

@@ -136,9 +136,10 @@ static bool put_overhead(struct profile *profile) {
   double runtime_ns = running * census_costs.runtime_ns;
   double hooks_ns = runtime_ns > invocation_ns ? runtime_ns - invocation_ns : 0;
   out->invocation_ns = (uint64_t)invocation_ns;
-  if (out->cpu_ns)
-    out->other_ns = watch.sampler_ns +
-                    (uint64_t)(hooks_ns + (running * census_costs.marks_ns) + lock_ns(profile));
+  if (out->cpu_ns) {
+    out->sampler_ns = watch.sampler_ns;
+    out->other_ns = (uint64_t)(hooks_ns + (running * census_costs.marks_ns) + lock_ns(profile));
+  }
   if (!put_dropped(out) || (out->cpu_ns && !put_tokens(out, speed.addition_ns)))
     return false;
   overhead_tidy(out);

@@ -63,6 +63,7 @@ static void warn_of_differences(struct merger *merger, const struct profile *inp
 static void overhead_merge(struct profile_overhead *sum, const struct profile_overhead *more) {
   sum->cpu_ns = overhead_sum(sum->cpu_ns, more->cpu_ns);
   sum->invocation_ns = overhead_sum(sum->invocation_ns, more->invocation_ns);
+  sum->sampler_ns = overhead_sum(sum->sampler_ns, more->sampler_ns);
   sum->other_ns = overhead_sum(sum->other_ns, more->other_ns);
   sum->tokens = must(
       reallocarray(sum->tokens, sum->token_count + more->token_count + 1, sizeof *sum->tokens));

@@ -36,6 +36,7 @@ void overhead_read(struct reading *reading, const json_t *root, struct profile_o
   const json_t *section = field_of_type(reading, root, "overhead", JSON_OBJECT, OPTIONAL);
   overhead->cpu_ns = field_count(reading, section, "cpu_ns", OPTIONAL);
   overhead->invocation_ns = field_count(reading, section, "invocation_ns", OPTIONAL);
+  overhead->sampler_ns = field_count(reading, section, "sampler_ns", OPTIONAL);
   overhead->other_ns = field_count(reading, section, "other_ns", OPTIONAL);
   read_tokens(reading, section, overhead);
   read_dropped(reading, section, overhead);
