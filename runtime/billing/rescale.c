@@ -4,9 +4,10 @@
 #include "billing/groups.h"
 #include "billing/slow.h"
 #include "core/parameter.h"
+#include "core/suspension.h"
 #include "sampler/pool.h"
 
-enum { LONG_RUN_INTERVALS = 10, SMALLEST_GAP_NS = 1 << 18 };
+enum { SMALLEST_GAP_NS = 1 << 18 };
 
 struct finished_runs {
   struct row_times long_runs;
@@ -15,19 +16,19 @@ struct finished_runs {
 };
 
 // No tick visits an invocation that has no thread, so those ticks are found by subtraction.
-static void bill_suspension(const struct job *job, struct row_times *samples, uint32_t runs) {
+static void bill_suspension(const struct job *job, struct row_times *samples, uint64_t joined_ns) {
   uint64_t interval_ns = timeline.interval_ns;
   uint64_t ticks =
       timeline_ticks_by(interval_ns, job->end_ns) - timeline_ticks_by(interval_ns, job->start_ns);
+  ticks += ticks ? joined_ns / interval_ns : 0;
   uint64_t visited = ticks ? (uint64_t)((samples->wall_ns / (double)interval_ns) + 0.5) : 0;
   struct row *root = row_root(job->pipeline->label);
   if (ticks <= visited || !root)
     return;
   ticks -= visited;
-  double weight_ns = (double)interval_ns * runs;
   row_times_bill(samples, row_child(root, &label_suspended),
-                 (struct amount){weight_ns * (double)ticks, 0}, ticks);
-  row_times_count_ticks(samples, weight_ns, ticks);
+                 (struct amount){(double)(ticks * interval_ns), 0}, ticks);
+  row_times_count_ticks(samples, (double)interval_ns, ticks);
 }
 
 static void enter_run(const struct folded_run *run) {
@@ -36,26 +37,24 @@ static void enter_run(const struct folded_run *run) {
     return;
   struct finished_runs *finished = pipeline->finished;
   uint32_t octave = histogram_bucket(run->duration_ns) / HISTOGRAM_STEPS;
-  double scale = run->is_long ? (double)run->duration_ns / run->samples->wall_ns : 1;
+  double scale = run->is_long ? (double)run->wall_ns / run->samples->wall_ns : 1;
   if (recent_times_are_kept)
     row_times_add(&recent_times, run->samples, scale);
   if (run->is_long) {
     row_times_add(&finished->long_runs, run->samples, scale);
-    finished->long_wall_ns[octave] += run->duration_ns;
+    finished->long_wall_ns[octave] += run->wall_ns;
   } else if (finished->short_runs[octave] ||
              (finished->short_runs[octave] = pool_allocate(sizeof *run->samples))) {
     row_times_add(finished->short_runs[octave], run->samples, 1);
   }
 }
 
-static void fold_run(const struct job *job, struct row_times *samples) {
-  bool is_detached = LOAD(job->state) & JOB_DETACHED;
-  uint32_t peers = is_detached && !samples->count ? LOAD(job->peers) : 0;
-  if (is_detached)
-    bill_suspension(job, samples, 1 + peers);
-  struct folded_run run = {job, samples, job->end_ns - job->start_ns, false};
-  run.is_long = run.duration_ns >= LONG_RUN_INTERVALS * timeline.interval_ns &&
-                samples->wall_ns > 0 && !peers;
+static void fold_run(const struct job *job, struct row_times *samples, uint64_t joined_ns) {
+  if (LOAD(job->state) & JOB_DETACHED)
+    bill_suspension(job, samples, joined_ns);
+  uint64_t duration_ns = job->end_ns - job->start_ns;
+  struct folded_run run = {job, samples, duration_ns, duration_ns + joined_ns,
+                           .is_long = run_is_long(duration_ns) && samples->wall_ns > 0};
   if (run.is_long)
     row_times_pay_part(samples);
   if (samples->count)
@@ -66,8 +65,9 @@ static void fold_run(const struct job *job, struct row_times *samples) {
 }
 
 void rescale_fold(struct job *job, struct row_times *samples) {
+  uint64_t joined_ns = suspension_take_joined_ns(job);
   if (job->epoch == timeline.epoch && !(LOAD(job->state) & JOB_QUERY))
-    fold_run(job, samples);
+    fold_run(job, samples, joined_ns);
   parameter_drop_all(job);
 }
 

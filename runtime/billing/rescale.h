@@ -3,7 +3,7 @@
 //
 // A run of ten intervals or more is rescaled by itself. Rescaling a shorter one would overweight
 // the runs that got few ticks, so those are pooled with all others of a like duration, sampled or
-// not, and each pool is rescaled to the exact time of its runs. So is a run that stands for others.
+// not, and each pool is rescaled to the exact time of its runs.
 //
 // With no free core, a run that is sampled also waits for the sampler, and so lasts longer. A pool
 // boundary near the runs' duration would then sort them by sample count after all. So pools part

@@ -19,7 +19,7 @@ void slice_trim(struct slice *slice) {
 
 void slice_add_run(struct slice *slice, const struct folded_run *run) {
   if (run->is_long)
-    add(&slice->long_runs, run->samples, (double)run->duration_ns / run->samples->wall_ns);
+    add(&slice->long_runs, run->samples, (double)run->wall_ns / run->samples->wall_ns);
   else
     add(&slice->short_runs, run->samples, 1);
 }

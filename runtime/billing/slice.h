@@ -17,6 +17,7 @@ struct folded_run {
   const struct job *job;
   const struct row_times *samples;
   uint64_t duration_ns;
+  uint64_t wall_ns; // if it is long: with the runs that have joined it; see core/suspension.h
   bool is_long;
 };
 

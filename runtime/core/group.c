@@ -98,12 +98,12 @@ static struct group_stats *stats_in(struct group *group, const struct run_stats 
   return registry_add(&stats->entry, key);
 }
 
-void group_add_run(struct run_stats *stats, const struct parameter *parameter,
-                   uint64_t duration_ns) {
+struct group *group_add_run(struct run_stats *stats, const struct parameter *parameter,
+                            uint64_t duration_ns) {
   struct group *group = group_of(stats->pipeline, parameter);
   struct group_stats *own = group ? stats_in(group, stats) : NULL;
   if (!own)
-    return;
+    return group;
   bool is_first = own->epoch != stats->epoch;
   double number = parameter->number;
   if (is_first)
@@ -115,4 +115,5 @@ void group_add_run(struct run_stats *stats, const struct parameter *parameter,
   times_add_run(&own->times, duration_ns);
   if (is_first)
     RELEASE(own->epoch, stats->epoch);
+  return group;
 }

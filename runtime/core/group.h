@@ -44,7 +44,7 @@ struct group_stats {
 // These two compare numbers, so hold the program's floating-point state around them.
 // Null past the limit on grouped parameters, and without memory.
 struct group *group_of(struct pipeline *pipeline, const struct parameter *parameter);
-void group_add_run(struct run_stats *stats, const struct parameter *parameter,
-                   uint64_t duration_ns);
+struct group *group_add_run(struct run_stats *stats, const struct parameter *parameter,
+                            uint64_t duration_ns);
 
 #endif

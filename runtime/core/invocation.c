@@ -4,6 +4,7 @@
 #include "core/count.h"
 #include "core/frame.h"
 #include "core/parameter.h"
+#include "core/suspension.h"
 #include "core/task.h"
 
 // The usual start and end are each one function, with all that is rare kept out of line.
@@ -141,31 +142,19 @@ void invocation_end(void) {
   thread_unlock(thread);
 }
 
-// A tick may have fallen while no thread was in it. One tick falls in every open request, so
-// keeping them all would take memory in proportion to the collector's longest delay. As its backlog
-// grows, one in two is kept at random, then one in four, and each stands for the rest.
-RARE void keep_if_ticked(struct job *job, job_handle handle, uint64_t start_ns, uint64_t now_ns) {
-  enum { BACKLOG_PER_HALVING = 64, MOST_HALVINGS = 20 };
-  uint64_t interval_ns = LOAD(timeline.interval_ns);
-  STORE(job->peers, 0);
-  if (timeline_ticks_by(interval_ns, start_ns) == timeline_ticks_by(interval_ns, now_ns))
-    return;
-  uint32_t halvings = job_backlog() / BACKLOG_PER_HALVING;
-  uint32_t peers = (1U << (halvings < MOST_HALVINGS ? halvings : MOST_HALVINGS)) - 1;
-  if (timeline_hash(handle) & peers)
-    return;
-  STORE(job->peers, peers);
-  job_mark(handle, JOB_KEPT);
-}
-
-// Closes whatever the invocation gathered besides its time, and returns its flags.
-RARE uint32_t close_extras(struct thread *thread, struct ended_run run) {
+// Closes whatever the invocation gathered besides its time, and returns its flags. The collector
+// reads and drops the parameters of a run that is kept.
+RARE uint32_t close_extras(struct thread *thread, struct ended_run run, bool is_deferred) {
   NOTIFY(run_end, thread, &run);
   NOTIFY(run_measured, &run);
-  if (LOAD(run.job->has_parameters))
-    parameter_take_all(run.job, run.flags, run.stats, run.duration_ns);
+  if (run.stats && LOAD(run.job->has_parameters))
+    parameter_count_all(&run);
   if (LOAD(run.job->counts))
     count_close(run.job, run.stats != NULL);
+  if (is_deferred && run.stats && !(run.flags & JOB_KEPT) && !suspension_join(&run))
+    run.flags |= JOB_KEPT;
+  if (LOAD(run.job->has_parameters) && !(run.stats && (run.flags & JOB_KEPT)))
+    parameter_drop_all(run.job);
   return run.flags;
 }
 
@@ -174,8 +163,8 @@ USUAL void finish(struct thread *thread, struct job *job, job_handle handle,
   uint64_t start_ns = LOAD(job->start_ns);
   if (now_ns < start_ns) // profiling was stopped as it began
     now_ns = start_ns;
-  if (UNLIKELY(LOAD(job->state) & JOB_DETACHED))
-    keep_if_ticked(job, handle, start_ns, now_ns);
+  bool is_deferred = UNLIKELY(LOAD(job->state) & JOB_DETACHED) &&
+                     suspension_keep_or_defer(handle, start_ns, now_ns);
   uint32_t flags = job_end(job, handle);
   if (!flags)
     return;
@@ -186,9 +175,11 @@ USUAL void finish(struct thread *thread, struct job *job, job_handle handle,
   else if (counts)
     run_stats_add_query(stats);
   if (IS_OBSERVED(run_end) || IS_OBSERVED(run_measured) || LOAD(job->has_parameters) ||
-      LOAD(job->counts))
-    flags = close_extras(thread, (struct ended_run){job, handle, flags, is_run ? stats : NULL,
-                                                    now_ns, now_ns - start_ns});
+      LOAD(job->counts) || is_deferred)
+    flags = close_extras(
+        thread,
+        (struct ended_run){job, handle, flags, is_run ? stats : NULL, now_ns, now_ns - start_ns, 0},
+        is_deferred);
   job_retire(job, flags, now_ns, &thread->spares);
 }
 

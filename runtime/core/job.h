@@ -49,12 +49,11 @@ struct job {
   const struct context *context;    // of the thread that started it
   struct thread *owner;             // the same thread; null after prof_pipeline_open
   uint32_t team_size;
-  uint32_t
-      peers; // of an ended run that no tick found a thread in: those like it that were not kept
   bool has_parameters;
   uint32_t index;
   uint32_t next_free;
   struct job *next;            // among the finished, or in a thread's spares
+  uint64_t slices, joined;     // see suspension.h
   struct job_census *census;   // the sampler's
   struct job_samples *samples; // and billing's
   struct parameter parameters[JOB_MOST_PARAMETERS];

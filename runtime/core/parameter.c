@@ -68,19 +68,17 @@ void parameter_drop_all(struct job *job) {
     STORE(job->parameters[i].name, NULL);
 }
 
-void parameter_take_all(struct job *job, uint32_t flags, struct run_stats *stats,
-                        uint64_t duration_ns) {
+void parameter_count_all(struct ended_run *run) {
   struct parameter parameters[JOB_MOST_PARAMETERS];
-  uint32_t count = stats ? parameter_read_all(job, parameters) : 0;
+  uint32_t count = parameter_read_all(run->job, parameters);
   struct platform_float_state floats;
   platform_hold_floats(&floats);
   for (uint32_t i = 0; i < count; i++) {
-    run_stats_add_parameter(stats, &parameters[i]);
-    group_add_run(stats, &parameters[i], duration_ns);
+    run_stats_add_parameter(run->stats, &parameters[i]);
+    run->slices +=
+        timeline_hash((uintptr_t)group_add_run(run->stats, &parameters[i], run->duration_ns));
   }
   platform_restore_floats(&floats);
-  if (!stats || !(flags & JOB_KEPT))
-    parameter_drop_all(job);
 }
 
 static int compare(const void *left, const void *right) {

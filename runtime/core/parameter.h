@@ -9,10 +9,8 @@
 void parameter_set_number(const char *name, double value);
 void parameter_set_text(const char *name, const char *text);
 
-// For a job that has ended with these flags: adds them to `stats`, unless that is null. They stay
-// with a job that is kept, for the collector to read and then drop.
-void parameter_take_all(struct job *job, uint32_t flags, struct run_stats *stats,
-                        uint64_t duration_ns);
+// Adds a run's parameters to its statistics and groups.
+void parameter_count_all(struct ended_run *run);
 uint32_t parameter_read_all(const struct job *job, struct parameter out[JOB_MOST_PARAMETERS]);
 void parameter_drop_all(struct job *job);
 

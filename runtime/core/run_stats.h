@@ -50,6 +50,11 @@ extern struct pipeline pipeline_process;
 // Every pipeline but the process, linked by `next`.
 struct pipeline *pipeline_list(void);
 
+// Whether a run has enough samples to be rescaled by itself; see billing/rescale.h.
+static inline bool run_is_long(uint64_t duration_ns) {
+  return duration_ns >= 10 * LOAD(timeline.interval_ns);
+}
+
 bool run_stats_is_current(const struct run_stats *stats);
 
 // Null without memory. `owner` stands for the calling thread.

@@ -1,4 +1,5 @@
 // Concurrent, nested, suspended and skipped invocations, to the nanosecond.
+#include "core/parameter.h"
 #include "core/task.h"
 #include "stage.h"
 
@@ -65,7 +66,7 @@ static void no_thread_means_suspended(void) {
 }
 
 // Each of 1,000 open requests gets a thread for 1 us in turn, and ends. The sampler comes every 20 ms.
-static void a_late_sampler_gets_a_fair_sample_of_suspended_runs(void) {
+static void suspended_runs_share_records_for_a_late_sampler(void) {
   enum { OPEN = 1000, STEPS = 2000000, STEPS_PER_VISIT = 20000 };
   static prof_task requests[OPEN];
   uint32_t longest_backlog = 0;
@@ -86,20 +87,28 @@ static void a_late_sampler_gets_a_fair_sample_of_suspended_runs(void) {
     if (step % STEPS_PER_VISIT == 0)
       billing_catch_up(true);
   }
-  CHECK(longest_backlog < 700); // of 20,000
+  CHECK(longest_backlog < 150); // of 20,000
   const struct profile_pipeline *crowd = figures("crowd");
   CHECK_EQ(crowd->runs, STEPS - OPEN);
-  CHECK_NEAR(total(crowd, "crowd") - self(crowd, "(suspended)"), 2000, 60);
+  CHECK_NEAR(total(crowd, "crowd") - self(crowd, "(suspended)"), 2000, 3);
   for (int i = 0; i < OPEN; i++)
     invocation_close(requests[i]);
 }
 
-// Long runs that end together are thinned too, and still lose nothing.
+static prof_task open_for_tenant(const char *tenant) {
+  prof_task connection = invocation_open("connection");
+  task_enter(connection);
+  parameter_set_text("tenant", tenant);
+  task_leave();
+  return connection;
+}
+
+// Long runs that end together share records too, each only with those of its own group.
 static void a_burst_of_long_runs_is_exact(void) {
   enum { OPEN = 5000 };
   static prof_task connections[OPEN];
   for (int i = 0; i < OPEN; i++)
-    connections[i] = invocation_open("connection");
+    connections[i] = open_for_tenant(i % 1000 == 900 ? "small" : "large");
   task_enter(connections[OPEN - 1]);
   enter("talk");
   pass(40 * INTERVAL_NS);
@@ -107,8 +116,14 @@ static void a_burst_of_long_runs_is_exact(void) {
   task_leave();
   for (int i = 0; i < OPEN; i++)
     invocation_close(connections[i]);
-  CHECK_SELF(figures("connection"), "talk", 40);
-  CHECK_SELF(figures("connection"), "(suspended)", 40 * (OPEN - 1));
+  CHECK(job_backlog() < 70);
+  const struct profile_pipeline *all = figures("connection");
+  CHECK_SELF(all, "talk", 40);
+  CHECK_SELF(all, "(suspended)", 40 * (OPEN - 1));
+  CHECK_EQ(all->slices->group_count, 2);
+  for (const struct profile_group *group = all->slices->groups; group < all->slices->groups + 2;
+       group++)
+    CHECK_EQ(group->slice.samples, 40 * group->slice.runs);
 }
 
 static void stopped_time_is_left_out(void) {
@@ -137,7 +152,7 @@ int main(void) {
   concurrent_runs_do_not_share_time();
   a_late_query_stays_with_its_caller();
   no_thread_means_suspended();
-  a_late_sampler_gets_a_fair_sample_of_suspended_runs();
+  suspended_runs_share_records_for_a_late_sampler();
   a_burst_of_long_runs_is_exact();
   stopped_time_is_left_out();
   a_run_between_ticks_is_unsampled();
