@@ -218,7 +218,9 @@ void survey_rows(struct survey *survey) {
   survey_other_blocks(survey);
   survey->restores = fn->role != FN_OUTLINED && fn->role != FN_MAIN &&
                      (fn->is_callback || (fn->awaits_link && fn->is_visible) ||
-                      (fn->is_exported && !has_token(survey, 0)));
+                      (fn->is_exported && !survey->is_wrapped));
+  // Where the function takes its token itself, a tail call jumps only from a copy of its own.
   for (int i = 0; i < fn->call_count; i++)
-    survey->restores &= !call_must_jump(survey, i);
+    survey->restores &= !call_must_jump(survey, i) ||
+                        (takes_token_inside(survey) && fn->calls[i].tail == FN_MAY_TAIL);
 }

@@ -3,6 +3,10 @@
 // RUN: %plain_cc -O2 -DLIBRARY -shared -fPIC %s -o %t.so
 // RUN: %cc -O2 -DHANDLERS -c %s -o %t.o
 // RUN: %cc -O2 %s %t.o %t.so -o %t && %shares step free %t
+
+// So it is with an option that counts, under which functions take their tokens in another way.
+// RUN: %cc -O2 %opt(memory) -DHANDLERS -c %s -o %t.o
+// RUN: %cc -O2 %opt(memory) %s %t.o %t.so -o %t && %shares step free %t
 #include "truth.h"
 
 void event_loop(void (*handler)(int));
@@ -29,6 +33,12 @@ void looping_handler(int number) {
 #else
 #include <signal.h>
 #include <sys/time.h>
+#include <unistd.h>
+
+static void tail_calling_handler(int number) {
+  (void)number;
+  getppid();
+}
 
 __attribute__((noinline)) static void crunch(void) {
   for (volatile int i = 0; i < 3000000; i = i + 1) {
@@ -47,6 +57,7 @@ int main(void) {
   for (long long end = now_ns() + (1100 * MS); now_ns() < end;) {
     step(small_handler);
     step(looping_handler);
+    step(tail_calling_handler);
   }
   setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
   truth_print();
