@@ -39,6 +39,7 @@ struct table_options table_defaults(FILE *stream) {
                                            .max_rows = DEFAULT_ROWS,
                                            .max_depth = UINT32_MAX,
                                            .joins_chains = true},
+                                .looks_past_sleep = true,
                                 .is_brief = true,
                                 .max_pipelines = DEFAULT_PIPELINES,
                                 .color =
@@ -181,14 +182,34 @@ static void put_sleeper(const struct table *table, const struct profile_pipeline
   fputc('\n', table->stream);
 }
 
+// The time that a row's size is judged against. A server at low load sleeps for most of its life,
+// and all its work would fold into a line or two. A row of a few samples folds even so.
+static uint64_t yardstick_ns(const struct table *table, const struct profile_pipeline *pipeline) {
+  enum { SAMPLES_FOR_FULL_DETAIL = 1000 };
+  double wall_ns = (double)pipeline->wall_ns;
+  double awake_ns = wall_ns;
+  for (const struct profile_row *row = pipeline->rows; row < pipeline->rows + pipeline->row_count;
+       row++)
+    if (threads_is_watched(table->profile, row->watched_ns) &&
+        row->running_ns < row->watched_ns / 5)
+      awake_ns -= (double)row->self_ns;
+  if (!table->options->looks_past_sleep || awake_ns > wall_ns / 2 ||
+      pipeline->samples <= SAMPLES_FOR_FULL_DETAIL)
+    return pipeline->wall_ns;
+  double least_ns = wall_ns * SAMPLES_FOR_FULL_DETAIL / (double)pipeline->samples;
+  return (uint64_t)(awake_ns > least_ns ? awake_ns : least_ns);
+}
+
 bool table_put_tree(const struct table *table, const struct profile_pipeline *pipeline) {
   struct view_limits limits = table->options->limits;
   size_t advice = pipeline->advice_count;
   if (limits.max_lines)
     limits.max_lines -=
         ADVICE_LINES * (advice < MOST_COUNTED_ADVICE ? advice : MOST_COUNTED_ADVICE);
+  struct profile_pipeline measured = *pipeline;
+  measured.wall_ns = yardstick_ns(table, pipeline);
   struct view tree;
-  bool made = view_tree(pipeline, &limits, &tree);
+  bool made = view_tree(&measured, &limits, &tree);
   if (made) {
     table_put_view(table, pipeline, &tree, "call tree");
     put_sleeper(table, pipeline, &tree);

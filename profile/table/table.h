@@ -28,9 +28,10 @@ struct table_options {
   size_t max_pipelines; // marked ones, and thread tables, past this many get a line each
   bool per_run;         // times in rows are means over the runs
   bool color;
-  bool is_brief;       // where there are several tables, each tree is kept short
-  bool *wants_hottest; // if not null, a tree sets this instead of listing its hottest functions
-  bool *has_legend;    // table_write's own: whether a missing total has been explained
+  bool looks_past_sleep; // a tree that mostly sleeps measures its small rows against the rest
+  bool is_brief;         // where there are several tables, each tree is kept short
+  bool *wants_hottest;   // if not null, a tree sets this instead of listing its hottest functions
+  bool *has_legend;      // table_write's own: whether a missing total has been explained
 };
 
 struct table {

@@ -68,6 +68,7 @@ static struct table_options choose_options(const struct arguments *arguments, FI
   // Asking for smaller rows means more rows. A script wants them all unless it says otherwise.
   bool all = arguments->values[ALL] || arguments->values[JSON];
   limits->joins_chains = !all;
+  options.looks_past_sleep = !arguments->values[MIN_SHARE];
   options.is_brief = !all && !arguments->values[PIPELINE] && !arguments->values[MIN_SHARE] &&
                      !arguments->values[ROWS];
   if (all || arguments->values[PIPELINE])

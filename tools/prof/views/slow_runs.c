@@ -12,6 +12,9 @@ enum { BANDS_IN_A_DOUBLING = HISTOGRAM_STEPS / BAND_BUCKETS, LEAST_STEP_SAMPLES 
 // A row is picked from many, so it must pass intervals this much wider than 95%: about 99.7%.
 static const double strictness = 1.5;
 
+// Of a share. With enough samples a smaller rise is certain too, and tells the reader nothing.
+static const double least_rise = 0.01;
+
 struct tail {
   double runs, wall_ns, sampled_ns, samples;
 };
@@ -131,7 +134,7 @@ static bool has_risen(const struct slow_contrast *contrast, size_t row) {
   struct share typical = share_of(&contrast->typical, row);
   double deviation = sqrt(typical.high * (1 - typical.high) / (double)contrast->slow.runs);
   return is_clearly_positive(difference(slow, 1, typical, 1)) &&
-         slow.value - typical.value > 3 * deviation;
+         slow.value - typical.value > fmax(3 * deviation, least_rise);
 }
 
 // What speaks for a row: for a stage the rise of its share, and otherwise its extra time.
