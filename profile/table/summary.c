@@ -199,7 +199,7 @@ static void put_overhead_warning(const struct table *table) {
   }
 }
 
-// One cost alone would only repeat the sum.
+// One cost alone would only repeat the sum, and past 100% the sum is not told.
 static void put_overhead_parts(struct paragraph *line, const struct profile_overhead *overhead) {
   const struct {
     uint64_t ns;
@@ -210,6 +210,8 @@ static void put_overhead_parts(struct paragraph *line, const struct profile_over
                {overhead->other_ns, "elsewhere"}};
   size_t shown[sizeof parts / sizeof *parts];
   size_t count = 0;
+  if (overhead_share(overhead, overhead_total_ns(overhead)) > 1)
+    return;
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
     if (overhead_share(overhead, parts[i].ns) >= LEAST_SHOWN_SHARE)
       shown[count++] = i;

@@ -1,6 +1,7 @@
 // The slowest runs are listed exactly, sampled or not, and every run and sample is in one band.
 // With a seed as its argument, this instead prints a profile for test/prof/report/slow-*.test.
 #include "core/parameter.h"
+#include "core/task.h"
 #include "model/slices.h"
 #include "stage.h"
 #include "json/json.h"
@@ -34,12 +35,32 @@ static void serve(const char *name, int runs, uint64_t usual_ns, uint64_t factor
   }
 }
 
+// Requests come in batches, wait for 4 to 40 ms with a long tail, and are then served alike.
+static void queue(void) {
+  enum { BATCH = 200 };
+  for (int batch = 0; batch < 1000; batch++) {
+    prof_task requests[BATCH];
+    for (int i = 0; i < BATCH; i++)
+      requests[i] = invocation_open("queued");
+    pass(INTERVAL_NS * (batch % 10 ? 4 : 4 + (batch % 370 / 10)));
+    for (int i = 0; i < BATCH; i++) {
+      task_enter(requests[i]);
+      enter("reply");
+      pass(10 * (uint64_t)US);
+      leave();
+      task_leave();
+      invocation_close(requests[i]);
+    }
+  }
+}
+
 static void print_profile(void) {
   serve("3ms", 2000, 3000000, 1, 9000000);
   serve("100us", 10000, 100000, 1, 300000);
   serve("20us", 50000, 20000, 1, 40000);
   serve("even", 50000, 20000, 1, 0);
   serve("larger", 10000, 100000, 8, 0);
+  queue();
   struct profile profile;
   CHECK(snapshot_take(&profile));
   CHECK_EQ(profile_write_json(&profile, stdout), 0);
