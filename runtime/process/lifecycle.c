@@ -130,10 +130,12 @@ static int add_fork_handlers(void (*before)(void), void (*parent)(void), void (*
 }
 
 // Some programs always end like this. But it is also how a child keeps quiet, and how a handler
-// gives up on a broken heap, so only the first process reports, and only on success.
+// gives up on a broken heap, or how a sandbox ends. So only the first process reports, only on
+// success, and not under a filter that it knows nothing of.
 static void report_and_exit(int status) {
   __typeof__(report_and_exit) *real = (__typeof__(real))divert_take().function;
-  if (status == 0 && generation == 0 && lifecycle_is_profiling() && sampler_id()) {
+  if (status == 0 && generation == 0 && lifecycle_is_profiling() && sampler_id() &&
+      !saving_is_newly_confined()) {
     frame_end_all();
     signals_await_last_report();
   }

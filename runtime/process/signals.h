@@ -1,4 +1,4 @@
-// PROF_SIGNALS, and reports at _exit. A handler can do none of the work of a report, so it asks the sampler.
+// PROF_SIGNALS, and reports at _exit. A handler can do none of that work, so it asks the sampler.
 #ifndef PROF_SIGNALS_H
 #define PROF_SIGNALS_H
 

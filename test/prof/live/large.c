@@ -57,6 +57,12 @@ static void await_saves(int count) {
   }
 }
 
+// A whole save, which comes now and then, starts the file afresh.
+static int has_updates(void) {
+  // NOLINTNEXTLINE(cert-env33-c)
+  return system("test $(grep -ac '\"format\": \"prof\"' live/*.live) -gt 1") == 0;
+}
+
 static int is_output_behind(void) {
   struct stat file;
   return stat("output.json", &file) == 0 && file.st_mtime < time(NULL) - 2;
@@ -78,8 +84,11 @@ int main(int count, char **words) {
     step(number);
   for (int i = 0; i < 25; i++)
     step(-1);
-  await_saves(2);
-  usleep(50000); // the last may be half written
-  prof_save("whole.json");
+  await_saves(1);
+  for (int tries = 0; tries < 10 && (!tries || !has_updates()); tries++) {
+    await_saves(1);
+    usleep(50000); // the last may be half written
+    prof_save("whole.json");
+  }
   raise(SIGKILL);
 }
