@@ -134,11 +134,34 @@ static bool is_hard_to_scan(const struct profile_pipeline *pipeline, const struc
   return tree->count > SCANNABLE_LINES || folded_ns > pipeline->wall_ns / 10;
 }
 
+static bool mostly_sleeps(const struct profile *profile, const struct profile_row *row) {
+  return row->kind == ROW_SUSPENDED ||
+         (threads_is_watched(profile, row->watched_ns) && row->running_ns < row->watched_ns / 5);
+}
+
+// A server at low load sleeps for most of its life, and all its work would fold into a line or two.
+// A row of a few samples folds even so.
+struct profile_pipeline table_yardstick(const struct table *table,
+                                        const struct profile_pipeline *pipeline) {
+  enum { SAMPLES_FOR_FULL_DETAIL = 1000 };
+  struct profile_pipeline awake = *pipeline;
+  for (size_t i = 0; i < pipeline->row_count; i++)
+    awake.wall_ns -=
+        mostly_sleeps(table->profile, &pipeline->rows[i]) ? pipeline->rows[i].self_ns : 0;
+  if (!table->options->looks_past_sleep || awake.wall_ns > pipeline->wall_ns / 2 ||
+      pipeline->samples <= SAMPLES_FOR_FULL_DETAIL)
+    return *pipeline;
+  uint64_t least_ns = pipeline->wall_ns / pipeline->samples * SAMPLES_FOR_FULL_DETAIL;
+  awake.wall_ns = awake.wall_ns > least_ns ? awake.wall_ns : least_ns;
+  return awake;
+}
+
 static bool put_hottest(const struct table *table, const struct profile_pipeline *pipeline) {
   struct view_limits limits = {.min_share = table->options->limits.min_share,
                                .max_rows = HOTTEST_FUNCTIONS};
   struct view flat;
-  bool made = view_flat(pipeline, &limits, &flat);
+  struct profile_pipeline yardstick = table_yardstick(table, pipeline);
+  bool made = view_flat(&yardstick, &limits, &flat);
   if (made && flat.count && !flat.lines[flat.count - 1].row)
     flat.count--;
   if (made && flat.count)
@@ -182,34 +205,15 @@ static void put_sleeper(const struct table *table, const struct profile_pipeline
   fputc('\n', table->stream);
 }
 
-// The time that a row's size is judged against. A server at low load sleeps for most of its life,
-// and all its work would fold into a line or two. A row of a few samples folds even so.
-static uint64_t yardstick_ns(const struct table *table, const struct profile_pipeline *pipeline) {
-  enum { SAMPLES_FOR_FULL_DETAIL = 1000 };
-  double wall_ns = (double)pipeline->wall_ns;
-  double awake_ns = wall_ns;
-  for (const struct profile_row *row = pipeline->rows; row < pipeline->rows + pipeline->row_count;
-       row++)
-    if (threads_is_watched(table->profile, row->watched_ns) &&
-        row->running_ns < row->watched_ns / 5)
-      awake_ns -= (double)row->self_ns;
-  if (!table->options->looks_past_sleep || awake_ns > wall_ns / 2 ||
-      pipeline->samples <= SAMPLES_FOR_FULL_DETAIL)
-    return pipeline->wall_ns;
-  double least_ns = wall_ns * SAMPLES_FOR_FULL_DETAIL / (double)pipeline->samples;
-  return (uint64_t)(awake_ns > least_ns ? awake_ns : least_ns);
-}
-
 bool table_put_tree(const struct table *table, const struct profile_pipeline *pipeline) {
   struct view_limits limits = table->options->limits;
   size_t advice = pipeline->advice_count;
   if (limits.max_lines)
     limits.max_lines -=
         ADVICE_LINES * (advice < MOST_COUNTED_ADVICE ? advice : MOST_COUNTED_ADVICE);
-  struct profile_pipeline measured = *pipeline;
-  measured.wall_ns = yardstick_ns(table, pipeline);
+  struct profile_pipeline yardstick = table_yardstick(table, pipeline);
   struct view tree;
-  bool made = view_tree(&measured, &limits, &tree);
+  bool made = view_tree(&yardstick, &limits, &tree);
   if (made) {
     table_put_view(table, pipeline, &tree, "call tree");
     put_sleeper(table, pipeline, &tree);

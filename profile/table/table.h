@@ -28,7 +28,7 @@ struct table_options {
   size_t max_pipelines; // marked ones, and thread tables, past this many get a line each
   bool per_run;         // times in rows are means over the runs
   bool color;
-  bool looks_past_sleep; // a tree that mostly sleeps measures its small rows against the rest
+  bool looks_past_sleep; // a table that mostly sleeps measures its small rows against the rest
   bool is_brief;         // where there are several tables, each tree is kept short
   bool *wants_hottest;   // if not null, a tree sets this instead of listing its hottest functions
   bool *has_legend;      // table_write's own: whether a missing total has been explained
@@ -52,6 +52,11 @@ int profile_write_table(const struct profile *profile, FILE *stream);
 
 // The default body: the call tree and, where that is hard to scan, the hottest functions.
 bool table_put_tree(const struct table *table, const struct profile_pipeline *pipeline);
+
+// The pipeline to choose lines from: the same rows, with the wall time that their sizes are judged
+// against.
+struct profile_pipeline table_yardstick(const struct table *table,
+                                        const struct profile_pipeline *pipeline);
 
 // The work beside the owner, if there is enough of it, as the view that `choose` makes.
 typedef bool view_maker(const struct profile_pipeline *, const struct view_limits *, struct view *);

@@ -20,8 +20,6 @@
 
 #define PROF_FORK_CALLS(X) X(fork) X(daemon) X(forkpty)
 
-#define PROF_EXIT_CALLS(X) X(_exit) X(_Exit) X(quick_exit)
-
 // GoogleTest's testing::internal::DeathTest::Create: with libstdc++, with libc++, and before 1.10.
 #define PROF_DEATH_TEST_CALLS(X) \
   X(_ZN7testing8internal9DeathTest6CreateEPKcNS_7MatcherIRKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEES3_iPPS1_) \
@@ -30,7 +28,6 @@
 
 #define PROF_HOST_CALLS(X) \
   PROF_PRIVILEGE_CALLS(X) PROF_SANDBOX_CALLS(X) PROF_FORK_CALLS(X) PROF_DEATH_TEST_CALLS(X) \
-  PROF_EXIT_CALLS(X) \
   X(seccomp_load) X(pthread_atfork) X(atexit) X(readdir) X(readdir64) X(munmap)
 
 // clang-format on

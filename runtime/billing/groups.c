@@ -5,6 +5,7 @@
 
 #include "base/timeline.h"
 #include "billing/figures.h"
+#include "billing/rescale.h"
 #include "core/group.h"
 #include "core/parameter.h"
 #include "sampler/pool.h"
@@ -53,7 +54,8 @@ static bool is_first_of_range(struct members members, const struct group *group)
   return first == group;
 }
 
-static void add_thread_stats(const struct group *group, struct durations *sum,
+static void add_thread_stats(const struct pipeline *pipeline, const struct group *group,
+                             struct durations *sum, struct slice *samples,
                              struct profile_group *out) {
   for (const struct group_stats *stats = ACQUIRE(group->thread_stats); stats; stats = stats->next) {
     if (ACQUIRE(stats->epoch) != timeline.epoch)
@@ -65,6 +67,8 @@ static void add_thread_stats(const struct group *group, struct durations *sum,
     out->minimum = minimum < out->minimum ? minimum : out->minimum;
     out->maximum = maximum > out->maximum ? maximum : out->maximum;
     durations_add(sum, &stats->times);
+    rescale_bill_suspended(pipeline, &samples->short_runs, LOAD(stats->suspended_ns[0]));
+    rescale_bill_suspended(pipeline, &samples->long_runs, LOAD(stats->suspended_ns[1]));
   }
 }
 
@@ -76,7 +80,7 @@ static bool put_figures(const struct pipeline *pipeline, const struct group *fir
   for (const struct group *group = first; group; group = group->next) {
     if (!are_joined(first, group, out->shift))
       continue;
-    add_thread_stats(group, sum, out);
+    add_thread_stats(pipeline, group, sum, &samples, out);
     if (group->samples)
       slice_add(&samples, group->samples);
   }

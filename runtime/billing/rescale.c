@@ -15,20 +15,23 @@ struct finished_runs {
   struct row_times *short_runs[HISTOGRAM_OCTAVES];
 };
 
+void rescale_bill_suspended(const struct pipeline *pipeline, struct row_times *times, uint64_t ns) {
+  struct row *root = ns ? row_root(pipeline->label) : NULL;
+  if (!root)
+    return;
+  uint64_t interval_ns = timeline.interval_ns;
+  uint64_t ticks = interval_ns && ns > interval_ns ? ns / interval_ns : 1;
+  row_times_bill(times, row_child(root, &label_suspended), (struct amount){(double)ns, 0}, ticks);
+  row_times_count_ticks(times, (double)ns / (double)ticks, ticks);
+}
+
 // No tick visits an invocation that has no thread, so those ticks are found by subtraction.
-static void bill_suspension(const struct job *job, struct row_times *samples, uint64_t joined_ns) {
+static uint64_t unvisited_ns(const struct job *job, const struct row_times *samples) {
   uint64_t interval_ns = timeline.interval_ns;
   uint64_t ticks =
       timeline_ticks_by(interval_ns, job->end_ns) - timeline_ticks_by(interval_ns, job->start_ns);
-  ticks += ticks ? joined_ns / interval_ns : 0;
   uint64_t visited = ticks ? (uint64_t)((samples->wall_ns / (double)interval_ns) + 0.5) : 0;
-  struct row *root = row_root(job->pipeline->label);
-  if (ticks <= visited || !root)
-    return;
-  ticks -= visited;
-  row_times_bill(samples, row_child(root, &label_suspended),
-                 (struct amount){(double)(ticks * interval_ns), 0}, ticks);
-  row_times_count_ticks(samples, (double)interval_ns, ticks);
+  return ticks > visited ? (ticks - visited) * interval_ns : 0;
 }
 
 static void enter_run(const struct folded_run *run) {
@@ -51,7 +54,7 @@ static void enter_run(const struct folded_run *run) {
 
 static void fold_run(const struct job *job, struct row_times *samples, uint64_t joined_ns) {
   if (LOAD(job->state) & JOB_DETACHED)
-    bill_suspension(job, samples, joined_ns);
+    rescale_bill_suspended(job->pipeline, samples, unvisited_ns(job, samples) + joined_ns);
   uint64_t duration_ns = job->end_ns - job->start_ns;
   struct folded_run run = {job, samples, duration_ns, duration_ns + joined_ns,
                            .is_long = run_is_long(duration_ns) && samples->wall_ns > 0};

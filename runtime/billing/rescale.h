@@ -22,6 +22,9 @@ void rescale_fold(struct job *job, struct row_times *samples);
 void rescale_total(const struct pipeline *pipeline, const uint64_t wall_ns[HISTOGRAM_OCTAVES],
                    struct row_times *total);
 
+// Bills time in which a run had no thread, as that many ticks' worth.
+void rescale_bill_suspended(const struct pipeline *pipeline, struct row_times *times, uint64_t ns);
+
 void rescale_reset(void);
 
 #endif

@@ -98,22 +98,26 @@ static struct group_stats *stats_in(struct group *group, const struct run_stats 
   return registry_add(&stats->entry, key);
 }
 
-struct group *group_add_run(struct run_stats *stats, const struct parameter *parameter,
-                            uint64_t duration_ns) {
+void group_add_run(struct run_stats *stats, const struct parameter *parameter, uint64_t duration_ns,
+                   uint64_t suspended_ns) {
   struct group *group = group_of(stats->pipeline, parameter);
   struct group_stats *own = group ? stats_in(group, stats) : NULL;
   if (!own)
-    return group;
+    return;
   bool is_first = own->epoch != stats->epoch;
   double number = parameter->number;
-  if (is_first)
+  if (is_first) {
     times_clear(&own->times);
+    STORE(own->suspended_ns[0], 0);
+    STORE(own->suspended_ns[1], 0);
+  }
   if (is_first || __builtin_isless(number, own->minimum))
     __atomic_store(&own->minimum, &number, __ATOMIC_RELAXED);
   if (is_first || __builtin_isgreater(number, own->maximum))
     __atomic_store(&own->maximum, &number, __ATOMIC_RELAXED);
   times_add_run(&own->times, duration_ns);
+  if (suspended_ns)
+    OWNER_ADD(own->suspended_ns[run_is_long(duration_ns)], suspended_ns);
   if (is_first)
     RELEASE(own->epoch, stats->epoch);
-  return group;
 }

@@ -38,13 +38,14 @@ struct group_stats {
   struct group_stats *next;
   uint64_t epoch;
   double minimum, maximum;
+  uint64_t suspended_ns[2]; // of short runs and of long ones; see suspension.h
   struct times times;
 };
 
 // These two compare numbers, so hold the program's floating-point state around them.
 // Null past the limit on grouped parameters, and without memory.
 struct group *group_of(struct pipeline *pipeline, const struct parameter *parameter);
-struct group *group_add_run(struct run_stats *stats, const struct parameter *parameter,
-                            uint64_t duration_ns);
+void group_add_run(struct run_stats *stats, const struct parameter *parameter, uint64_t duration_ns,
+                   uint64_t suspended_ns);
 
 #endif

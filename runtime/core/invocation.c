@@ -142,20 +142,17 @@ void invocation_end(void) {
   thread_unlock(thread);
 }
 
-// Closes whatever the invocation gathered besides its time, and returns its flags. The collector
-// reads and drops the parameters of a run that is kept.
+// Closes whatever the invocation gathered besides its time, and returns its flags.
 RARE uint32_t close_extras(struct thread *thread, struct ended_run run, bool is_deferred) {
   NOTIFY(run_end, thread, &run);
   NOTIFY(run_measured, &run);
-  if (run.stats && LOAD(run.job->has_parameters))
-    parameter_count_all(&run);
+  bool may_join = is_deferred && run.stats && !(run.flags & JOB_KEPT);
+  uint64_t suspended_ns = may_join ? suspension_ns(&run) : 0;
+  if (LOAD(run.job->has_parameters))
+    parameter_take_all(&run, suspended_ns);
   if (LOAD(run.job->counts))
     count_close(run.job, run.stats != NULL);
-  if (is_deferred && run.stats && !(run.flags & JOB_KEPT) && !suspension_join(&run))
-    run.flags |= JOB_KEPT;
-  if (LOAD(run.job->has_parameters) && !(run.stats && (run.flags & JOB_KEPT)))
-    parameter_drop_all(run.job);
-  return run.flags;
+  return may_join && !suspension_join(&run, suspended_ns) ? run.flags | JOB_KEPT : run.flags;
 }
 
 USUAL void finish(struct thread *thread, struct job *job, job_handle handle,

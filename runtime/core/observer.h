@@ -25,7 +25,7 @@ struct ended_run {
   uint32_t flags;          // a handler may add JOB_KEPT, to see the run again when it is folded
   struct run_stats *stats; // that has counted it; null unless it was a run
   uint64_t end_ns, duration_ns;
-  uint64_t slices; // a hash of its groups and bin, to which each adds itself; see suspension.h
+  uint64_t bin; // a handler may set it, to tell the bins of a series apart; see suspension.h
 };
 
 #define OBSERVER_EVENTS(X)                                                                         \

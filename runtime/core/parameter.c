@@ -68,17 +68,18 @@ void parameter_drop_all(struct job *job) {
     STORE(job->parameters[i].name, NULL);
 }
 
-void parameter_count_all(struct ended_run *run) {
+void parameter_take_all(const struct ended_run *run, uint64_t suspended_ns) {
   struct parameter parameters[JOB_MOST_PARAMETERS];
-  uint32_t count = parameter_read_all(run->job, parameters);
+  uint32_t count = run->stats ? parameter_read_all(run->job, parameters) : 0;
   struct platform_float_state floats;
   platform_hold_floats(&floats);
   for (uint32_t i = 0; i < count; i++) {
     run_stats_add_parameter(run->stats, &parameters[i]);
-    run->slices +=
-        timeline_hash((uintptr_t)group_add_run(run->stats, &parameters[i], run->duration_ns));
+    group_add_run(run->stats, &parameters[i], run->duration_ns, suspended_ns);
   }
   platform_restore_floats(&floats);
+  if (!run->stats || !(run->flags & JOB_KEPT))
+    parameter_drop_all(run->job);
 }
 
 static int compare(const void *left, const void *right) {

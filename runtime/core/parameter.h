@@ -9,8 +9,10 @@
 void parameter_set_number(const char *name, double value);
 void parameter_set_text(const char *name, const char *text);
 
-// Adds a run's parameters to its statistics and groups.
-void parameter_count_all(struct ended_run *run);
+// Adds them to the run's statistics and groups, if it counts. They stay with a job that is kept,
+// for the collector to read and then drop. `suspended_ns` is what the collector will not give the
+// groups.
+void parameter_take_all(const struct ended_run *run, uint64_t suspended_ns);
 uint32_t parameter_read_all(const struct job *job, struct parameter out[JOB_MOST_PARAMETERS]);
 void parameter_drop_all(struct job *job);
 

@@ -32,11 +32,15 @@ static bool add_time(struct job *job, uint64_t slices, uint64_t ns) {
   return false;
 }
 
-bool suspension_join(const struct ended_run *run) {
+uint64_t suspension_ns(const struct ended_run *run) {
+  return run_is_long(run->duration_ns) ? run->duration_ns
+                                       : ticked_ns(run->end_ns - run->duration_ns, run->end_ns);
+}
+
+bool suspension_join(const struct ended_run *run, uint64_t ns) {
   struct job *own = run->job;
   bool is_long = run_is_long(run->duration_ns);
-  uint64_t ns = is_long ? run->duration_ns : ticked_ns(run->end_ns - run->duration_ns, run->end_ns);
-  uint64_t slices = timeline_hash(run->slices ^ (uintptr_t)run->stats->pipeline);
+  uint64_t slices = timeline_hash(timeline_hash(run->bin) ^ (uintptr_t)run->stats->pipeline);
   slices = timeline_hash(slices ^ LOAD(own->epoch));
   slices = timeline_hash(slices ^ ((2 * slices_band(run->duration_ns)) + is_long));
   struct job **place = &recent[slices % SLOTS];

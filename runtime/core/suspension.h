@@ -1,9 +1,10 @@
 // Runs that a tick fell in while no thread was in them, such as requests in a queue.
 //
 // Every tick falls in every open request, so a record for each would take memory in proportion to
-// the collector's longest delay. While it is behind, runs that belong to the same slices (pipeline,
-// band of durations, groups and bin of a series) share the record of the first. The figures come
-// out the same. Every function is signal-safe and lock-free.
+// the collector's longest delay. While it is behind, runs of one pipeline, band of durations and
+// bin of a series share the record of the first. Groups combine in too many ways for that, so each
+// adds up such time for itself. The figures come out the same. Every function is signal-safe and
+// lock-free.
 #ifndef PROF_SUSPENSION_H
 #define PROF_SUSPENSION_H
 
@@ -13,12 +14,14 @@
 // suspension_join has to follow.
 bool suspension_keep_or_defer(job_handle handle, uint64_t start_ns, uint64_t end_ns);
 
-// Adds the run to a record that waits for the collector. If there is none, it returns false, and
-// the run's own has to be kept.
-bool suspension_join(const struct ended_run *run);
+// What such a run counts for: its exact time if it is long, and otherwise that of its ticks.
+uint64_t suspension_ns(const struct ended_run *run);
 
-// For the collector: the time of the runs that have joined a record, after which none can. It is
-// exact for long runs, and otherwise that of their ticks.
+// Adds that to a record that waits for the collector. If there is none, it returns false, and the
+// run's own has to be kept.
+bool suspension_join(const struct ended_run *run, uint64_t ns);
+
+// For the collector: the time of the runs that have joined a record, after which none can.
 uint64_t suspension_take_joined_ns(struct job *job);
 
 #endif

@@ -129,25 +129,10 @@ static int add_fork_handlers(void (*before)(void), void (*parent)(void), void (*
   return error;
 }
 
-// Some programs always end like this. But it is also how a child keeps quiet, and how a handler
-// gives up on a broken heap, or how a sandbox ends. So only the first process reports, only on
-// success, and not under a filter that it knows nothing of.
-static void report_and_exit(int status) {
-  __typeof__(report_and_exit) *real = (__typeof__(real))divert_take().function;
-  if (status == 0 && generation == 0 && lifecycle_is_profiling() && sampler_id() &&
-      !saving_is_newly_confined()) {
-    frame_end_all();
-    signals_await_last_report();
-  }
-  real(status);
-}
-
-#define EXIT_CALL(name) {#name, (void *)report_and_exit, NULL},
 #define FORK_CALL(name) {#name, (void *)fork_and_sample, NULL},
 
 const struct stand_in lifecycle_stand_ins[] = {{"pthread_atfork", (void *)add_fork_handlers, NULL},
-                                               PROF_FORK_CALLS(FORK_CALL)
-                                                   PROF_EXIT_CALLS(EXIT_CALL){0}};
+                                               PROF_FORK_CALLS(FORK_CALL){0}};
 
 // The libc of each dlmopen namespace numbers its thread-specific keys from 0, in the same slots of
 // a thread. The runtime's key is kept out of their way, but under 32, from where libc allocates.

@@ -21,16 +21,19 @@ static int confinement(void) {
   return (2 * prctl(PR_GET_SECCOMP, 0, 0, 0, 0)) + prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0);
 }
 
-bool saving_is_newly_confined(void) {
+// A filter that profiled code installs is tried first, and a new sampler starts under it. One from
+// other code arrives unseen, and might kill the process for making a thread or a file.
+static bool is_newly_confined(void) {
   return confinement() != known_confinement;
 }
 
 void saving_note_sampler(void) {
-  known_confinement = confinement();
+  if (settings.live_folder)
+    known_confinement = confinement();
 }
 
 static bool may_start_threads(void) {
-  return syscall(SYS_gettid) == sampler_id() && !saving_is_newly_confined();
+  return syscall(SYS_gettid) == sampler_id() && !is_newly_confined();
 }
 
 static bool take(struct profile *profile, bool is_outline, void (*while_locked)(void)) {
@@ -49,7 +52,7 @@ static void start_writer(void (*work)(void)) {
 
 // A stream must get one profile, not many. And with PROF_FLUSH, the user has said when to save.
 static char *following_path(void) {
-  if (!settings.output_path || settings.names_flush || saving_is_newly_confined())
+  if (!settings.output_path || settings.names_flush || is_newly_confined())
     return NULL;
   char *path = output_path(settings.output_path, true);
   if (!path || !output_is_special(path))
@@ -78,7 +81,7 @@ void saving_start(void) {
 void saving_finish(bool is_table_lost) {
   struct host_state host_state;
   host_state_save(&host_state);
-  if (live_has_begun() && !saving_is_newly_confined())
+  if (live_has_begun() && !is_newly_confined())
     live_exit(!is_table_lost);
   apart_await_background();
   host_state_restore(&host_state);

@@ -9,10 +9,6 @@ void saving_start(void);
 // For each new sampler, on its own thread.
 void saving_note_sampler(void);
 
-// A filter that profiled code installs is tried first, and a new sampler starts under it. One from
-// other code arrives unseen, and might kill the process for making a thread or a file.
-bool saving_is_newly_confined(void);
-
 // After the last report, before which the background must have been awaited. A table is lost if it
 // was wanted and had nowhere to go, and PROF_OUTPUT does not make up for it.
 void saving_finish(bool is_table_lost);

@@ -18,16 +18,8 @@ static struct sigaction earlier[SIGNALS];
 static uint32_t asked, served;
 static bool is_dying, has_reported;
 
-static uint32_t ask_for_report(void) {
-  uint32_t request = FETCH_ADD(asked, 1) + 1;
-  sampler_wake();
-  return request;
-}
-
 // The interrupted code may hold a lock that the report needs, so the wait has an end.
-void signals_await_last_report(void) {
-  RELEASE(is_dying, true);
-  uint32_t request = ask_for_report();
+static void wait_for_report(uint32_t request) {
   uint64_t deadline_ns = platform_clock_ns(CLOCK_MONOTONIC) + (PATIENCE_SECONDS * NS_PER_SECOND);
   for (uint32_t seen; (int32_t)((seen = ACQUIRE(served)) - request) < 0 &&
                       platform_clock_ns(CLOCK_MONOTONIC) < deadline_ns;)
@@ -39,12 +31,14 @@ static void handle(int number, siginfo_t *info, void *context) {
   int saved = errno;
   const struct sigaction *next = &earlier[number];
   bool is_fatal = next->sa_handler == SIG_DFL && number != SIGUSR1 && number != SIGUSR2;
+  if (is_fatal)
+    RELEASE(is_dying, true);
+  uint32_t request = FETCH_ADD(asked, 1) + 1;
+  sampler_wake();
   if (is_fatal) {
-    signals_await_last_report();
+    wait_for_report(request);
     sigaction(number, next, NULL);
     raise(number);
-  } else {
-    ask_for_report();
   }
   errno = saved;
   if (next->sa_handler == SIG_DFL)

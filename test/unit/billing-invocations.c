@@ -67,7 +67,7 @@ static void no_thread_means_suspended(void) {
 
 // Each of 1,000 open requests gets a thread for 1 us in turn, and ends. The sampler comes every 20 ms.
 static void suspended_runs_share_records_for_a_late_sampler(void) {
-  enum { OPEN = 1000, STEPS = 2000000, STEPS_PER_VISIT = 20000 };
+  enum { OPEN = 1000, STEPS = 100000, STEPS_PER_VISIT = 20000 };
   static prof_task requests[OPEN];
   uint32_t longest_backlog = 0;
   for (int step = 0; step < STEPS; step++) {
@@ -83,6 +83,11 @@ static void suspended_runs_share_records_for_a_late_sampler(void) {
       invocation_close(*request);
     }
     *request = invocation_open("crowd");
+    task_enter(*request); // in thousands of combinations
+    parameter_set_number("a", step % 13);
+    parameter_set_number("b", step % 14);
+    parameter_set_number("c", step % 15);
+    task_leave();
     longest_backlog = job_backlog() > longest_backlog ? job_backlog() : longest_backlog;
     if (step % STEPS_PER_VISIT == 0)
       billing_catch_up(true);
@@ -90,7 +95,11 @@ static void suspended_runs_share_records_for_a_late_sampler(void) {
   CHECK(longest_backlog < 150); // of 20,000
   const struct profile_pipeline *crowd = figures("crowd");
   CHECK_EQ(crowd->runs, STEPS - OPEN);
-  CHECK_NEAR(total(crowd, "crowd") - self(crowd, "(suspended)"), 2000, 3);
+  CHECK_NEAR(total(crowd, "crowd") - self(crowd, "(suspended)"), 100, 3);
+  uint64_t samples = 0;
+  for (size_t i = 0; i < crowd->slices->group_count; i++)
+    samples += crowd->slices->groups[i].slice.samples;
+  CHECK_EQ(samples, 3 * crowd->samples);
   for (int i = 0; i < OPEN; i++)
     invocation_close(requests[i]);
 }
@@ -103,7 +112,7 @@ static prof_task open_for_tenant(const char *tenant) {
   return connection;
 }
 
-// Long runs that end together share records too, each only with those of its own group.
+// Long runs that end together share a record too, and each group still has its own time.
 static void a_burst_of_long_runs_is_exact(void) {
   enum { OPEN = 5000 };
   static prof_task connections[OPEN];

@@ -10,7 +10,7 @@ static void log_run(struct ended_run *run) {
   if (series_log_run(run->stats, run->job, run->duration_ns))
     run->flags |= JOB_KEPT;
   if (series_of_job(run->job)->position != SERIES_OUTSIDE)
-    run->slices += timeline_hash(~series_of_stats(run->stats)->open_leaf->from);
+    run->bin = 1 + series_of_stats(run->stats)->open_leaf->from;
   measures_log_energy(run->stats, run->job);
   if (LOAD(run->job->counts))
     measures_log_counters(run->stats, run->job);

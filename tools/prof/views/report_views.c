@@ -26,7 +26,8 @@ static struct view choose_lines(const struct report_view *view,
 
 static bool put_list(const struct table *table, const struct profile_pipeline *pipeline) {
   const struct report_view *view = table->options->context;
-  struct view lines = choose_lines(view, pipeline, &table->options->limits);
+  struct profile_pipeline yardstick = table_yardstick(table, pipeline);
+  struct view lines = choose_lines(view, &yardstick, &table->options->limits);
   if (lines.count)
     table_put_view(table, pipeline, &lines, view->heading);
   else
