@@ -29,8 +29,7 @@ bool wait_was_signalled(uintptr_t object, uint64_t since_ns) {
   return ACQUIRE(note_for(object)->object) == object && LOAD(note_for(object)->at_ns) >= since_ns;
 }
 
-// The call is filled in place: a copy of fields that were just written one by one would stall the
-// processor for a tenth of a hand-off's whole cost.
+// The call is filled in place: copying fields just written one by one stalls the processor.
 void wait_begin(struct thread *thread, const struct label *label, struct wait_call *call) {
   const struct wait_target *target = &call->target;
   call->caller = this_thread.token;
