@@ -52,6 +52,11 @@ uint64_t timeline_hash(uint64_t number);
 uint64_t timeline_ticks_by(uint64_t interval_ns, uint64_t ns);
 uint64_t timeline_tick_ns(uint64_t interval_ns, uint64_t ticks);
 
+static inline uint64_t timeline_ticks_between(uint64_t interval_ns, uint64_t after_ns,
+                                              uint64_t until_ns) {
+  return timeline_ticks_by(interval_ns, until_ns) - timeline_ticks_by(interval_ns, after_ns);
+}
+
 // The first tick after a time, at the present rate.
 uint64_t timeline_next_tick_ns(uint64_t ns);
 

@@ -28,8 +28,7 @@ void rescale_bill_suspended(const struct pipeline *pipeline, struct row_times *t
 // No tick visits an invocation that has no thread, so those ticks are found by subtraction.
 static uint64_t unvisited_ns(const struct job *job, const struct row_times *samples) {
   uint64_t interval_ns = timeline.interval_ns;
-  uint64_t ticks =
-      timeline_ticks_by(interval_ns, job->end_ns) - timeline_ticks_by(interval_ns, job->start_ns);
+  uint64_t ticks = timeline_ticks_between(interval_ns, job->start_ns, job->end_ns);
   uint64_t visited = ticks ? (uint64_t)((samples->wall_ns / (double)interval_ns) + 0.5) : 0;
   return ticks > visited ? (ticks - visited) * interval_ns : 0;
 }
@@ -40,7 +39,7 @@ static void enter_run(const struct folded_run *run) {
     return;
   struct finished_runs *finished = pipeline->finished;
   uint32_t octave = histogram_bucket(run->duration_ns) / HISTOGRAM_STEPS;
-  double scale = run->is_long ? (double)run->wall_ns / run->samples->wall_ns : 1;
+  double scale = folded_run_scale(run);
   if (recent_times_are_kept)
     row_times_add(&recent_times, run->samples, scale);
   if (run->is_long) {

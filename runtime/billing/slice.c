@@ -18,10 +18,7 @@ void slice_trim(struct slice *slice) {
 }
 
 void slice_add_run(struct slice *slice, const struct folded_run *run) {
-  if (run->is_long)
-    add(&slice->long_runs, run->samples, (double)run->wall_ns / run->samples->wall_ns);
-  else
-    add(&slice->short_runs, run->samples, 1);
+  add(run->is_long ? &slice->long_runs : &slice->short_runs, run->samples, folded_run_scale(run));
 }
 
 void slice_add(struct slice *to, const struct slice *from) {

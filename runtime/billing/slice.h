@@ -21,6 +21,11 @@ struct folded_run {
   bool is_long;
 };
 
+// What its samples are multiplied by. Those of a short run are rescaled later, with their pool.
+static inline double folded_run_scale(const struct folded_run *run) {
+  return run->is_long ? (double)run->wall_ns / run->samples->wall_ns : 1;
+}
+
 void slice_add_run(struct slice *slice, const struct folded_run *run);
 void slice_add(struct slice *to, const struct slice *from);
 void slice_trim(struct slice *slice); // after billing to its times directly

@@ -9,8 +9,7 @@ static struct job *recent[SLOTS];
 
 static uint64_t ticked_ns(uint64_t start_ns, uint64_t end_ns) {
   uint64_t interval_ns = LOAD(timeline.interval_ns);
-  return interval_ns *
-         (timeline_ticks_by(interval_ns, end_ns) - timeline_ticks_by(interval_ns, start_ns));
+  return interval_ns * timeline_ticks_between(interval_ns, start_ns, end_ns);
 }
 
 bool suspension_keep_or_defer(job_handle handle, uint64_t start_ns, uint64_t end_ns) {

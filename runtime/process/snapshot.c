@@ -87,7 +87,9 @@ static uint32_t count_cpus(void) {
   cpu_set_t all, its;
   if (sched_getaffinity(0, sizeof all, &all) != 0)
     return (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);
+  collector_lock();
   real_time_undo_move(&all);
+  collector_unlock();
   for (const struct thread *thread = thread_list(); thread; thread = thread->next)
     if (LOAD(thread->token) && sched_getaffinity(LOAD(thread->id), sizeof its, &its) == 0)
       CPU_OR(&all, &all, &its);
@@ -119,7 +121,7 @@ static bool put_machine(struct profile *profile) {
   profile->rank = settings.rank;
   profile->start_unix_ms = start_unix_ms;
   profile->threads = thread_most_at_once();
-  profile->cpus = limit_by_quota(profile->cpus);
+  profile->cpus = limit_by_quota(count_cpus());
   return profile->program && profile->host && profile->cpu && profile->compiler &&
          profile->optimization;
 }
@@ -185,7 +187,6 @@ bool snapshot_take_for_live(struct profile *profile, bool is_outline, void (*whi
   uint64_t process_ns = billing_catch_up(false) - timeline.epoch_ns;
   struct round_totals totals = round_totals;
   enum warning judged = judge_sampling(totals);
-  profile->cpus = count_cpus();
   profile->rate_hz = collector_rate_hz;
   profile->reached_hz = process_ns ? (double)totals.looks * 1e9 / (double)process_ns : 0;
   bool is_whole = put_pipelines(profile, process_ns, is_outline) && put_configuration(profile);

@@ -71,19 +71,17 @@ static void look(uint64_t now_ns, uint64_t weight_ns, void (*bill)(void)) {
   bill();
 }
 
-static uint64_t ticks_between(uint64_t after_ns, uint64_t until_ns) {
-  return timeline_ticks_by(timeline.interval_ns, until_ns) -
-         timeline_ticks_by(timeline.interval_ns, after_ns);
-}
-
 // When no thread has moved since the ticks, one census serves for them and for the look.
 static void take_due(uint64_t now_ns, bool may_look, void (*bill)(void)) {
-  uint64_t due = now_ns > thread_billed_ns ? ticks_between(thread_billed_ns, now_ns) : 0;
+  uint64_t due = now_ns > thread_billed_ns
+                     ? timeline_ticks_between(timeline.interval_ns, thread_billed_ns, now_ns)
+                     : 0;
   census.late_ns = due ? now_ns - timeline_next_tick_ns(thread_billed_ns) : 0;
   bool has_looked = false;
   for (uint64_t left = due; left;) {
     struct stretch stretch = read_due(thread_billed_ns, now_ns);
-    uint64_t ticks = ticks_between(thread_billed_ns, stretch.until_ns);
+    uint64_t ticks =
+        timeline_ticks_between(timeline.interval_ns, thread_billed_ns, stretch.until_ns);
     has_looked = may_look && stretch.is_current && ticks == due;
     if (ticks && !stretch.is_lost) {
       close_census(timeline_next_tick_ns(thread_billed_ns), ticks * timeline.interval_ns, true,

@@ -85,10 +85,11 @@ int main(int count, char **words) {
   for (int i = 0; i < 25; i++)
     step(-1);
   await_saves(1);
-  for (int tries = 0; tries < 10 && (!tries || !has_updates()); tries++) {
+  int tries = 0;
+  do {
     await_saves(1);
     usleep(50000); // the last may be half written
     prof_save("whole.json");
-  }
+  } while (++tries < 10 && !has_updates());
   raise(SIGKILL);
 }
